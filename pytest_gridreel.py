@@ -14,17 +14,22 @@ __all__ = ["Golden"]
 
 def _gridreel(module: str) -> Any:
     """One of our modules, even in a suite whose own `render.py` hides our package."""
-    imported = sys.modules.get("render")
-    spec = getattr(imported, "__spec__", None) if imported else util.find_spec("render")
-    is_ours = spec and spec.origin and Path(spec.origin).with_name("reel.py").exists()
-    package = "render" if is_ours else "_gridreel"
-    if not is_ours and package not in sys.modules:
-        spec = util.spec_from_file_location(package, Path(__file__).parent / "render/__init__.py")
+    return import_module(f"{_package()}.{module}")
+
+
+def _package() -> str:
+    # An `Animation` is only recognised by the copy of the package that made it.
+    if getattr(sys.modules.get("render"), "_DISTRIBUTION", None) == "gridreel":
+        return "render"
+    if "_gridreel" not in sys.modules:
+        spec = util.spec_from_file_location(
+            "_gridreel", Path(__file__).parent / "render/__init__.py"
+        )
         assert spec
         assert spec.loader
-        sys.modules[package] = util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules[package])
-    return import_module(f"{package}.{module}")
+        sys.modules[spec.name] = util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[spec.name])
+    return "_gridreel"
 
 
 def _identify(item: pytest.Item) -> tuple[str, str]:

@@ -32,6 +32,7 @@ __all__ = [
     "solve",
 ]
 __version__ = "0.1.0"
+_DISTRIBUTION = "gridreel"  # By this the pytest plugin tells us from a suite's own `render`.
 
 # Run from a checkout, `solvers/` lies beside this package instead of inside it.
 _checkout = os.path.dirname(__path__[0])  # noqa: PTH120

@@ -204,3 +204,11 @@ def test_an_untimed_golden_does_not_vouch_for_timing(pytester, run):
     run("--golden-update")
     pytester.makepyfile(test_a=suite.format(""))
     run().stdout.fnmatch_lines(["*timing: * has none*"])
+
+
+def test_a_changed_delay_fails(pytester, run):
+    suite = "import render\ndef test_a(golden): golden.check(render.day20(frames=2, delay='{}'))"
+    pytester.makepyfile(test_a=suite.format("200ms"))
+    run("--golden-update").assert_outcomes(passed=1)
+    pytester.makepyfile(test_a=suite.format("900ms") + "\n")
+    run().stdout.fnmatch_lines(["*timing:*expected 200 ms, got 900 ms*"])
