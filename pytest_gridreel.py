@@ -181,7 +181,7 @@ class Golden:
             problem = _gridreel("golden.workflow").check(
                 subject, path, tolerance, config.rootpath, title, action
             )
-        except (_gridreel("errors").Error, FileNotFoundError) as error:
+        except (_gridreel("base.errors").Error, FileNotFoundError) as error:
             problem = str(error)
         else:
             if problem and action != "report":

@@ -6,9 +6,10 @@ import re
 import shlex
 from pathlib import Path
 
+from render.base.errors import flag
 from render.cli import main
-from render.options import Options, flag
-from render.sites import SITES
+from render.options.declared import Options
+from render.publish.sites import SITES
 
 DOCS = Path(__file__).parent
 COMMANDS = ("day11", "day20", "life", "frames", "solve")

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .animation import Animation
-    from .errors import Error, FlashWarning, Note
-    from .frame import Frame
-    from .saving import Saved
+    from .base.errors import Error, FlashWarning, Note
+    from .model.frame import Frame
+    from .publish.saving import Saved
     from .scenes.grids import animate
     from .scenes.life_like import life
     from .scenes.octopuses import day11
@@ -42,11 +42,11 @@ if os.path.exists(f"{_checkout}/solvers/day20.py"):  # noqa: PTH110
 # Loaded on first use: start-up is most of a puzzle-sized run.
 _HOMES = {
     "Animation": "animation",
-    "Error": "errors",
-    "FlashWarning": "errors",
-    "Frame": "frame",
-    "Note": "errors",
-    "Saved": "saving",
+    "Error": "base.errors",
+    "FlashWarning": "base.errors",
+    "Frame": "model.frame",
+    "Note": "base.errors",
+    "Saved": "publish.saving",
     "animate": "scenes.grids",
     "day11": "scenes.octopuses",
     "day20": "scenes.trench",

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from . import limits
-from .files import PathLike, as_path
-from .reel import Reel
-from .saving import Saved, save
-from .scene import Cells
+from .base import limits
+from .base.files import PathLike, as_path
+from .model.scene import Cells
+from .pipeline import Reel
+from .publish.saving import Saved, save
 
 
 class Animation:
@@ -49,14 +49,14 @@ class Animation:
         """
         reel = self._reel
         if max_size is not None or for_ is not None:
-            from .budget import fit, read_budget, weigh
+            from .publish.budget import fit, read_budget, weigh
 
             reel = fit(reel, read_budget(max_size, for_, path), lambda trial: weigh(trial, path))
         return save(reel, path)
 
     def sheet(self, path: PathLike, steps: Iterable[int] | str | None = None) -> Saved:
         """Writes a PNG of those steps side by side; by default six, evenly spaced."""
-        from .montage import save_sheet
+        from .publish.montage import save_sheet
 
         return save_sheet(self._reel, as_path(path), steps)
 
@@ -71,8 +71,8 @@ class Animation:
         for_: str | None = None,
     ) -> Saved:
         """Writes light and dark animations and posters, with embed.html and embed.md to paste."""
-        from .budget import read_budget
-        from .embed import embed
+        from .publish.budget import read_budget
+        from .publish.embed import embed
 
         budget = read_budget(max_size, for_)
         return embed(self._reel, as_path(folder), alt, base_url or "", allow_flashing, budget)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import render
-from render import caption, font
+from render.drawing import caption, font
 
 
 @given(

@@ -3,8 +3,8 @@
 import pytest
 
 import render
-from render.options import CELL_SHAPES
-from render.themes import THEMES
+from render.model.themes import THEMES
+from render.options.declared import CELL_SHAPES
 
 FINALE = "7887\n8998"
 

@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..errors import Error, FlashWarning, Note
+from ..base.errors import Error, FlashWarning, Note, on_command_line
 
 _COMMANDS = {
     "day11": ("draw", "draw the octopuses' flashes (Advent of Code 2021, day 11)"),
@@ -65,6 +65,7 @@ def main(words: Sequence[str]) -> int:
             said.add(str(message))
             _say("warning" if isinstance(message, FlashWarning) else "note", message)
 
+    spelling = on_command_line.set(True)
     try:
         with warnings.catch_warnings(action="always", category=Note):
             warnings.showwarning = say_once
@@ -80,6 +81,8 @@ def main(words: Sequence[str]) -> int:
     except KeyboardInterrupt:
         _say("error", "interrupted")
         return _INTERRUPTED
+    finally:
+        on_command_line.reset(spelling)
     return _BAD_INPUT
 
 

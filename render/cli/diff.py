@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..errors import Error
+from ..base.errors import Error
 from ..golden.difference import compare
 from ..golden.store import read_stored
 from ..golden.tolerance import Tolerance, read_tolerance

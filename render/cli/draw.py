@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
 
-from ..errors import Error
-from ..options import Options
+from ..base.errors import Error
+from ..options.declared import Options
 from .flags import add_input, add_options, given, input_of
 from .outputs import add_outputs, check_outputs, write_outputs
 
@@ -62,7 +62,7 @@ def execute(arguments: Namespace) -> int:
         raise Error("frames needs a FILE, or - for standard input")
     check_outputs(arguments)
     if command == "frames":
-        from ..scenes.frames_file import read_steps
+        from ..readers.frames_file import read_steps
 
         animation = package.animate(read_steps(arguments.input), **options)
     else:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..errors import Error
-from ..options import Option, flag
+from ..base.errors import Error, flag
+from ..options.declared import Option
 
 
 def add_input(parser: ArgumentParser) -> None:

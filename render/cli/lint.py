@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..clips import Clip, open_clip
-from ..clips.clip import Pixels, pixels_of
-from ..errors import Error
-from ..flashing import Finding, Meter
-from ..timing import SAFE_MILLISECONDS
+from ..base.errors import Error
+from ..drawing.timing import SAFE_MILLISECONDS
+from ..flash.meter import Finding, Meter
+from ..readers import Clip, open_clip
+from ..readers.clip import Pixels, pixels_of
 
 
 def configure(parser: ArgumentParser) -> None:

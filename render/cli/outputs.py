@@ -3,10 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from ..animation import Animation
-from ..errors import Error
-from ..files import as_path
-from ..options import flag
-from ..sites import SITES
+from ..base.errors import Error, flag
+from ..base.files import as_path
+from ..publish.sites import SITES
 from ..writers import writer_for
 
 _ONLY_WITH = {
@@ -59,13 +58,13 @@ def check_outputs(arguments: Namespace) -> None:
         if arguments.input and as_path(path).resolve() == arguments.input.resolve():
             raise Error(f"{path}: the output would replace the input")
     if arguments.sheet:
-        from ..montage import check_sheet_path
+        from ..publish.montage import check_sheet_path
 
         check_sheet_path(arguments.sheet)
         if as_path(arguments.sheet).resolve() in (as_path(p).resolve() for p in arguments.output):
             raise Error(f"{arguments.sheet}: is both the sheet and an output")
     if arguments.max_size is not None or arguments.for_ is not None:
-        from ..budget import read_budget
+        from ..publish.budget import read_budget
 
         if not (arguments.output or arguments.embed):
             raise Error("--max-size and --for do not apply to a sheet")

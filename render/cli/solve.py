@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..options import Options
+from ..options.declared import Options
 from ..scenes.puzzles import SCENES, answers
 from .flags import add_input, add_options, given, input_of
 

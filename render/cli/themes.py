@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
-from ..montage import save_montage
+from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..publish.montage import save_montage
 from ..scenes.octopuses import day11
 from ..scenes.trench import day20
-from ..themes import DARK_AND_LIGHT, THEMES
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -9,7 +9,7 @@ from itertools import chain, groupby, zip_longest
 from statistics import mode
 from typing import NamedTuple, TypeAlias
 
-from ..clips import Clip, Still
+from ..readers import Clip, Still
 from .tolerance import Tolerance
 
 _MOST_TO_SEARCH = 4000  # The search can be quadratic.

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..clips import Clip
-from ..clips.clip import Pixels
+from ..readers import Clip
+from ..readers.clip import Pixels
 from .align import Entry, Moment, best_blocks, entries, moments
 from .same import look_the_same
 from .tolerance import Tolerance

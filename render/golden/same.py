@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from ..clips import Clip, Still
+from ..readers import Clip, Still
 from .tolerance import Tolerance
 
 

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from .. import limits
-from ..clips.clip import Pixels
-from ..files import replacing
-from ..montage import save_montage
-from ..player import write_page
-from ..themes import THEMES
+from ..base import limits
+from ..base.files import replacing
+from ..model.themes import THEMES
+from ..publish.montage import save_montage
+from ..readers.clip import Pixels
+from ..writers.pages import write_page
 from .align import Entry, Moment
 from .difference import Difference, name
 from .store import PREVIEW_MILLISECONDS

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from .. import limits
-from ..clips import Clip, open_clip
-from ..clips.clip import Pixels
-from ..errors import Error
-from ..files import replacing
-from ..picture import Band
+from ..base import limits
+from ..base.errors import Error
+from ..base.files import replacing
+from ..base.png_chunks import chunk
+from ..model.picture import Band
+from ..readers import Clip, open_clip
+from ..readers.clip import Pixels
 from ..writers import apng, png
 from ..writers.changes import Patch, patches
 from ..writers.threads import encoded
@@ -63,12 +64,12 @@ def write_golden(clip: Clip, path: Path) -> None:
     mark = VERSION if first.milliseconds else f"{VERSION} {_UNTIMED}"
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(png.header(size, depth, png.RGBA if palette is None else png.PALETTE))
-        file.write(png.chunk(b"tEXt", KEYWORD + mark.encode()))
+        file.write(chunk(b"tEXt", KEYWORD + mark.encode()))
         if palette is not None:
             rgba = palette[:, None].view(np.uint8)
-            file.write(png.chunk(b"PLTE", rgba[:, :3].tobytes()))
+            file.write(chunk(b"PLTE", rgba[:, :3].tobytes()))
             if rgba[:, 3].min() < 255:
-                file.write(png.chunk(b"tRNS", rgba[:, 3].tobytes()))
+                file.write(chunk(b"tRNS", rgba[:, 3].tobytes()))
         apng.write_parts(file, encoded(encode, patches(_wholes(clip)), size), count, clip.plays)
 
 

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageSequence
 
-from .. import limits
 from ..animation import Animation
-from ..clips import Clip, Still
-from ..clips.clip import Pixels, opaque, pixels_of
-from ..errors import Error
-from ..files import as_path
-from ..picture import Band, pixels
-from ..reel import Reel
-from ..spool import Spool
+from ..base import limits
+from ..base.errors import Error
+from ..base.files import as_path
+from ..base.spool import Spool
+from ..model.picture import Band, pixels
+from ..pipeline import Reel
+from ..readers import Clip, Still
+from ..readers.clip import Pixels, opaque, pixels_of
 from .store import read_stored
 
 

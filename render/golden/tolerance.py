@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import values
-from ..clips import Clip, Still
-from ..clips.clip import Pixels
-from ..errors import Error
-from ..options import read_option
-from ..scene import Box
+from ..base.errors import Error
+from ..model.scene import Box
+from ..options import values
+from ..options.declared import read_option
+from ..readers import Clip, Still
+from ..readers.clip import Pixels
 
 
 class Tolerance(NamedTuple):

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
-from ..clips import Clip
-from ..errors import Error
-from ..files import replacing
+from ..base.errors import Error
+from ..base.files import replacing
+from ..readers import Clip
 from .difference import Difference, compare
 from .store import is_untimed, read_stored, write_golden
 from .subjects import as_clip

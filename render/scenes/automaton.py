@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..colour import Colour, luminance, mix, ramp
-from ..errors import Error, note
-from ..options import Options
-from ..scene import Box, Cells, Detail, Scene, Shot, Style, Swatch
+from ..base.errors import Error, note
+from ..model.colour import Colour, luminance, mix, ramp
+from ..model.scene import Box, Cells, Detail, Scene, Shot, Style, Swatch
+from ..model.themes import Theme
+from ..options.declared import Options
 from ..solvers import arrays, day20
-from ..themes import Theme
 from .framing import Lens, lens_for, step_caption, theme_for
 from .sources import checked
 

@@ -4,10 +4,10 @@ import colorsys
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from ..colour import Colour, is_dark, mix, ramp
-from ..errors import Error
-from ..themes import Theme
-from ..values import Colours
+from ..base.errors import Error
+from ..model.colour import Colour, is_dark, mix, ramp
+from ..model.themes import Theme
+from ..options.values import Colours
 
 _BLANKS = (0, ".", " ", "0")  # False is 0.
 _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import camera
-from ..errors import Error, note
-from ..options import Options
-from ..scene import Box
-from ..themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
+from ..base.errors import Error, note
+from ..drawing import camera
+from ..model.scene import Box
+from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
+from ..options.declared import Options
 
 _SHRINK_ABOVE, _SHRINK_TO = 2048, 1024  # Cells, then pixels, along the longer side.
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
 from ..animation import Animation
-from ..colour import BLACK, WHITE, ramp
-from ..errors import Error
-from ..options import Options, listing_options
-from ..reel import Reel
-from ..scene import Box, Cells, Facts, Scene, Shot, Style, Swatch
-from ..themes import Theme, ink_for
-from ..values import Colours
+from ..base import limits
+from ..base.errors import Error
+from ..model.colour import BLACK, WHITE, ramp
+from ..model.scene import Box, Cells, Facts, Scene, Shot, Style, Swatch
+from ..model.themes import Theme, ink_for
+from ..options.declared import Options, listing_options
+from ..options.values import Colours
+from ..pipeline import Reel
 from .colouring import colours_of, stops_of
 from .framing import cropped, drawn_steps, step_caption, theme_for
 from .recording import LEVELS, NOTHING, Recording, Take

@@ -5,11 +5,11 @@ from functools import cache
 from typing import Any
 
 from ..animation import Animation
-from ..computing import computing
-from ..options import Options, listing_options
-from ..progress import progress
-from ..reel import Reel
-from ..scene import Box, Scene, Style
+from ..base.computing import computing
+from ..base.progress import progress
+from ..model.scene import Box, Scene, Style
+from ..options.declared import Options, listing_options
+from ..pipeline import Reel
 from ..solvers import life_patterns, life_rules
 from . import sources
 from .automaton import Automaton, read_rule

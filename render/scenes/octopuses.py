@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .. import limits
 from ..animation import Animation
-from ..colour import mix, ramp
-from ..computing import computing
-from ..errors import Error, note
-from ..options import Options, listing_options
-from ..progress import progress
-from ..reel import Reel
-from ..scene import Box, Detail, Scene, Shot, Style, Swatch
+from ..base import limits
+from ..base.computing import computing
+from ..base.errors import Error, note
+from ..base.progress import progress
+from ..model.colour import mix, ramp
+from ..model.scene import Box, Detail, Scene, Shot, Style, Swatch
+from ..model.themes import PLAIN, Theme
+from ..options.declared import Options, listing_options
+from ..pipeline import Reel
 from ..solvers import arrays, puzzle_input, random_input
 from ..solvers import day11 as solver
-from ..themes import PLAIN, Theme
 from . import sources
 from .framing import Lens, drawn_steps, lens_for, step_caption, theme_for
 

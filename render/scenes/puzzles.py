@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
 
-from ..computing import computing
-from ..errors import Error
-from ..options import Options, flag, listing_options
+from ..base.computing import computing
+from ..base.errors import Error, flag
+from ..options.declared import Options, listing_options
 
 SCENES = {"day11": "octopuses", "day20": "trench"}
 _ONLY_FOR = {"max_steps": "day11", "rule": "day20"}

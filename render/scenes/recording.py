@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import camera, limits, values
-from ..errors import Error
-from ..frame import Frame
-from ..options import Options
-from ..scene import Box, Facts
+from ..base import limits
+from ..base.errors import Error
+from ..base.spool import Spool
+from ..drawing import camera
+from ..model.frame import Frame
+from ..model.scene import Box, Facts
+from ..options import values
+from ..options.declared import Options
 from ..solvers import arrays
-from ..spool import Spool
 
 LEVELS = 250  # In a range; the rest of the palette is left for a caption and the background.
 NOTHING = limits.COLOURS  # The number of a cell that was given no value.

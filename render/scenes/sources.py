@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import files, limits
-from ..computing import computing
-from ..errors import Error, note
-from ..options import Options
+from ..base import files, limits
+from ..base.computing import computing
+from ..base.errors import Error, note
+from ..options.declared import Options
 from ..solvers import arrays, backends, text
 
 T = TypeVar("T")

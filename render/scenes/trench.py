@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..animation import Animation
-from ..computing import computing
-from ..errors import Error
-from ..options import Options, listing_options
-from ..progress import progress
-from ..reel import Reel
-from ..scene import Box, Scene, Style
+from ..base.computing import computing
+from ..base.errors import Error
+from ..base.progress import progress
+from ..model.scene import Box, Scene, Style
+from ..options.declared import Options, listing_options
+from ..pipeline import Reel
 from ..solvers import day20 as solver
 from ..solvers import puzzle_input, random_input
 from . import sources

@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from ..errors import Error
-from ..files import PathLike
+from ..base.errors import Error
+from ..base.files import PathLike
 
 _MODULES = {
     ".gif": "gif",

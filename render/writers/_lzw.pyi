@@ -1,3 +1,3 @@
-from ..picture import Band
+from ..model.picture import Band
 
 def compress(bands: list[Band], /) -> bytes: ...

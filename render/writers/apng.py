@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from ..picture import Picture
-from ..reel import Reel
+from ..base.png_chunks import chunk
+from ..model.picture import Picture
+from ..pipeline import Reel
 from . import png
 from .changes import Patch, patches
 from .threads import encoded
@@ -31,24 +32,22 @@ def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
         return Part(patch.left, patch.top, patch.size, patch.milliseconds, data)
 
     with path.open("wb") as file:
-        file.write(png.header(size, depth) + png.chunk(b"PLTE", reel.palette.tobytes()))
+        file.write(png.header(size, depth) + chunk(b"PLTE", reel.palette.tobytes()))
         write_parts(file, encoded(encode, patches(pictures), size), len(reel), reel.timing.plays)
 
 
 def write_parts(file: BinaryIO, parts: Iterable[Part], count: int, plays: int | None) -> None:
     """Everything after the header and the palette."""
-    file.write(png.chunk(b"acTL", struct.pack(">II", count, plays or 0)))
+    file.write(chunk(b"acTL", struct.pack(">II", count, plays or 0)))
     sequence = itertools.count()
     for number, part in enumerate(parts):
         place = struct.pack(">5I", next(sequence), *part.size, part.left, part.top)
-        file.write(
-            png.chunk(b"fcTL", place + struct.pack(">HHBB", *_delay(part.milliseconds), 0, 0))
-        )
+        file.write(chunk(b"fcTL", place + struct.pack(">HHBB", *_delay(part.milliseconds), 0, 0)))
         if number == 0:
-            file.write(png.chunk(b"IDAT", part.data))
+            file.write(chunk(b"IDAT", part.data))
         else:
-            file.write(png.chunk(b"fdAT", struct.pack(">I", next(sequence)) + part.data))
-    file.write(png.chunk(b"IEND"))
+            file.write(chunk(b"fdAT", struct.pack(">I", next(sequence)) + part.data))
+    file.write(chunk(b"IEND"))
 
 
 def _delay(milliseconds: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..picture import Band, size_of
+from ..model.picture import Band, size_of
 
 
 class Patch(NamedTuple):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..picture import Band, Picture, pixels
-from ..reel import Reel
-from ..scene import Cells
+from ..model.picture import Band, Picture, pixels
+from ..model.scene import Cells
+from ..pipeline import Reel
 from .changes import Patch, patches
 from .threads import encoded
 

@@ -9,14 +9,14 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from .. import caption
-from ..colour import is_dark, to_hex
-from ..picture import Picture
-from ..player import write_page
-from ..reel import Reel
-from ..safety import complaint_about
-from ..scene import Detail
+from ..drawing import caption
+from ..flash.cells import complaint_about
+from ..model.colour import is_dark, to_hex
+from ..model.picture import Picture
+from ..model.scene import Detail
+from ..pipeline import Reel
 from . import png
+from .pages import write_page
 
 
 def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:

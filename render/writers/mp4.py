@@ -7,11 +7,11 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
-from ..errors import Error
-from ..picture import Band, Picture, pixels
-from ..reel import Reel
-from ..timing import UNIT
-from ..values import MILLISECOND, SECOND
+from ..base.errors import Error
+from ..drawing.timing import UNIT
+from ..model.picture import Band, Picture, pixels
+from ..options.values import MILLISECOND, SECOND
+from ..pipeline import Reel
 
 if find_spec("imageio_ffmpeg") is None:
     raise Error("MP4 needs the video extra: in gridreel's folder, run pip install '.[video]'")

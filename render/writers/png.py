@@ -6,15 +6,11 @@ from collections.abc import Sequence, Sized
 
 import numpy as np
 
-from ..picture import Band
-from ..scene import Cells
+from ..base.png_chunks import SIGNATURE, chunk
+from ..model.picture import Band
+from ..model.scene import Cells
 
-SIGNATURE = b"\x89PNG\r\n\x1a\n"
 PALETTE, RGBA = 3, 6  # Colour types.
-
-
-def chunk(kind: bytes, data: bytes = b"") -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def bit_depth(choices: Sized) -> int:

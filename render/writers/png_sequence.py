@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import Error, note
-from ..files import blaming, drafting
-from ..picture import Picture
-from ..reel import Reel
+from ..base.errors import Error, note
+from ..base.files import blaming, drafting
+from ..base.png_chunks import chunk
+from ..model.picture import Picture
+from ..pipeline import Reel
 from . import png
 from .threads import encoded
 
 # An empty private chunk after the header tells our frames from, say, ffmpeg's of the same name.
-_OUR_MARK = png.chunk(b"grEl")
+_OUR_MARK = chunk(b"grEl")
 _HEADER_BYTES = 33
 
 
 def write(reel: Reel, pictures: Iterable[Picture], folder: Path) -> int:
     """Returns the bytes written. No frame is replaced until all are ready."""
     size, depth = reel.camera.size, png.bit_depth(reel.palette)
-    head = png.header(size, depth) + _OUR_MARK + png.chunk(b"PLTE", reel.palette.tobytes())
+    head = png.header(size, depth) + _OUR_MARK + chunk(b"PLTE", reel.palette.tobytes())
     digits = max(4, len(str(len(reel) - 1)))
     names = [f"frame_{number:0{digits}}.png" for number in range(len(reel))]
 
     def encode(picture: Picture) -> bytes:
-        return head + png.chunk(b"IDAT", png.image_data(picture.bands, depth)) + png.chunk(b"IEND")
+        return head + chunk(b"IDAT", png.image_data(picture.bands, depth)) + chunk(b"IEND")
 
     present = [
         path for path in folder.glob("frame_*.png") if re.fullmatch(r"frame_\d{4,}", path.stem)

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from ..picture import Picture, as_image
-from ..reel import Reel
-from ..scene import Cells
+from ..model.picture import Picture, as_image
+from ..model.scene import Cells
+from ..pipeline import Reel
 from .changes import Patch, patches
 from .threads import encoded
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import render
-from render import limits, progress
+from render.base import limits, progress
 from viewing import assert_same, pictures
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import render
 from browser import decoded
-from render.clips import open_clip
+from render.readers import open_clip
 
 
 def sprites(alpha):

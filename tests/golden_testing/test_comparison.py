@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import render
-from render.clips import Clip, Still
 from render.golden.difference import compare
 from render.golden.show import report_items
 from render.golden.store import read_stored, write_golden
 from render.golden.subjects import as_clip
 from render.golden.tolerance import Tolerance
+from render.readers import Clip, Still
 
 scripts = st.lists(st.tuples(st.integers(1, 2), st.sampled_from([20, 40])), min_size=1, max_size=5)
 

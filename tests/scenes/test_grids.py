@@ -13,7 +13,8 @@ from PIL import Image
 import engines
 import render
 from outside import library
-from render import Frame, limits
+from render import Frame
+from render.base import limits
 from viewing import assert_same, delays, grey, pictures
 
 BW = {"colors": {"#": "white", ".": "black"}, "scale": 1}

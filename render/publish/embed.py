@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ..base.errors import Error, FlashWarning, note
+from ..base.files import blaming, drafting
+from ..flash.cells import complaint_about
+from ..model.picture import as_image
+from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..pipeline import Reel
+from ..writers.pages import asset
 from .budget import fit, weigh
-from .errors import Error, FlashWarning, note
-from .files import blaming, drafting
-from .picture import as_image
-from .player import asset
-from .reel import Reel
-from .safety import complaint_about
 from .saving import Saved, write
 from .sites import Budget
-from .themes import DARK_AND_LIGHT, THEMES
 
 _DARK = "(prefers-color-scheme: dark)"
 _REDUCED_MOTION = "(prefers-reduced-motion: reduce)"

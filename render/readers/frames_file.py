@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..errors import Error
+from ..base.errors import Error
+from ..scenes import sources
 from ..solvers import text
-from . import sources
 
 Blocks: TypeAlias = list[list[text.Line]]
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import caption, limits
-from .errors import Error
-from .options import Options
-from .scene import Box, Cells, Scene, Shot
+from ..base import limits
+from ..base.errors import Error
+from ..model.scene import Box, Cells, Scene, Shot
+from ..options.declared import Options
+from . import caption
 
 
 class Camera(NamedTuple):

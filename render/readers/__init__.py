@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from .. import limits
-from ..errors import Error
-from ..writers.png import SIGNATURE
+from ..base import limits
+from ..base.errors import Error
+from ..base.png_chunks import SIGNATURE
 from .clip import Clip, DamageError, Still
 from .gif import open_gif
 from .png import open_png

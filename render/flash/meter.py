@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .colour import LUMINANCE_WEIGHTS, linear
-from .scene import Cells
+from ..model.colour import LUMINANCE_WEIGHTS, linear
+from ..model.scene import Cells
 
 Sites: TypeAlias = NDArray[Any]  # A value for each pixel, or for each group of equal pixels.
 

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from . import font, limits
-from .errors import Error
-from .scene import Cells, Facts
+from ..base import limits
+from ..base.errors import Error
+from ..model.scene import Cells, Facts
+from . import font
 
 _PADDING = 3  # In dots of the font.
 _PIXELS_PER_ZOOM = 270

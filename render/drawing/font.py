@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .errors import Error
-from .scene import Cells
+from ..base.errors import Error
+from ..model.scene import Cells
 
 ADVANCE = 6
 HEADROOM = 3  # Rows above a capital, for accents.

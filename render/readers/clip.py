@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
-from ..scene import Cells
+from ..base import limits
+from ..model.scene import Cells
 
 if TYPE_CHECKING:
     from PIL import Image

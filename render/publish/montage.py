@@ -6,16 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from . import caption, limits, values
-from .camera import fits
-from .colour import mix
-from .errors import Error
-from .files import PathLike, replacing
-from .options import read_option
-from .reel import Reel
+from ..base import limits
+from ..base.errors import Error
+from ..base.files import PathLike, replacing
+from ..drawing import caption
+from ..drawing.camera import fits
+from ..model.colour import mix
+from ..model.scene import Cells
+from ..model.themes import Theme
+from ..options import values
+from ..options.declared import read_option
+from ..pipeline import Reel
 from .saving import Saved
-from .scene import Cells
-from .themes import Theme
 
 _GAP = 12
 _PANEL_WIDTH = 480

@@ -4,10 +4,11 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, Self, TypeVar, overload
 
-from . import limits, values
-from .errors import Error
-from .solvers import backends
-from .themes import DARK_AND_LIGHT, THEMES
+from ..base import limits
+from ..base.errors import Error, flag
+from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..solvers import backends
+from . import values
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -44,10 +45,6 @@ class Option(Generic[T]):
     def __get__(self, options: "Options", owner: type) -> T | None: ...
     def __get__(self, options: "Options | None", owner: type) -> Any:
         return self if options is None else options.given.get(self.name)
-
-
-def flag(name: str) -> str:
-    return "--" + name.strip("_").replace("_", "-")
 
 
 def read_option(name: str, read: Callable[[Any], T], value: Any) -> T:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from .flashing import SAFE_AREA, Light, Meter, Sites, largest_area, light_of
-from .picture import Band, Picture
-from .reel import Reel
-from .timing import SAFE_MILLISECONDS
+from ..drawing.timing import SAFE_MILLISECONDS
+from ..model.picture import Band, Picture
+from ..pipeline import Reel
+from .meter import SAFE_AREA, Light, Meter, Sites, largest_area, light_of
 
 
 class FlashCheck(Meter):

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from . import caption, tiles
-from .camera import aim
-from .computing import computing
-from .errors import Error
-from .options import Options
-from .picture import Band, Picture, pixels
-from .scene import Cells, Scene, Shot
-from .timing import Clock, timing_for
+from .base.computing import computing
+from .base.errors import Error
+from .drawing import caption, tiles
+from .drawing.camera import aim
+from .drawing.timing import Clock, timing_for
+from .model.picture import Band, Picture, pixels
+from .model.scene import Cells, Scene, Shot
+from .options.declared import Options
 
 
 class Reel:

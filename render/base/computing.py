@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..solvers import backends
 from .errors import Error
-from .solvers import backends
 
 
 @contextmanager

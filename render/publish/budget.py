@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from . import values
-from .errors import Error, note
-from .files import PathLike, size_text
-from .options import read_option
-from .reel import Reel
+from ..base.errors import Error, note
+from ..base.files import PathLike, size_text
+from ..options import values
+from ..options.declared import read_option
+from ..pipeline import Reel
+from ..writers import names_folder
 from .saving import write
 from .sites import SITES, Budget
-from .writers import names_folder
 
 _LEGIBLE_PIXELS = 120  # Along the longer side. Steps are skipped before a grid gets smaller.
 

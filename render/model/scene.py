@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..solvers import box
 from .colour import Colour
-from .solvers import box
 from .themes import Theme
 
 Box: TypeAlias = box.Box

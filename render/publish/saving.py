@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .computing import computing
-from .errors import FlashWarning, note
-from .files import PathLike, as_path, replacing, size_text
-from .picture import Picture
-from .progress import progress
-from .reel import Reel
-from .writers import names_folder, writer_for
+from ..base.computing import computing
+from ..base.errors import FlashWarning, note
+from ..base.files import PathLike, as_path, replacing, size_text
+from ..base.progress import progress
+from ..model.picture import Picture
+from ..pipeline import Reel
+from ..writers import names_folder, writer_for
 
 
 class Saved(NamedTuple):
@@ -33,7 +33,7 @@ def save(reel: Reel, path: PathLike) -> Saved:
     """Writes it, with a warning if it flashes."""
     if names_folder(path) or not reel.could_flash:
         return write(reel, reel, path)
-    from .safety import FlashCheck
+    from ..flash.cells import FlashCheck
 
     check = FlashCheck(reel)
     saved = write(reel, check.watch(reel), path)

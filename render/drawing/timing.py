@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from . import values
-from .options import Options
-from .scene import Scene
+from ..model.scene import Scene
+from ..options import values
+from ..options.declared import Options
 
 SAFE_MILLISECONDS = 170  # At this delay, no second holds the seven changes that fail WCAG 2.3.1.
 UNIT = 10 * values.MILLISECOND

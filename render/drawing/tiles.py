@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import font, limits
-from .colour import BLACK, WHITE, Colour, is_dark, mix
-from .errors import Error
-from .scene import Cells, Swatch
-from .themes import Theme
+from ..base import limits
+from ..base.errors import Error
+from ..model.colour import BLACK, WHITE, Colour, is_dark, mix
+from ..model.scene import Cells, Swatch
+from ..model.themes import Theme
+from . import font
 
 Zones: TypeAlias = tuple[Cells, list[Colour]]
 

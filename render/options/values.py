@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from . import limits
-from .colour import Colour
-from .errors import Error
+from ..base import limits
+from ..base.errors import Error
+from ..model.colour import Colour
 
 MILLISECOND = 10**6
 SECOND = 10**9

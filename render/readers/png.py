@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ..writers.png import SIGNATURE, chunk
+from ..base.png_chunks import SIGNATURE, chunk
 from .clip import Clip, DamageError, Pixels, Still, as_played, check_size, pixels_of, read_exactly
 
 _TO_TRANSPARENT, _TO_PREVIOUS = 1, 2

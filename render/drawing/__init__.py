@@ -1,0 +1,1 @@
+"""How a scene looks: from shades to timed pictures."""

@@ -1,0 +1,1 @@
+"""WCAG's limit on flashing, for anyone's pixels and for our own cells."""

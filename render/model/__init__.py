@@ -1,0 +1,1 @@
+"""The few types that cross stages, and the themes."""

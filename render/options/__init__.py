@@ -1,0 +1,1 @@
+"""What users may ask for, read once into small groups."""

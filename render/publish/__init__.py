@@ -1,0 +1,1 @@
+"""Getting pictures to files: saving, size limits, embeds and sheets."""
