@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import render
-from render.flash import cells as safety
 from render.model.themes import THEMES
+from render.publish import safety
 
 BLACK, WHITE, RED = (0, 0, 0), (255, 255, 255), (255, 0, 0)
 ROWS, COLUMNS = np.mgrid[:300, :400]

@@ -10,3 +10,4 @@ TILE_SIDE = 1024
 COLOURS = 256
 CAPTION_CHARACTERS = 500
 NOTEBOOK_BYTES = 10**7
+SAFE_MILLISECONDS = 170  # At this delay, no second holds the seven changes that fail WCAG 2.3.1.

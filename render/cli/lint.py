@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from ..base.errors import Error
-from ..drawing.timing import SAFE_MILLISECONDS
+from ..base.limits import SAFE_MILLISECONDS
 from ..flash.meter import Finding, Meter
 from ..readers import Clip, open_clip
 from ..readers.clip import Pixels, pixels_of

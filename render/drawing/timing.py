@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from ..base.limits import SAFE_MILLISECONDS
 from ..model.scene import Scene
 from ..options import values
 from ..options.declared import Options
 
-SAFE_MILLISECONDS = 170  # At this delay, no second holds the seven changes that fail WCAG 2.3.1.
 UNIT = 10 * values.MILLISECOND
 _DEFAULT_HOLD = 2 * values.SECOND
 

@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from ..base.errors import Error, FlashWarning, note
 from ..base.files import blaming, drafting
-from ..flash.cells import complaint_about
 from ..model.picture import as_image
 from ..model.themes import DARK_AND_LIGHT, THEMES
 from ..pipeline import Reel
+from ..publish.safety import complaint_about
 from ..writers.pages import asset
 from .budget import fit, weigh
 from .saving import Saved, write

@@ -33,7 +33,7 @@ def save(reel: Reel, path: PathLike) -> Saved:
     """Writes it, with a warning if it flashes."""
     if names_folder(path) or not reel.could_flash:
         return write(reel, reel, path)
-    from ..flash.cells import FlashCheck
+    from ..publish.safety import FlashCheck
 
     check = FlashCheck(reel)
     saved = write(reel, check.watch(reel), path)

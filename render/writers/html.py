@@ -10,11 +10,11 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ..drawing import caption
-from ..flash.cells import complaint_about
 from ..model.colour import is_dark, to_hex
 from ..model.picture import Picture
 from ..model.scene import Detail
 from ..pipeline import Reel
+from ..publish.safety import complaint_about
 from . import png
 from .pages import write_page
 
