@@ -8,20 +8,20 @@ from pathlib import Path
 
 from render.base.errors import flag
 from render.cli import main
-from render.options.declared import Options
+from render.options.keywords import KEYWORDS, declared
 from render.publish.sites import SITES
 
 DOCS = Path(__file__).parent
-COMMANDS = ("day11", "day20", "life", "frames", "solve")
+COMMANDS = list(KEYWORDS)
 
 
 def option_rows():
-    declared = {command: Options.declared(command) for command in COMMANDS}
-    for name, option in vars(Options).items():
-        if users := [command for command in COMMANDS if name in declared[command]]:
-            usage = f"{flag(name)} {option.metavar or ''}".strip()
-            where = "all that draw" if users == list(COMMANDS[:4]) else ", ".join(users)
-            yield f"| `{usage}` | {where} | {option.summary} |"
+    options = dict(pair for command in COMMANDS for pair in declared(command).items())
+    for name, option in options.items():
+        users = [command for command in COMMANDS if name in declared(command)]
+        usage = f"{flag(name)} {option.metavar or ''}".strip()
+        where = "all that draw" if users == COMMANDS[:4] else ", ".join(users)
+        yield f"| `{usage}` | {where} | {option.summary} |"
 
 
 def site_rows():

@@ -5,18 +5,14 @@ The public API is exactly `__all__`. Every submodule is private and may change.
 
 import os
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .animation import Animation
+    from .api import animate, day11, day20, life, solve
     from .base.errors import Error, FlashWarning, Note
     from .model.frame import Frame
-    from .publish.saving import Saved
-    from .scenes.grids import animate
-    from .scenes.life_like import life
-    from .scenes.octopuses import day11
-    from .scenes.puzzles import solve
-    from .scenes.trench import day20
+    from .publish.output import Saved
 
 __all__ = [
     "Animation",
@@ -46,12 +42,12 @@ _HOMES = {
     "FlashWarning": "base.errors",
     "Frame": "model.frame",
     "Note": "base.errors",
-    "Saved": "publish.saving",
-    "animate": "scenes.grids",
-    "day11": "scenes.octopuses",
-    "day20": "scenes.trench",
-    "life": "scenes.life_like",
-    "solve": "scenes.puzzles",
+    "Saved": "publish.output",
+    "animate": "api",
+    "day11": "api",
+    "day20": "api",
+    "life": "api",
+    "solve": "api",
 }
 
 
@@ -59,7 +55,9 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+if not TYPE_CHECKING:  # Or a misspelt name would pass a user's type check.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)

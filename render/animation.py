@@ -1,43 +1,50 @@
-"""The public face of a reel. What only some runs need is imported when they ask."""
+"""The public face of a pipeline. What only some runs need is imported when they ask."""
 
 from collections.abc import Iterable, Iterator
 
 from .base import limits
-from .base.files import PathLike, as_path
-from .model.scene import Cells
-from .pipeline import Reel
-from .publish.saving import Saved, save
+from .base.files import PathLike
+from .model.canvas import Canvas
+from .model.grid import Cells
+from .model.picture import coloured
+from .pipeline import Pipeline
+from .publish.file import File
+from .publish.output import Output, Saved, publish
 
 
 class Animation:
-    """Made by `render.day20` and its like. It holds no pictures: each use draws them anew."""
+    """Made by `render.day20` and its like.
 
-    def __init__(self, reel: Reel) -> None:
-        self._reel = reel
+    It holds no pictures: each use draws them anew, and threads or forked processes may share it.
+    """
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height in pixels."""
-        return self._reel.camera.size
+        return self._pipeline.header.size
 
     def __len__(self) -> int:
-        return len(self._reel)
+        return self._pipeline.header.pictures
 
     def __iter__(self) -> Iterator[Cells]:
         """Each picture, as a (height, width, 3) array of RGB bytes."""
-        return map(self._reel.colours, self._reel)
+        canvas, palette = Canvas(), self._pipeline.header.palette
+        return (coloured(canvas.paint(p.parts), palette) for p in self._pipeline.pictures())
 
     def __repr__(self) -> str:
         width, height = self.size
-        return f"<Animation {self._reel.scene.name}: {width}x{height}, {len(self)} pictures>"
+        return f"<Animation {self._pipeline.scene.name}: {width}x{height}, {len(self)} pictures>"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
         """For notebooks, all of which play an animated PNG."""
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as folder:
-            saved = self.save(f"{folder}/shown.png", max_size=limits.NOTEBOOK_BYTES)
-            return saved.path.read_bytes(), {"alt": self._reel.scene.describe()}
+            file = File(f"{folder}/shown.png", max_size=limits.NOTEBOOK_BYTES)
+            return self._publish(file).path.read_bytes(), {"alt": file.alt}
 
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
@@ -47,18 +54,13 @@ class Animation:
         To stay within `max_size`, or the limits of the site `for_`, it lowers the scale and
         then skips steps.
         """
-        reel = self._reel
-        if max_size is not None or for_ is not None:
-            from .publish.budget import fit, read_budget, weigh
-
-            reel = fit(reel, read_budget(max_size, for_, path), lambda trial: weigh(trial, path))
-        return save(reel, path)
+        return self._publish(File(path, max_size, for_))
 
     def sheet(self, path: PathLike, steps: Iterable[int] | str | None = None) -> Saved:
         """Writes a PNG of those steps side by side; by default six, evenly spaced."""
-        from .publish.montage import save_sheet
+        from .publish.sheet import Sheet
 
-        return save_sheet(self._reel, as_path(path), steps)
+        return self._publish(Sheet(path, steps))
 
     def embed(
         self,
@@ -71,8 +73,10 @@ class Animation:
         for_: str | None = None,
     ) -> Saved:
         """Writes light and dark animations and posters, with embed.html and embed.md to paste."""
-        from .publish.budget import read_budget
-        from .publish.embed import embed
+        from .publish.embed import Embed
 
-        budget = read_budget(max_size, for_)
-        return embed(self._reel, as_path(folder), alt, base_url or "", allow_flashing, budget)
+        return self._publish(Embed(folder, alt, base_url, allow_flashing, max_size, for_))
+
+    def _publish(self, output: Output) -> Saved:
+        (saved,) = publish(self._pipeline, [output])
+        return saved

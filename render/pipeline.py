@@ -1,75 +1,89 @@
-"""The pipeline: a scene's shots, through the camera and the tiles, to timed pictures."""
+"""The one way through: a scene's steps, its view, a drawing, and then any number of sinks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from .base.computing import computing
-from .base.errors import Error
-from .drawing import caption, tiles
-from .drawing.camera import aim
-from .drawing.timing import Clock, timing_for
-from .model.picture import Band, Picture, pixels
-from .model.scene import Cells, Scene, Shot
-from .options.declared import Options
+from .base.progress import progress
+from .drawing.painter import Drawing, Painter
+from .model.grid import Box, Grid, View
+from .model.picture import Picture, Sink
+from .model.scene import Scene
+from .model.schedule import Schedule
+from .model.tape import Edit, Tape
+from .options.groups import Look, Timing
 
 
-class Reel:
-    """Iterating runs the simulation afresh, and holds one picture at a time."""
+class _Stored(NamedTuple):
+    view: View
+    tape: Tape
 
-    def __init__(self, stage: Callable[[Options], Scene], options: Options) -> None:
-        self._stage, self.options = stage, options
-        self.scene = scene = stage(options)
-        self.timing = timing_for(scene, options)
-        digits = bool(options.digits)
-        if digits and scene.shrink > 1:
-            raise Error(
-                "--digits needs single cells, not shrunk blocks; choose some with --viewport"
-            )
-        self.smallest_scale = tiles.smallest_scale(options.cells or "square", digits)
-        self.camera = aim(scene, options, self.smallest_scale)
-        if self.camera.scale < self.smallest_scale:
-            wanted = "--digits" if digits else f"--cells {options.cells}"
-            raise Error(f"{wanted} needs a --scale of {self.smallest_scale} or more")
-        palette = tiles.Palette()
-        self.tiles = tiles.make_tiles(
-            scene.swatches, scene.theme, self.shape, digits, self.camera.scale, palette
-        )
-        if self.camera.strip:
-            self._page, self._ink = palette.index(scene.theme.page), palette.index(scene.theme.ink)
-        self.palette = palette.colours
 
-    @property
-    def shape(self) -> str:
-        has_room = self.camera.scale >= tiles.SMALLEST_SCALE_FOR_DEFAULT_SHAPE
-        default = self.scene.style.cells if has_room and not self.options.plain else "square"
-        return self.options.cells or default
+class Pipeline:
+    """A scene, and one way of drawing it. It holds no pictures, and using it changes nothing."""
 
-    def but(self, **changes: object) -> "Reel":
-        """The same simulation under other options, given as already read."""
-        return Reel(self._stage, self.options.but(shrink=self.scene.shrink, **changes))
+    def __init__(
+        self, scene: Scene, look: Look, timing: Timing, stored: _Stored | None = None
+    ) -> None:
+        self.scene, self.look, self._timing, self._stored = scene, look, timing, stored
+        self.drawing = Drawing(scene, look, timing)
+        self.header = self.drawing.header
 
-    @property
-    def could_flash(self) -> bool:
-        """False if the timing alone passes the flash check."""
-        return len(self) > 1 and self.timing.could_flash(self.scene.shortest_nanoseconds)
+    def but(self, every: int | None = None, **look: Any) -> "Pipeline":
+        """With another stride, or with other fields in its look."""
+        is_thinner = every not in (None, self.scene.schedule.every)
+        scene = self.scene.thinned(every) if every and is_thinner else self.scene
+        return Pipeline(scene, self.look._replace(**look), self._timing, self._stored)
 
-    def colours(self, picture: Picture) -> Cells:
-        """As a (height, width, 3) array of RGB."""
-        return self.palette.take(pixels(picture.bands), axis=0)
+    def stored(self, detailed: bool) -> "Pipeline":
+        """Runs the simulation now, so that this pipeline's variants only replay its cells."""
+        if self.scene.is_stored:
+            return self
+        tape = Tape()
+        with progress("simulating", len(self.scene), "picture") as report:
+            for done, (cells, changed, step) in enumerate(self.grids(detailed)):
+                report(done)
+                labels = step.number, step.facts, step.background, step.nanoseconds, step.detail
+                tape.add(Edit(changed, cells), *labels)
+        return Pipeline(self.scene, self.look, self._timing, _Stored(self.scene.view, tape))
 
-    def __len__(self) -> int:
-        return self.scene.length
-
-    def __iter__(self) -> Iterator[Picture]:
-        clock = Clock()
+    def grids(self, detailed: bool = False) -> Iterator[Grid]:
+        scene, stored = self.scene, self._stored
         with computing():
-            for number, shot in enumerate(self.scene.shots(), start=1):
-                nanoseconds = self.timing.nanoseconds(shot.nanoseconds, number == len(self))
-                yield self._draw(shot, clock.advance(nanoseconds))
+            if stored and (place := scene.view.place_in(stored.view)):
+                steps = stored.tape.play(Box(0, 0, *stored.view.shape), scene.schedule)
+                yield from View(place).watch(steps)
+            else:
+                yield from scene.view.watch(scene.steps(detailed))
 
-    def _draw(self, shot: Shot, milliseconds: int) -> Picture:
-        cells = self.camera.expose(shot)
-        bands = [Band(self.tiles.lay(cells), self.tiles.zoom)]
-        if strip := self.camera.strip:
-            text = caption.fill(self.camera.template, shot.facts)
-            bands.append(Band(strip.draw(text, self._page, self._ink), 1))
-        return Picture(bands, milliseconds, cells, shot)
+    def pictures(self, detailed: bool = False) -> Iterator[Picture]:
+        return map(Painter(self.drawing).paint, self.grids(detailed))
+
+
+class Pass:
+    """Feeds every sink from one run. Sinks that want the same pictures share them."""
+
+    def __init__(self) -> None:
+        self._feeds: dict[Schedule, list[tuple[Pipeline, list[Sink]]]] = {}
+
+    def sinks_of(self, pipeline: Pipeline) -> list[Sink]:
+        """The list to which a sink for that pipeline's pictures is added."""
+        feeds = self._feeds.setdefault(pipeline.scene.schedule, [])
+        for known, sinks in feeds:
+            if known.look == pipeline.look:
+                return sinks
+        feeds.append((pipeline, []))
+        return feeds[-1][1]
+
+    def run(self, label: str, detailed: bool) -> None:
+        # There are several schedules only under a size limit, and then the cells are stored.
+        for feeds in self._feeds.values():
+            source = feeds[0][0]
+            painters = [(Painter(pipeline.drawing), sinks) for pipeline, sinks in feeds]
+            with progress(label, len(source.scene), "picture") as report:
+                for done, grid in enumerate(source.grids(detailed)):
+                    report(done)
+                    for painter, sinks in painters:
+                        picture = painter.paint(grid)
+                        for sink in sinks:
+                            sink.add(picture)

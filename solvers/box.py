@@ -23,21 +23,45 @@ class Box(NamedTuple):
             self.top - rows, self.left - columns, self.height + 2 * rows, self.width + 2 * columns
         )
 
+    def moved(self, rows: int, columns: int) -> "Box":
+        top, left, height, width = self
+        return Box(top + rows, left + columns, height, width)
+
+    # These run for every step, so they avoid the calls that `bottom`, `min` and `max` would be.
+
     def overlap(self, other: "Box") -> "Box":
-        top, left = max(self.top, other.top), max(self.left, other.left)
-        bottom, right = min(self.bottom, other.bottom), min(self.right, other.right)
-        return Box(top, left, max(0, bottom - top), max(0, right - left))
+        """What lies in both. If nothing does, it has neither height nor width."""
+        top, left, height, width = self
+        y, x, rows, columns = other
+        bottom = top + height if top + height < y + rows else y + rows
+        right = left + width if left + width < x + columns else x + columns
+        top, left = top if top > y else y, left if left > x else x
+        if bottom <= top or right <= left:
+            return Box(top, left, 0, 0)
+        return Box(top, left, bottom - top, right - left)
 
     def union(self, other: "Box") -> "Box":
-        """The smallest box around both."""
-        top, left = min(self.top, other.top), min(self.left, other.left)
-        bottom, right = max(self.bottom, other.bottom), max(self.right, other.right)
+        """The smallest box around the cells of both."""
+        top, left, height, width = self
+        y, x, rows, columns = other
+        if not (height and rows):
+            return self if height else other
+        bottom = top + height if top + height > y + rows else y + rows
+        right = left + width if left + width > x + columns else x + columns
+        top, left = top if top < y else y, left if left < x else x
         return Box(top, left, bottom - top, right - left)
 
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """Where this box lies in an array that covers `outer`."""
-        top, left = self.top - outer.top, self.left - outer.left
-        return slice(top, top + self.height), slice(left, left + self.width)
+        top, left, height, width = self
+        top, left = top - outer.top, left - outer.left
+        return slice(top, top + height), slice(left, left + width)
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Where it lies in an array that starts at (0, 0)."""
+        top, left, height, width = self
+        return slice(top, top + height), slice(left, left + width)
 
     def snapped(self, rows: int, columns: int) -> "Box":
         """The smallest box around this one whose edges lie on multiples of those numbers."""
@@ -47,3 +71,4 @@ class Box(NamedTuple):
 
 
 NOWHERE = Box(0, 0, 0, 0)
+EVERYWHERE = Box(-(2**62), -(2**62), 2**63, 2**63)

@@ -6,6 +6,7 @@ About half of all random grids never synchronise: they fall into a cycle, which 
 method finds with one remembered grid.
 """
 
+from array import array
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple, Protocol
@@ -36,6 +37,30 @@ class Core(Protocol):
 
     def wave_numbers(self, energy: Array) -> Array:
         """The wave in which each octopus will flash in the next step."""
+
+
+class WaveCounter:
+    """How many waves each step has. As a search's core, it learns them from that same run."""
+
+    def __init__(self, energy: Array) -> None:
+        self._core, self._energy = _core(energy), energy
+        self._counts = array("I", [0])
+
+    def run(self, energy: Array, steps: int, landmark: Array | None = None) -> Run:
+        self._counts.append(int(namespace(energy).max(self._core.wave_numbers(energy))))
+        run = self._core.run(energy, 1)
+        self._energy = run.energy
+        return run
+
+    def wave_numbers(self, energy: Array) -> Array:
+        return self._core.wave_numbers(energy)
+
+    def waves(self, step: int) -> int:
+        """Steps that no search has passed must first be asked for in rising order."""
+        if (skipped := step - len(self._counts)) >= 0:
+            self._counts.extend([0] * skipped)
+            self.run(_advance(self._core, self._energy, skipped)[0], 1)
+        return self._counts[step]
 
 
 class Cavern:
@@ -117,6 +142,15 @@ class Fate(NamedTuple):
     period: int | None = None
 
 
+class _Search(NamedTuple):
+    fate: Fate
+    run: Run  # From the start to where it stopped.
+
+    @property
+    def period(self) -> int | None:
+        return _SYNCHRONISED_PERIOD if self.fate.synchronised_at else self.fate.period
+
+
 def states(energy: Array, at: Iterable[int] | None = None) -> Iterator[Cavern]:
     """The grid after each of those numbers of steps; by default 0, 1, 2, ... endlessly."""
     core = _core(energy)
@@ -129,22 +163,39 @@ def states(energy: Array, at: Iterable[int] | None = None) -> Iterator[Cavern]:
         yield cavern
 
 
-def total_flashes(energy: Array, steps: int = PART_1_STEPS) -> int:
-    return _advance(_core(energy), energy, steps)[1]
-
-
-def fate(energy: Array, max_steps: int, progress: Callable[[int], object] | None = None) -> Fate:
-    """The first step at which all flash, or the period of the cycle that rules one out."""
-    return _search(energy, max_steps, progress)[0]
-
-
-def cycle(energy: Array, max_steps: int) -> tuple[int, int] | None:
-    """The first step whose grid comes back, and how many steps later; None if `fate` gives up."""
-    found, inside = _search(energy, max_steps)
-    if found == Fate():
-        return None
-    period = found.period or _SYNCHRONISED_PERIOD
+def total_flashes(
+    energy: Array, steps: int = PART_1_STEPS, progress: Callable[[int], object] | None = None
+) -> int:
+    """Once the grid repeats, whole periods are counted without being run."""
     core = _core(energy)
+    found = _search(core, energy, steps, progress)
+    if not found.period:
+        return found.run.flashes
+    periods, rest = divmod(steps - found.run.steps, found.period)
+    energy, in_rest = _advance(core, found.run.energy, rest)
+    in_period = in_rest + _advance(core, energy, found.period - rest)[1] if periods else 0
+    return found.run.flashes + periods * in_period + in_rest
+
+
+def fate(
+    energy: Array,
+    max_steps: int,
+    progress: Callable[[int], object] | None = None,
+    counter: WaveCounter | None = None,
+) -> Fate:
+    """The first step at which all flash, or the period of the cycle that rules one out."""
+    return _search(counter or _core(energy), energy, max_steps, progress).fate
+
+
+def cycle(
+    energy: Array, max_steps: int, counter: WaveCounter | None = None
+) -> tuple[int, int] | None:
+    """The first step whose grid comes back, and how many steps later; None if `fate` gives up."""
+    core = _core(energy)
+    found = _search(counter or core, energy, max_steps)
+    if not (period := found.period):
+        return None
+    inside = found.run.steps - (found.fate.period or 0)  # A step that is on the cycle.
     # Two grids a period apart agree from the cycle's first step on, so bisect for that step.
     outside, pair = 0, [energy, _advance(core, energy, period)[0]]
     if same(*pair):
@@ -159,25 +210,23 @@ def cycle(energy: Array, max_steps: int) -> tuple[int, int] | None:
 
 
 def _search(
-    energy: Array, max_steps: int, progress: Callable[[int], object] | None = None
-) -> tuple[Fate, int]:
-    """The fate, and a step at which the grid was already in its cycle."""
-    core = _core(energy)
-    landmark, landmark_step, done = energy, 0, 0
-    while done < max_steps:
+    core: Core, energy: Array, max_steps: int, progress: Callable[[int], object] | None = None
+) -> _Search:
+    landmark, landmark_step, done, total, found = energy, 0, 0, 0, Fate()
+    while done < max_steps and found == Fate():
         next_landmark_step = 2 * landmark_step or 1
         steps = min(next_landmark_step - done, max_steps - done, _longest_run(energy))
-        energy, steps, _ = core.run(energy, steps, landmark)
-        done += steps
+        energy, steps, flashes = core.run(energy, steps, landmark)
+        done, total = done + steps, total + flashes
         if not count(energy):
-            return Fate(synchronised_at=done), done
-        if same(energy, landmark):
-            return Fate(period=done - landmark_step), landmark_step
-        if done == next_landmark_step:
+            found = Fate(synchronised_at=done)
+        elif same(energy, landmark):
+            found = Fate(period=done - landmark_step)
+        elif done == next_landmark_step:
             landmark, landmark_step = energy, done
         if progress:
             progress(done)
-    return Fate(), done
+    return _Search(found, Run(energy, done, total))
 
 
 def _advance(core: Core, energy: Array, steps: int) -> tuple[Array, int]:

@@ -1,6 +1,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import render
@@ -46,6 +47,17 @@ def test_a_picture_limit_costs_no_scale(cli):
     assert outcome.err == "note: to meet the limit, kept 301 of 601 pictures (--every 2)\n"
 
 
-def test_a_limit_on_dimensions(cli):
-    cli("day20 --frames 2 --for mastodon -o a.gif")
-    assert 680 < len(pictures(Path("a.gif"))[0]) < 720
+@pytest.mark.filterwarnings("ignore:to meet the limit")
+@pytest.mark.parametrize(
+    ("site", "cells", "scale", "size"),
+    [
+        ("mastodon", (10, 10), 96, (960, 960)),
+        ("mastodon", (10, 10), 97, (960, 960)),
+        ("mastodon", (2, 20), 100, (200, 2000)),
+        ("devto", (1, 64), 64, (64, 4096)),
+        ("devto", (64, 1), 65, (4096, 64)),
+    ],
+)
+def test_a_limit_on_dimensions(tmp_path, site, cells, scale, size):
+    saved = render.animate([np.ones(cells, bool)], scale=scale).save(tmp_path / "a.gif", for_=site)
+    assert (saved.height, saved.width) == size

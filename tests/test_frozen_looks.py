@@ -4,7 +4,7 @@ import pytest
 
 import render
 from render.model.themes import THEMES
-from render.options.declared import CELL_SHAPES
+from render.options.keywords import CELL_SHAPES
 
 FINALE = "7887\n8998"
 

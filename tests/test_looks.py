@@ -6,7 +6,7 @@ import pytest
 
 import render
 from render.model.themes import DARK_AND_LIGHT
-from render.options.declared import CELL_SHAPES
+from render.options.keywords import CELL_SHAPES
 from viewing import pictures
 
 PAGES = [(name, sign) for pair in DARK_AND_LIGHT for name, sign in zip(pair, (1, -1), strict=True)]

@@ -23,7 +23,9 @@ class FlashWarning(Note):
 def option(name: str, value: object = None) -> str:
     """An option as the user would write it: `--max-size 1MB`, or in Python `max_size='1MB'`."""
     if on_command_line.get():
-        return flag(name) if value is None or value is True else f"{flag(name)} {value}"
+        if value is None or value is True:
+            return flag(name)
+        return f"{flag(name)} {','.join(map(str, value)) if isinstance(value, tuple) else value}"
     return name if value is None else f"{name}={value!r}"
 
 

@@ -1,10 +1,8 @@
-"""Reading input, and writing so that a failure leaves the old file whole and no litter."""
+"""Paths, text input and sizes."""
 
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -38,51 +36,6 @@ def read_text(path: Path) -> str:
             f"{input_name(path)}: {place}: byte {ord(control[0])} marks a binary file, not text"
         )
     return text
-
-
-@contextmanager
-def drafting(folder: Path) -> Iterator[Path]:
-    """A hidden scratch folder inside `folder`. Folders made for it go again if the block fails."""
-    if folder.exists() and not folder.is_dir():
-        raise Error(f"{folder}: is a file, not a folder")
-    made = [parent for parent in (folder, *folder.parents) if not parent.exists()]
-    scratch = folder / f".gridreel-{os.urandom(6).hex()}"
-    try:
-        scratch.mkdir(parents=True)
-        yield scratch
-        made = []
-    finally:
-        if scratch.is_dir():
-            for draft in scratch.iterdir():
-                draft.unlink()
-        for empty in (scratch, *made):
-            with suppress(OSError):
-                empty.rmdir()
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` when the block succeeds."""
-    target = path.resolve() if path.is_symlink() else path
-    if target.exists() and not target.is_file():
-        raise Error(f"{path}: exists, and is not an ordinary file")
-    with blaming(path), drafting(target.parent) as scratch:
-        draft = scratch / f"draft{path.suffix.lower()}"
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Makes a system error name the path that the user gave, instead of a draft."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno is not None:
-            error.filename, error.filename2 = str(path), None
-        raise
 
 
 def size_text(size: float) -> str:

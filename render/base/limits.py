@@ -11,3 +11,8 @@ COLOURS = 256
 CAPTION_CHARACTERS = 500
 NOTEBOOK_BYTES = 10**7
 SAFE_MILLISECONDS = 170  # At this delay, no second holds the seven changes that fail WCAG 2.3.1.
+
+
+def fits(width: int, height: int) -> bool:
+    """Whether a picture may have that size."""
+    return max(width, height) <= PICTURE_SIDE and width * height <= PICTURE_PIXELS

@@ -1,24 +1,37 @@
-"""A progress bar for long runs on a terminal. Short runs never import tqdm."""
+"""Word of long runs: a bar on a terminal, and anywhere a note if one will take many minutes."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-_PATIENCE_SECONDS = 0.5
+from .errors import note
+
+_PATIENCE_SECONDS = 0.5  # Shorter runs never import tqdm.
+_SECONDS_TO_JUDGE = 3
+_MANY_MINUTES = 3
 
 
 @contextmanager
-def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None]]:
+def progress(
+    label: str, total: int, unit: str, may_end_early: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the amount done so far."""
-    due, bar = time.monotonic() + _PATIENCE_SECONDS, None
+    start, bar, warned = time.monotonic(), None, False
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
 
     def report(done: int) -> None:
-        nonlocal bar
+        nonlocal bar, warned
+        if (elapsed := time.monotonic() - start) <= _PATIENCE_SECONDS:
+            return
+        if not warned and done and elapsed >= _SECONDS_TO_JUDGE:
+            minutes = elapsed * (total - done) / done / 60
+            if warned := minutes >= _MANY_MINUTES:
+                forecast = "may take up to" if may_end_early else "will take about"
+                note(f"{label}: at this rate, {total:,} {unit}s {forecast} {_span(minutes)} more")
         if bar is not None:
             bar.update(done - bar.n)
-        elif on_terminal and time.monotonic() > due:
+        elif on_terminal:
             from tqdm import tqdm
 
             bar = stack.enter_context(
@@ -27,3 +40,7 @@ def progress(label: str, total: int, unit: str) -> Iterator[Callable[[int], None
 
     with ExitStack() as stack:
         yield report
+
+
+def _span(minutes: float) -> str:
+    return f"{minutes:.0f} minutes" if minutes < 120 else f"{minutes / 60:,.0f} hours"

@@ -12,7 +12,9 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
+from ..base.drafts import STOP_SIGNALS
 from ..base.errors import Error, FlashWarning, Note, on_command_line
+from .stream import Stream
 
 _COMMANDS = {
     "day11": ("draw", "draw the octopuses' flashes (Advent of Code 2021, day 11)"),
@@ -49,8 +51,9 @@ def run() -> NoReturn:
     """The installed command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin.
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
-    for stop in signal.Signals:
-        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) is signal.SIG_DFL:
+    sys.stdout, sys.stderr = (stream and Stream(stream) for stream in (sys.stdout, sys.stderr))
+    for stop in STOP_SIGNALS:
+        if signal.getsignal(stop) is signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)  # So that drafts are cleaned up.
     status = main(sys.argv[1:])
     gc.freeze()  # Spares the collections at exit.
@@ -72,8 +75,6 @@ def main(words: Sequence[str]) -> int:
             return _dispatch(words)
     except Error as error:
         _say("error", error)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
     except MemoryError:

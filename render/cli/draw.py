@@ -1,12 +1,12 @@
 """The commands that draw an animation."""
 
 from argparse import ArgumentParser, Namespace
-from importlib import import_module
 
+from .. import api
 from ..base.errors import Error
-from ..options.declared import Options
+from ..options.keywords import declared
 from .flags import add_input, add_options, given, input_of
-from .outputs import add_outputs, check_outputs, write_outputs
+from .outputs import add_outputs, outputs_of, write_outputs
 
 _EXAMPLES = {
     "day11": """examples:
@@ -51,21 +51,21 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = _EXAMPLES[command]
     add_input(parser)
     add_outputs(parser, command)
-    add_options(parser, Options.declared(command).values())
+    add_options(parser, declared(command))
 
 
 def execute(arguments: Namespace) -> int:
-    command, package = arguments.command, import_module("..", __package__)
-    options = given(arguments, Options.declared(command))
+    command = arguments.command
+    options = given(arguments, declared(command))
     arguments.input = input_of(arguments)
     if command == "frames" and arguments.input is None:
         raise Error("frames needs a FILE, or - for standard input")
-    check_outputs(arguments)
+    outputs = outputs_of(arguments)
     if command == "frames":
         from ..readers.frames_file import read_steps
 
-        animation = package.animate(read_steps(arguments.input), **options)
+        animation = api.animate(read_steps(arguments.input), **options)
     else:
-        animation = getattr(package, command)(arguments.input, **options)
-    write_outputs(animation, arguments)
+        animation = getattr(api, command)(arguments.input, **options)
+    write_outputs(animation, outputs, arguments)
     return 0

@@ -1,12 +1,12 @@
 """Declared options as command-line flags."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..base.errors import Error, flag
-from ..options.declared import Option
+from ..options.keywords import Option
 
 
 def add_input(parser: ArgumentParser) -> None:
@@ -23,12 +23,12 @@ def input_of(arguments: Namespace) -> Path | None:
     return path
 
 
-def add_options(parser: ArgumentParser, options: Iterable[Option[Any]]) -> None:
-    for option in options:
+def add_options(parser: ArgumentParser, options: Mapping[str, Option]) -> None:
+    for name, option in options.items():
         takes: dict[str, Any] = {"metavar": option.metavar}
         if option.metavar is None:
             takes = {"action": "store_const", "const": True}
-        parser.add_argument(flag(option.name), help=option.summary, **takes)
+        parser.add_argument(flag(name), help=option.summary, **takes)
 
 
 def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:

@@ -1,12 +1,14 @@
 """The flags that say where an animation goes."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from ..animation import Animation
 from ..base.errors import Error, flag
-from ..base.files import as_path
+from ..base.files import PathLike, as_path
+from ..publish.file import File
+from ..publish.output import Output, publish
 from ..publish.sites import SITES
-from ..writers import writer_for
 
 _ONLY_WITH = {
     "sheet_steps": "sheet",
@@ -46,39 +48,42 @@ def add_outputs(parser: ArgumentParser, command: str) -> None:
     add("--allow-flashing", action="store_const", const=True, help="embed it even if it flashes")
 
 
-def check_outputs(arguments: Namespace) -> None:
-    """Refuses a bad one before any is written, and fills in the default."""
+def outputs_of(arguments: Namespace) -> list[Output]:
+    """Refuses a bad one before any work is done, and fills in the default."""
     for name, needed in _ONLY_WITH.items():
         if getattr(arguments, name) is not None and getattr(arguments, needed) is None:
             raise Error(f"{flag(name)} does nothing without {flag(needed)}")
-    if not (arguments.output or arguments.sheet or arguments.embed):
-        arguments.output = [f"outputs/{arguments.command}.gif"]
-    for path in arguments.output:
-        writer_for(path)
-        if arguments.input and as_path(path).resolve() == arguments.input.resolve():
-            raise Error(f"{path}: the output would replace the input")
+    budget = arguments.max_size, arguments.for_
+    outputs: list[Output] = []
     if arguments.sheet:
-        from ..publish.montage import check_sheet_path
+        from ..publish.sheet import Sheet
 
-        check_sheet_path(arguments.sheet)
-        if as_path(arguments.sheet).resolve() in (as_path(p).resolve() for p in arguments.output):
-            raise Error(f"{arguments.sheet}: is both the sheet and an output")
-    if arguments.max_size is not None or arguments.for_ is not None:
-        from ..publish.budget import read_budget
-
-        if not (arguments.output or arguments.embed):
+        if budget != (None, None) and not (arguments.output or arguments.embed):
             raise Error("--max-size and --for do not apply to a sheet")
-        for path in arguments.output:
-            read_budget(arguments.max_size, arguments.for_, path)
-
-
-def write_outputs(animation: Animation, arguments: Namespace) -> None:
-    budget = {"max_size": arguments.max_size, "for_": arguments.for_}
-    if arguments.sheet:
-        print(animation.sheet(arguments.sheet, arguments.sheet_steps))
+        if _real(arguments.sheet) in map(_real, arguments.output):
+            raise Error(f"{arguments.sheet}: is both the sheet and an output")
+        outputs.append(Sheet(arguments.sheet, arguments.sheet_steps))
     if arguments.embed:
-        words = {name: getattr(arguments, name) for name in ("alt", "base_url", "allow_flashing")}
-        print(animation.embed(arguments.embed, **words, **budget))
+        from ..publish.embed import Embed
+
+        words = arguments.alt, arguments.base_url, arguments.allow_flashing
+        outputs.append(Embed(arguments.embed, *words, *budget))
+    paths = (
+        arguments.output if arguments.output or outputs else [f"outputs/{arguments.command}.gif"]
+    )
+    outputs += [File(path, *budget) for path in {_real(path): path for path in paths}.values()]
+    for output in outputs:
+        if arguments.input and _real(output.path) == _real(arguments.input):
+            raise Error(f"{output.path}: the output would replace the input")
+    return outputs
+
+
+def write_outputs(animation: Animation, outputs: list[Output], arguments: Namespace) -> None:
+    inputs = [arguments.input] if arguments.input else []
+    print(*publish(animation._pipeline, outputs, spared=inputs), sep="\n")
+    if arguments.embed:
         print(f"upload the pictures in {arguments.embed}, and paste its embed.html or embed.md")
-    for path in arguments.output:
-        print(animation.save(path, **budget))
+
+
+def _real(path: PathLike) -> str:
+    return os.path.realpath(as_path(path))

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..options.declared import Options
-from ..scenes.puzzles import SCENES, answers
+from ..api import PUZZLES, answers
+from ..options.keywords import declared
 from .flags import add_input, add_options, given, input_of
 
 
@@ -11,13 +11,13 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = """examples:
   render solve day20 --input my.txt
   render solve day20 --random 4096x4096 --seed 1 --steps 100"""
-    parser.add_argument("day", choices=SCENES)
+    parser.add_argument("day", choices=PUZZLES)
     add_input(parser)
-    add_options(parser, Options.declared("solve").values())
+    add_options(parser, declared("solve"))
 
 
 def execute(arguments: Namespace) -> int:
-    raw = given(arguments, Options.declared("solve"))
+    raw = given(arguments, declared("solve"))
     for label, answer in answers(arguments.day, input_of(arguments), raw):
         print(f"{label}: {answer}", flush=True)
     return 0

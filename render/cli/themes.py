@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 import numpy as np
 
+from ..api import day11, day20
 from ..model.themes import DARK_AND_LIGHT, THEMES
 from ..publish.montage import save_montage
-from ..scenes.octopuses import day11
-from ..scenes.trench import day20
 
 
 def configure(parser: ArgumentParser) -> None:

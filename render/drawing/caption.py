@@ -3,20 +3,22 @@
 import re
 import string
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base import limits
-from ..base.errors import Error
-from ..model.scene import Cells, Facts
+from ..base.errors import Error, option
+from ..model.grid import Box, Cells, Facts
 from . import font
 
 _PADDING = 3  # In dots of the font.
 _PIXELS_PER_ZOOM = 270
 _ZOOMED_FROM = 320
 _FEWEST_COLUMNS = 24
+_TO_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class _FactFormatter(string.Formatter):
@@ -42,10 +44,17 @@ def fill(template: str, facts: Facts) -> str:
     try:
         text = _FactFormatter().vformat(template, (), facts)
     except (TypeError, ValueError) as error:
-        raise Error(f"--caption: {error} (write {{{{ and }}}} for braces)") from None
+        raise Error(f"{option('caption')}: {error} (write {{{{ and }}}} for braces)") from None
     if len(text) > limits.CAPTION_CHARACTERS:
-        raise Error(f"--caption: longer than the limit of {limits.CAPTION_CHARACTERS} characters")
+        raise Error(
+            f"{option('caption')}: longer than the limit of {limits.CAPTION_CHARACTERS} characters"
+        )
     return text
+
+
+def outlines(template: str, widest_facts: Iterable[Facts]) -> set[str]:
+    """Those facts' captions, of which few are left once all digits are alike."""
+    return {fill(template, facts).translate(_TO_ZEROS) for facts in widest_facts}
 
 
 def narrowest_width(texts: Iterable[str]) -> int:
@@ -57,7 +66,7 @@ def narrowest_width(texts: Iterable[str]) -> int:
 class Strip:
     """Room for any of `texts` in `width` pixels: in large letters if they fit, else wrapped."""
 
-    def __init__(self, texts: Sequence[str], width: int) -> None:
+    def __init__(self, texts: Collection[str], width: int) -> None:
         font.lettering("".join({character for text in texts for character in text}))
         self.width = width
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
@@ -76,10 +85,15 @@ class Strip:
             for part in ([line] if len(line) <= columns else textwrap.wrap(line, columns))
         ]
 
-    def draw(self, text: str, page: int, ink: int) -> Cells:
+    def dots(self, text: str) -> Cells:
+        """The whole strip at a zoom of 1, with 1 for ink."""
         dots = np.zeros((self.height // self.zoom, -(-self.width // self.zoom)), np.uint8)
         for number, line in enumerate(self._wrap(text)):
             letters, top = font.lettering(line), 1 + number * font.LINE_HEIGHT
             dots[top : top + font.LINE_HEIGHT, _PADDING : _PADDING + letters.shape[1]] = letters
-        pixels = np.array([page, ink], np.uint8).take(dots).repeat(self.zoom, axis=1)
-        return pixels[:, : self.width].repeat(self.zoom, axis=0)
+        return dots
+
+    def enlarged(self, dots: Cells, box: Box, inks: NDArray[Any]) -> NDArray[Any]:
+        """The pixels of some of those dots. `inks` holds the page's colour and the letters'."""
+        wide = inks.take(dots[box.slices], axis=0).repeat(self.zoom, axis=1)
+        return wide[:, : self.width - box.left * self.zoom].repeat(self.zoom, axis=0)

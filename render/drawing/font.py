@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..base.errors import Error
-from ..model.scene import Cells
+from ..model.grid import Cells
 
 ADVANCE = 6
 HEADROOM = 3  # Rows above a capital, for accents.

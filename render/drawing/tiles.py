@@ -5,16 +5,19 @@ nothing is quantised, and a flat square is simply a tile of one pixel that write
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base import limits
-from ..base.errors import Error
+from ..base.errors import Error, option
 from ..model.colour import BLACK, WHITE, Colour, is_dark, mix
-from ..model.scene import Cells, Swatch
+from ..model.grid import Cells
+from ..model.picture import Tiles
+from ..model.scene import Swatch
 from ..model.themes import Theme
+from ..options.groups import Look
 from . import font
 
 Zones: TypeAlias = tuple[Cells, list[Colour]]
@@ -35,7 +38,7 @@ class Palette:
         if number >= limits.COLOURS:
             raise Error(
                 f"this look needs more than {limits.COLOURS} colours;"
-                " use --cells square, --no-caption or fewer colours"
+                f" use {option('cells', 'square')}, {option('no_caption', True)} or fewer colours"
             )
         return number
 
@@ -44,20 +47,19 @@ class Palette:
         return np.array(list(self._numbers), np.uint8)
 
 
-class Tiles(NamedTuple):
-    indices: Cells  # By shade, row and column.
-    zoom: int  # How much writers enlarge them.
+def layer(tiles: Tiles) -> Callable[[Cells], Cells]:
+    """A function that puts each cell's tile in its place."""
+    indices, side = tiles.indices, tiles.indices.shape[1]
+    if side > 1:
+        return lambda cells: indices[cells].swapaxes(1, 2).reshape(len(cells) * side, -1)
+    if np.array_equal(indices.ravel(), np.arange(len(indices))):
+        return lambda cells: cells
+    table = indices.tobytes().ljust(limits.COLOURS, b"\0")
+    return lambda cells: np.ndarray(cells.shape, np.uint8, cells.tobytes().translate(table))
 
-    def lay(self, cells: Cells) -> Cells:
-        side = self.indices.shape[1]
-        if side == 1:
-            lookup = self.indices.tobytes().ljust(256, b"\0")
-            return np.frombuffer(cells.tobytes().translate(lookup), np.uint8).reshape(cells.shape)
-        return self.indices[cells].swapaxes(1, 2).reshape(len(cells) * side, -1)
 
-
-def smallest_scale(shape: str, digits: bool) -> int:
-    return SMALLEST_SCALE_FOR_DIGITS if digits else SMALLEST_SCALE[shape]
+def smallest_scale(look: Look) -> int:
+    return SMALLEST_SCALE_FOR_DIGITS if look.digits else SMALLEST_SCALE[look.cells or "square"]
 
 
 def make_tiles(
@@ -66,7 +68,8 @@ def make_tiles(
     side = 1 if shape == "square" and not digits else scale
     if side > limits.TILE_SIDE:
         raise Error(
-            f"--scale is {limits.TILE_SIDE} at most, except for square cells without digits"
+            f"{option('scale')} is {limits.TILE_SIDE} at most,"
+            " except for square cells without digits"
         )
     tiles = []
     for swatch in swatches:
@@ -90,7 +93,7 @@ def _grid(swatch: Swatch, theme: Theme, side: int) -> Zones:
     zones = np.ones((side, side), np.uint8)
     zones[gap // 2 : side - (gap + 1) // 2, gap // 2 : side - (gap + 1) // 2] = 0
     is_empty = swatch.colour == swatch.ground
-    return zones, [swatch.colour, mix(swatch.ground, theme.ink, 12 * is_empty)]
+    return zones, [swatch.colour, mix(swatch.ground, theme.ink, 12 if is_empty else 0)]
 
 
 def _dot(swatch: Swatch, theme: Theme, side: int) -> Zones:
@@ -126,7 +129,9 @@ def _labelled(zones: Cells, colours: list[Colour], label: str) -> Zones:
     if not letters[font.CAPITAL_HEIGHT :].any():
         letters = letters[: font.CAPITAL_HEIGHT]
     if letters.shape[1] > side:
-        raise Error(f"--digits: {label!r} needs a --scale of {letters.shape[1]} or more")
+        raise Error(
+            f"{option('digits')}: {label!r} needs a {option('scale')} of {letters.shape[1]} or more"
+        )
     zoom = max(1, min(side // 20, side // (letters.shape[1] + 2)))
     letters = letters.repeat(zoom, axis=0).repeat(zoom, axis=1)
     top, left = ((side - length) // 2 for length in letters.shape)

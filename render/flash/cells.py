@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..model.grid import Box, Cells
 from ..model.picture import Band
-from ..model.scene import Box, Cells
 from .meter import SAFE_AREA, SECOND, Finding, Light, Meter, Sites, largest_area, light_of
 
 

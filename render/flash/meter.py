@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..model.colour import LUMINANCE_WEIGHTS, linear
-from ..model.scene import Cells
+from ..model.grid import Cells
 
 Sites: TypeAlias = NDArray[Any]  # A value for each pixel, or for each group of equal pixels.
 

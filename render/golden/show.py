@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from ..base import limits
-from ..base.files import replacing
+from ..base.drafts import replacing
 from ..model.themes import THEMES
 from ..publish.montage import save_montage
 from ..readers.clip import Pixels

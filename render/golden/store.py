@@ -2,32 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ..base import limits
+from ..base.changes import catch_up
+from ..base.drafts import replacing
 from ..base.errors import Error
-from ..base.files import replacing
 from ..base.png_chunks import chunk
-from ..model.picture import Band
+from ..model.grid import Box
+from ..model.picture import Band, Part
 from ..readers import Clip, open_clip
 from ..readers.clip import Pixels
 from ..writers import apng, png
-from ..writers.changes import Patch, patches
-from ..writers.threads import encoded
 from .naming import KEYWORD, mark_of
 
 VERSION = "1"
 _UNTIMED = "untimed"
 PREVIEW_MILLISECONDS = 200  # For pictures that have no timing of their own.
 _LONGEST_DELAY = 65_535
-
-
-class _Whole(NamedTuple):
-    bands: Sequence[Band]
-    milliseconds: int
 
 
 def read_stored(path: Path) -> Clip:
@@ -51,15 +45,11 @@ def write_golden(clip: Clip, path: Path) -> None:
     palette, count = _survey(clip)
     depth = 8 if palette is None else png.bit_depth(palette)
 
-    def encode(patch: Patch) -> apng.Part:
-        ((pixels, _),) = patch.bands
-        rows = (
-            pixels.view(np.uint8)
-            if palette is None
-            else palette.searchsorted(pixels).astype(np.uint8)
-        )
-        data = png.image_data([Band(rows, 1)], depth)
-        return apng.Part(patch.left, patch.top, patch.size, patch.milliseconds, data)
+    def encode(bands: Sequence[Band]) -> bytes:
+        ((pixels, _),) = bands
+        if palette is None:
+            return png.image_data([Band(pixels.view(np.uint8), 1)], depth)
+        return png.image_data([Band(palette.searchsorted(pixels).astype(np.uint8), 1)], depth)
 
     mark = VERSION if first.milliseconds else f"{VERSION} {_UNTIMED}"
     with replacing(path) as draft, draft.open("wb") as file:
@@ -70,25 +60,38 @@ def write_golden(clip: Clip, path: Path) -> None:
             file.write(chunk(b"PLTE", rgba[:, :3].tobytes()))
             if rgba[:, 3].min() < 255:
                 file.write(chunk(b"tRNS", rgba[:, 3].tobytes()))
-        apng.write_parts(file, encoded(encode, patches(_wholes(clip)), size), count, clip.plays)
+        frames = apng.Frames(file.write, encode, size, count, clip.plays)
+        try:
+            for parts, milliseconds in _changes(clip):
+                frames.add(parts, milliseconds)
+            frames.close()
+        finally:
+            frames.stop()
 
 
-def _wholes(clip: Clip) -> Iterator[_Whole]:
+def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
+    """What each frame changes, and how long it shows. A long picture takes several frames."""
+    shown = None
     for still in clip.stills():
+        if shown is None:
+            shown, changed = still.pixels.copy(), Box(0, 0, *still.pixels.shape)
+        else:
+            changed = catch_up(shown, still.pixels)
+        parts = [Part(*changed[:2], shown[changed.slices].copy())] if changed.height else []
         milliseconds = still.milliseconds or PREVIEW_MILLISECONDS
         pieces = -(-milliseconds // _LONGEST_DELAY)
         for piece in range(pieces):
-            yield _Whole([Band(still.pixels, 1)], (milliseconds + piece) // pieces)
+            yield [] if piece else parts, (milliseconds + piece) // pieces
 
 
 def _survey(clip: Clip) -> tuple[Pixels | None, int]:
     """The sorted colours, if a palette can hold them, and the number of frames."""
     colours: set[object] | None = set()
     count = 0
-    for (band,), _ in _wholes(clip):
+    for parts, _ in _changes(clip):
         count += 1
-        if colours is not None:
-            found = Image.fromarray(band.indices[..., None].view(np.uint8)).getcolors(
+        if colours is not None and parts:
+            found = Image.fromarray(parts[0].indices[..., None].view(np.uint8)).getcolors(
                 limits.COLOURS
             )
             colours.update(colour for _, colour in found or [])

@@ -13,8 +13,9 @@ from ..base import limits
 from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
-from ..model.picture import Band, pixels
-from ..pipeline import Reel
+from ..model.canvas import Canvas
+from ..model.picture import coloured
+from ..pipeline import Pipeline
 from ..readers import Clip, Still
 from ..readers.clip import Pixels, opaque, pixels_of
 from .store import read_stored
@@ -22,7 +23,7 @@ from .store import read_stored
 
 def as_clip(subject: object) -> Clip:
     if isinstance(subject, Animation):
-        return _from_reel(subject._reel)
+        return _from_pipeline(subject._pipeline)
     if isinstance(subject, str | os.PathLike):
         return read_stored(as_path(subject))
     if isinstance(subject, Image.Image):
@@ -66,27 +67,25 @@ def _as_image(picture: Any, number: int) -> Image.Image:
     return Image.fromarray(array.astype(np.uint8) * np.uint8(255 if array.dtype == bool else 1))
 
 
-def _from_reel(reel: Reel) -> Clip:
-    palette = opaque(reel.palette)
-    view, scale = reel.camera.view, reel.camera.scale
+def _from_pipeline(pipeline: Pipeline) -> Clip:
+    header = pipeline.header
+    palette, area, scale = opaque(header.palette), header.area, header.tiles.scale
 
     def stills() -> Iterator[Still]:
-        for picture in reel:
-            coloured: Any = pixels(
-                Band(palette.take(indices), zoom) for indices, zoom in picture.bands
-            )
-            yield Still(coloured, picture.milliseconds, picture.shot.step)
+        canvas = Canvas()
+        for parts, milliseconds, grid in pipeline.pictures():
+            yield Still(coloured(canvas.paint(parts), palette), milliseconds, grid.step.number)
 
     def locate(y: int, x: int) -> str:
-        if y >= view.height * scale:
+        if y >= area.height * scale:
             return "the caption"
-        return f"cell {reel.scene.cell_at(view.top + y // scale, view.left + x // scale)}"
+        return f"cell {header.scene.view.cell_at(area.top + y // scale, area.left + x // scale)}"
 
     def meaning(picture: Pixels, y: int, x: int) -> str | None:
         tile = picture[y - y % scale :, x - x % scale :][:scale, :scale]
-        for swatch, indices in zip(reel.scene.swatches, reel.tiles.indices, strict=True):
-            if y < view.height * scale and (tile == palette[indices]).all():
+        for swatch, indices in zip(header.swatches, header.tiles.indices, strict=True):
+            if y < area.height * scale and (tile == palette[indices]).all():
                 return swatch.meaning
         return None
 
-    return Clip(stills, reel.timing.plays, locate, meaning)
+    return Clip(stills, header.plays, locate, meaning)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import Error
-from ..model.scene import Box
+from ..model.grid import Box
 from ..options import values
-from ..options.declared import read_option
+from ..options.values import read_option
 from ..readers import Clip, Still
 from ..readers.clip import Pixels
 

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from ..base.drafts import replacing
 from ..base.errors import Error
-from ..base.files import replacing
 from ..readers import Clip
 from .difference import Difference, compare
 from .store import is_untimed, read_stored, write_golden

@@ -1,12 +1,14 @@
-"""What writers get: palette indices, still one per cell where cells are flat."""
+"""What sinks get: palette indices, still one for each cell where cells are flat."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .scene import Cells, Shot
+from .grid import Box, Cells, Facts, Grid
+from .scene import Scene, Swatch
+from .themes import Theme
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -18,17 +20,67 @@ class Band(NamedTuple):
     indices: NDArray[Any]
     zoom: int
 
-    def enlarged(self) -> Cells:
+    def enlarged(self) -> NDArray[Any]:
         if self.zoom == 1:
             return self.indices
         return self.indices.repeat(self.zoom, axis=1).repeat(self.zoom, axis=0)
 
 
+class Part(NamedTuple):
+    """Indices at a place in the picture, in pixels: some cells, or some of a caption."""
+
+    top: int
+    left: int
+    indices: NDArray[Any]
+    zoom: int = 1
+
+    @property
+    def box(self) -> Box:
+        top, left, indices, zoom = self
+        return Box(top, left, len(indices) * zoom, indices.shape[1] * zoom)
+
+
 class Picture(NamedTuple):
-    bands: Sequence[Band]  # The grid, then any caption.
+    """A change to the picture before it. Sinks share it, so it is never altered.
+
+    The first one's parts are the picture's bands. Any later part lies in one, and has its zoom.
+    """
+
+    parts: Sequence[Part]
     milliseconds: int
-    cells: Cells  # The shades that the first band was drawn from.
-    shot: Shot
+    grid: Grid  # What it was drawn from, with the margin.
+
+
+class Tiles(NamedTuple):
+    indices: Cells  # By shade, row and column.
+    zoom: int  # How much writers enlarge them.
+
+    @property
+    def scale(self) -> int:
+        return int(self.indices.shape[1]) * self.zoom
+
+
+class Header(NamedTuple):
+    """What a sink is told before the first picture."""
+
+    size: tuple[int, int]  # Width and height in pixels.
+    palette: Cells
+    pictures: int
+    plays: int | None  # None: for ever.
+    tick: int  # Milliseconds of which every picture lasts a whole number.
+    # The rest is for sinks that follow cells instead of pixels.
+    area: Box  # The view's grid, which starts at (0, 0), and the margin around it.
+    tiles: Tiles
+    swatches: Sequence[Swatch]
+    theme: Theme
+    caption: Callable[[Facts], str]  # Also where the picture shows none.
+    scene: Scene
+
+
+class Sink(Protocol):
+    """Whoever made it closes it after the last picture."""
+
+    def add(self, picture: Picture) -> None: ...
 
 
 def size_of(bands: Sequence[Band]) -> tuple[int, int]:
@@ -37,9 +89,14 @@ def size_of(bands: Sequence[Band]) -> tuple[int, int]:
     return bands[0].indices.shape[1] * bands[0].zoom, height
 
 
-def pixels(bands: Iterable[Band]) -> Cells:
+def pixels(bands: Iterable[Band]) -> NDArray[Any]:
     parts = [band.enlarged() for band in bands]
     return np.concatenate(parts) if len(parts) > 1 else parts[0]
+
+
+def coloured(bands: Iterable[Band], palette: NDArray[Any]) -> NDArray[Any]:
+    """Pixels, with each index replaced by its entry in the palette."""
+    return pixels(Band(palette.take(indices, axis=0), zoom) for indices, zoom in bands)
 
 
 def as_image(bands: Iterable[Band], palette: Cells) -> "Image.Image":

@@ -1,35 +1,15 @@
-"""What a scene hands to the camera: one small integer, a shade, for each cell."""
+"""What there is to see, whatever the size, theme or format that it is drawn in."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..solvers import box
 from .colour import Colour
+from .grid import Facts, Step, View
+from .schedule import Schedule
 from .themes import Theme
-
-Box: TypeAlias = box.Box
-Cells: TypeAlias = NDArray[np.uint8]
-Facts: TypeAlias = Mapping[str, Any]
-
-
-class Shot(NamedTuple):
-    """One moment of a scene."""
-
-    cells: Cells  # Shades, for the whole of the scene's canvas.
-    background: int  # The shade of everything else.
-    step: int
-    facts: Facts
-    nanoseconds: int | None = None  # None for the animation's delay.
-
-
-class Detail(NamedTuple):
-    """What the player needs, beyond a shot's shades, to explain a cell."""
-
-    values: NDArray[Any]
-    box: Box
 
 
 class Swatch(NamedTuple):
@@ -49,33 +29,51 @@ class Style(NamedTuple):
     width: int
     delay: str
     caption: str
-    margin: int
+    margin: int = 0
     cells: str = "square"
     captioned: bool = True  # If not, only the player shows the default caption.
 
 
-class Scene(NamedTuple):
-    """A simulation, ready to be drawn any number of times."""
+class Scene(ABC):
+    """A simulation that has been measured, and can be run any number of times."""
 
-    name: str
-    canvas: Box
-    shots: Callable[[], Iterator[Shot]]
-    steps: Sequence[int]
-    length: int  # Of shots, which may be several to a step.
-    theme: Theme
-    swatches: Sequence[Swatch]
-    style: Style
-    widest_facts: Callable[[], Iterable[Facts]]  # No caption is longer than one of theirs.
-    describe: Callable[[], str]  # Alt text.
+    name: str  # Its command.
+    title: str
+    schedule: Schedule
+    view: View
     chart: str | None = None  # The fact that the player plots.
     caveat: str = ""  # Added to any caption, when the view is not the true one.
     blinks: bool = False  # Whether an even stride would hide something.
-    explain: Mapping[str, Any] | None = None  # Constants for the player's explanations.
-    details: Callable[[Box], Iterator[Detail | None]] | None = None  # One a shot, for a view.
-    shrink: int = 1
-    anchor: tuple[int, int] = (0, 0)  # The true cell that the canvas's (0, 0) starts at.
-    shortest_nanoseconds: int | None = None  # Among shots that have a duration of their own.
+    explain: Mapping[str, Any] = {"kind": "value"}  # For the player's explanations.
+    shortest_nanoseconds: int | None = None  # Among steps that have a duration of their own.
+    is_stored: bool = False  # Whether running it only replays cells.
 
-    def cell_at(self, row: int, column: int) -> tuple[int, int]:
-        """The first true cell of one on the canvas."""
-        return self.anchor[0] + row * self.shrink, self.anchor[1] + column * self.shrink
+    @property
+    @abstractmethod
+    def style(self) -> Style: ...
+
+    @abstractmethod
+    def steps(self, detailed: bool) -> Iterator[Step]:
+        """Runs the simulation. A step may be spoiled by asking for the next."""
+
+    @abstractmethod
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        """One for each shade, and the theme with any page colour that the scene insists on."""
+
+    @abstractmethod
+    def widest_facts(self) -> Iterable[Facts]:
+        """No caption is longer than one made from these."""
+
+    @abstractmethod
+    def describe(self, last: Facts) -> str:
+        """Alt text, given the last step's facts."""
+
+    def __len__(self) -> int:
+        """How many pictures it makes, which may be several to a step."""
+        return len(self.schedule)
+
+    def thinned(self, every: int) -> Self:
+        """With a stride that is a multiple of its own."""
+        scene = copy.copy(self)
+        scene.schedule = replace(self.schedule, every=every)
+        return scene

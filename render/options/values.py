@@ -5,15 +5,25 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..base import limits
-from ..base.errors import Error
+from ..base.errors import Error, option
 from ..model.colour import Colour
+from ..model.grid import Box
+
+T = TypeVar("T")
 
 MILLISECOND = 10**6
 SECOND = 10**9
 _NUMBER = r"(\d{1,15}(?:\.\d*)?|\.\d+)"
+
+
+def read_option(name: str, read: Callable[[Any], T], value: Any) -> T:
+    try:
+        return read(value)
+    except Error as error:
+        raise Error(f"{option(name)}: {error}") from None
 
 
 def whole(lowest: int, highest: int) -> Callable[[Any], int]:
@@ -125,12 +135,12 @@ def steps(value: Any) -> list[int]:
     return [whole(0, limits.STEPS)(item) for item in items]
 
 
-def box(value: Any) -> tuple[int, int, int, int]:
+def box(value: Any) -> Box:
     if not isinstance(value, Iterable) or len(items := listed(value)) != 4:
         raise Error(f"expected top, left, height and width, not {value!r}")
     top, left = map(whole(-(2**31), 2**31), items[:2])
     height, width = map(whole(1, 2**31), items[2:])
-    return top, left, height, width
+    return Box(top, left, height, width)
 
 
 def colour(value: Any) -> Colour:

@@ -1,95 +1,81 @@
 """Meeting a size limit: first by a lower scale, then by skipping steps."""
 
 import math
-import tempfile
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
 
-from ..base.errors import Error, note
-from ..base.files import PathLike, size_text
-from ..options import values
-from ..options.declared import read_option
-from ..pipeline import Reel
-from ..writers import names_folder
-from .saving import write
-from .sites import SITES, Budget
+from ..base.errors import Error, note, option
+from ..base.files import size_text
+from ..drawing.tiles import smallest_scale
+from ..pipeline import Pipeline
+from .sites import Budget
 
 _LEGIBLE_PIXELS = 120  # Along the longer side. Steps are skipped before a grid gets smaller.
 
 
-def read_budget(max_size: object, site: object, path: PathLike = "a.gif") -> Budget:
-    budget = Budget()
-    if site is not None:
-        budget = SITES[read_option("for", values.one_of(SITES), site)]
-        if Path(path).suffix.lower() != ".gif":
-            raise Error(f"{path}: --for knows a site's limits for GIFs only; use --max-size")
-    if max_size is not None:
-        size = read_option("max_size", values.byte_size, max_size)
-        budget = budget._replace(bytes=min(size, budget.bytes))
-    return budget
+def fit(whole: Pipeline, budget: Budget, weigh: Callable[[Pipeline, float], int]) -> Pipeline:
+    """The least reduced pipeline within the budget. A note says what was given up.
 
-
-def weigh(reel: Reel, like: PathLike) -> int:
-    """Its bytes in the format of that path."""
-    with tempfile.TemporaryDirectory() as folder:
-        name = "trial" if names_folder(like) else f"trial{Path(like).suffix}"
-        return write(reel, reel, Path(folder, name)).bytes
-
-
-def fit(reel: Reel, budget: Budget, weight_of: Callable[[Reel], int]) -> Reel:
-    """The least reduced reel within the budget. A note says what was given up."""
-    own_stride, steps = reel.options.every or 1, reel.scene.steps
+    `weigh` gives a trial's bytes, and may stop counting at its second argument.
+    """
+    schedule, layout = whole.scene.schedule, whole.drawing.layout
     # Only an odd stride lands on both phases of a blink.
-    strides = range(
-        own_stride, steps[-1] - steps[0] + 2 * own_stride + 1, own_stride * (1 + reel.scene.blinks)
-    )
-    legible = max(reel.smallest_scale, round(_LEGIBLE_PIXELS / max(reel.camera.view[2:])))
-    scales = range(reel.camera.scale, min(legible, reel.camera.scale) - 1, -1)
+    gap = 2 * schedule.every if whole.scene.blinks else schedule.every
+    strides = range(schedule.every, schedule.last - schedule.first + 2 * schedule.every + 1, gap)
+    legible = max(smallest_scale(whole.look), round(_LEGIBLE_PIXELS / max(layout.area[2:])))
+    scales = range(layout.scale, min(legible, layout.scale) - 1, -1)
+
+    def variant(scale: int, stride: int) -> Pipeline:
+        if (scale, stride) == (layout.scale, schedule.every):
+            return whole
+        return whole.but(scale=scale, every=stride)
 
     @cache
-    def variant(scale: int, stride: int) -> Reel:
-        return reel.but(scale=scale, every=stride)
-
-    @cache
-    def weight(scale: int, stride: int) -> int:
-        return weight_of(variant(scale, stride))
-
     def passes(scale: int, stride: int) -> bool:
         trial = variant(scale, stride)
-        width, height = trial.camera.size
+        (width, height), pictures = trial.header.size, trial.header.pictures
         return (
             width <= budget.width
             and height <= budget.height
-            and width * height * len(trial) <= budget.total_pixels
-            and len(trial) <= budget.pictures
-            and (budget.bytes == math.inf or weight(scale, stride) <= budget.bytes)
+            and width * height <= budget.area
+            and width * height * pictures <= budget.total_pixels
+            and pictures <= budget.pictures
+            and (budget.bytes == math.inf or weigh(trial, budget.bytes) <= budget.bytes)
         )
 
     # No scale helps against a limit on the number of pictures.
-    stride = _first(strides, lambda stride: len(variant(scales[0], stride)) <= budget.pictures)
+    stride = _first(strides, lambda stride: len(whole.scene.thinned(stride)) <= budget.pictures)
     scale = _first(scales, lambda scale: passes(scale, stride))
     stride = _first(strides[strides.index(stride) :], lambda stride: passes(scale, stride))
     fitted = variant(scale, stride)
     if not passes(scale, stride):
-        raise Error(
-            "cannot meet the limit: the smallest reached is {}x{}".format(*fitted.camera.size)
-            + f", {len(fitted)} pictures and {size_text(weight(scale, stride))}"
-            + "; try --shrink or --viewport" * (max(fitted.camera.view[2:]) > 4 * _LEGIBLE_PIXELS)
-        )
-    if given_up := " and ".join(_losses(reel, fitted)):
+        raise Error(_impossible(fitted, weigh(fitted, math.inf)))
+    if given_up := " and ".join(_losses(whole, fitted)):
         note(f"to meet the limit, {given_up}")
     return fitted
 
 
-def _losses(whole: Reel, fitted: Reel) -> Iterator[str]:
-    if fitted.camera.scale < whole.camera.scale:
-        yield f"lowered the scale from {whole.camera.scale} to {fitted.camera.scale}"
-    if len(fitted) < len(whole):
-        yield f"kept {len(fitted)} of {len(whole)} pictures (--every {fitted.options.every})"
-    if fitted.shape != whole.shape:
-        yield f"drew {fitted.shape} cells"
+def _impossible(smallest: Pipeline, weight: int) -> str:
+    (width, height), pictures = smallest.header.size, smallest.header.pictures
+    text = (
+        f"cannot meet the limit: the smallest reached is {width}x{height},"
+        f" {pictures} pictures and {size_text(weight)}"
+    )
+    if max(smallest.header.area[2:]) > 4 * _LEGIBLE_PIXELS:
+        text += f"; try {option('shrink')} or {option('viewport')}"
+    return text
+
+
+def _losses(whole: Pipeline, fitted: Pipeline) -> Iterator[str]:
+    before, after = whole.drawing.layout, fitted.drawing.layout
+    if after.scale < before.scale:
+        yield f"lowered the scale from {before.scale} to {after.scale}"
+    if (kept := fitted.header.pictures) < whole.header.pictures:
+        stride = option("every", fitted.scene.schedule.every)
+        yield f"kept {kept} of {whole.header.pictures} pictures ({stride})"
+    if after.shape != before.shape:
+        yield f"drew {after.shape} cells"
 
 
 def _first(choices: range, works: Callable[[int], bool]) -> int:

@@ -1,39 +1,40 @@
-"""The flash check, on a reel."""
+"""The flash check as a sink, and what to say when it fails."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from functools import cached_property
 
+from ..base.errors import option
 from ..base.limits import SAFE_MILLISECONDS
-from ..flash.cells import CellCheck
-from ..model.picture import Picture
-from ..model.scene import Box
-from ..pipeline import Reel
+from ..model.picture import Header, Picture
+from ..pipeline import Pass, Pipeline
 
 
 class FlashCheck:
-    def __init__(self, reel: Reel) -> None:
-        self._reel = reel
-        self._check = CellCheck(*reel.tiles, reel.palette, reel.timing.plays)
+    def __init__(self, header: Header) -> None:
+        from ..flash.cells import CellCheck
 
-    def watch(self, pictures: Iterable[Picture]) -> Iterator[Picture]:
-        for picture in pictures:
-            self._check.add(picture.cells, Box(0, 0, *picture.cells.shape), picture.milliseconds)
-            yield picture
+        self._check = CellCheck(*header.tiles, header.palette, header.plays)
+        self._scene = header.scene
 
+    def add(self, picture: Picture) -> None:
+        self._check.add(picture.grid.cells, picture.grid.changed, picture.milliseconds)
+
+    @cached_property
     def complaint(self) -> str | None:
-        reel = self._reel
+        """After the last picture: what is wrong and how to mend it, if anything."""
         if not (worst := self._check.close()):
             return None
-        remedy = f"use --delay {SAFE_MILLISECONDS}ms or slower"
-        if reel.scene.blinks and not reel.scene.caveat:
-            remedy += ", or try --background soft"
+        remedy = f"use {option('delay', f'{SAFE_MILLISECONDS}ms')} or slower"
+        if self._scene.blinks and not self._scene.caveat:
+            remedy += f", or try {option('background', 'soft')}"
         return f"this animation could cause seizures: at least {worst}; {remedy}"
 
 
-def complaint_about(reel: Reel) -> str | None:
-    """The check by itself, for when its result decides what is written."""
-    if not reel.could_flash:
+def flash_check(pipeline: Pipeline, run: Pass) -> FlashCheck | None:
+    """The one check that the pass makes on those pictures; None if their timing cannot fail."""
+    if not pipeline.drawing.clock().could_flash:
         return None
-    check = FlashCheck(reel)
-    deque(check.watch(reel), maxlen=0)
-    return check.complaint()
+    sinks = run.sinks_of(pipeline)
+    check = next((sink for sink in sinks if isinstance(sink, FlashCheck)), None)
+    if check is None:
+        sinks.append(check := FlashCheck(pipeline.header))
+    return check

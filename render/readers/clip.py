@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base import limits
-from ..model.scene import Cells
+from ..model.grid import Cells
 
 if TYPE_CHECKING:
     from PIL import Image

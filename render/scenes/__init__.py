@@ -1,1 +1,1 @@
-"""One module for each simulation: from its input and the options to a `Scene`."""
+"""What there is to see: from an input and the options to a `Scene`."""

@@ -1,17 +1,21 @@
 """Any two-state rule on a 3x3 neighbourhood, with the true background to the edges."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
-from ..base.errors import Error, note
+from ..base.errors import Error, note, option
 from ..model.colour import Colour, luminance, mix, ramp
-from ..model.scene import Box, Cells, Detail, Scene, Shot, Style, Swatch
+from ..model.grid import Box, Cells, Detail, Facts, Step
+from ..model.scene import Scene, Swatch
+from ..model.schedule import Schedule
 from ..model.themes import Theme
-from ..options.declared import Options
+from ..options.groups import Framing
 from ..solvers import arrays, day20
-from .framing import Lens, lens_for, step_caption, theme_for
+from .framing import view_of
 from .sources import checked
 
+_MARGIN = 2
 _SOFT_BLINK = 0.06  # Of relative luminance; a flash starts at 0.10.
 
 
@@ -35,101 +39,87 @@ def lit(image: day20.Image) -> int | str:
     return "infinite" if image.background else image.lit or 0
 
 
-class Automaton:
-    def __init__(self, rule: Cells, pixels: arrays.Array) -> None:
-        self.rule, self.pixels = rule, pixels
-        self.blinks = bool(rule[0] and not rule[-1])
+class Automaton(Scene):
+    chart = "lit"
 
-    def images(self, steps: Sequence[int]) -> Iterator[day20.Image]:
-        return day20.states(self.rule, self.pixels, steps)
+    def __init__(
+        self, rule: Cells, pixels: arrays.Array, schedule: Schedule, whole: Box, framing: Framing
+    ) -> None:
+        """`whole` holds all that is not background."""
+        self._rule, self._pixels, self._whole, self._framing = rule, pixels, whole, framing
+        self.schedule, self.blinks = schedule, bool(rule[0] and not rule[-1])
+        if self.blinks and framing.background != "calm" and schedule.every % 2 == 0:
+            note(
+                f"an even {option('every')} hides the blink of the background; an odd one shows it"
+            )
+        self.view = view_of(whole, framing)
+        self._inverts = framing.background != "true"
+        self._levels = 2 if self.view.shrink == 1 else day20.BRIGHTEST + 1
+        if self._inverts:
+            self.caveat = f"{framing.background} view"
+        if self.view.shrink == 1:
+            self.explain = {"kind": "rule", "rule": rule.tolist(), "inverts": self._inverts}
 
-    def scene(
-        self,
-        name: str,
-        subject: str,
-        steps: Sequence[int],
-        whole: Box,
-        style: Style,
-        options: Options,
-    ) -> Scene:
-        """`whole` holds all that is not background, and `subject` starts the alt text."""
-        view, last = options.background or "true", steps[-1]
-        if self.blinks and view != "calm" and (options.every or 1) % 2 == 0:
-            note("an even --every hides the blink of the background; an odd one shows it")
-        theme, lens = theme_for(options), lens_for(whole, options)
-        explain = {"kind": "rule", "rule": self.rule.tolist(), "inverts": view != "true"}
-        counts = whole.height * whole.width, "infinite"
-        return Scene(
-            name=name,
-            canvas=lens.canvas,
-            shots=lambda: self._shots(steps, lens, view),
-            steps=steps,
-            length=len(steps),
-            theme=theme,
-            swatches=_swatches(theme, view, _levels(lens)),
-            style=style._replace(
-                caption=f"{step_caption(last)}  {style.caption}",
-                margin=0 if options.viewport else style.margin,
-            ),
-            widest_facts=lambda: [{"step": last, "steps": last, "lit": n} for n in counts],
-            describe=lambda: self._describe(subject, steps, view),
-            chart="lit",
-            caveat="" if view == "true" else f"{view} view",
-            blinks=self.blinks,
-            explain=explain if lens.shrink == 1 else None,
-            details=self._details(steps, bool(options.viewport)) if lens.shrink == 1 else None,
-            shrink=lens.shrink,
-            anchor=lens.anchor,
-        )
+    @property
+    def _margin(self) -> int:
+        return 0 if self._framing.viewport else _MARGIN
 
-    def _shots(self, steps: Sequence[int], lens: Lens, view: str) -> Iterator[Shot]:
-        levels = _levels(lens)
-        for step, image in zip(steps, self.images(steps), strict=True):
-            cells, background = image.window(*lens), image.background * (levels - 1)
-            if background and view != "true":
-                background = levels if view == "soft" else 0
-                cells = background + levels - 1 - cells
-            facts = {"step": step, "steps": steps[-1], "lit": lit(image)}
-            yield Shot(cells, background, step, facts)
+    def steps(self, detailed: bool) -> Iterator[Step]:
+        detailed = detailed and self.view.shrink == 1
+        stops: Iterable[int] = self.schedule
+        if detailed:
+            stops = sorted({*stops, *(number - 1 for number in stops if number)})
+        detail = None
+        for number, image in zip(stops, day20.states(self._rule, self._pixels, stops), strict=True):
+            if number in self.schedule:
+                facts = {"step": number, "steps": self.schedule.last, "lit": lit(image)}
+                window = partial(self._window, image)
+                yield Step(number, facts, window, self._background(image), detail=detail)
+            if detailed and number + 1 in self.schedule:
+                detail = self._detail(image)
 
-    def _details(
-        self, steps: Sequence[int], cropped: bool
-    ) -> Callable[[Box], Iterator[Detail | None]]:
-        """The image one step earlier, wherever the picture before does not show all of it."""
+    def _background(self, image: day20.Image) -> int:
+        lit_shade = {"true": self._levels - 1, "calm": 0, "soft": self._levels}
+        return lit_shade[self._framing.background] if image.background else 0
 
-        def details(view: Box) -> Iterator[Detail | None]:
-            unseen = {step - 1 for step in steps if step} - set([] if cropped else steps)
-            earlier, around = self.images(sorted(unseen)), view.grown(1, 1)
-            for step in steps:
-                yield Detail(next(earlier).window(around), around) if step - 1 in unseen else None
+    def _window(self, image: day20.Image, box: Box, shrink: int) -> Cells:
+        cells = image.window(box, shrink)
+        if image.background and self._inverts:
+            return self._background(image) + self._levels - 1 - cells
+        return cells
 
-        return details
+    def _detail(self, previous: day20.Image) -> Detail:
+        if self._framing.viewport:
+            around = self.view.box.grown(1, 1)
+            return Detail(previous.window(around), around)
+        box = previous.box.union(self.view.box)
+        return Detail(previous.window(box), box, previous.background, is_previous_step=True)
 
-    def _describe(self, subject: str, steps: Sequence[int], view: str) -> str:
-        (end,) = self.images(steps[-1:])
-        count = "infinitely many" if end.background else f"{end.lit:,}"
-        blink = "; only what differs from the background is drawn" * (view != "true")
-        blink = blink or ", on a background that blinks between dark and lit" * (
-            self.blinks and len({step % 2 for step in steps}) > 1
-        )
-        span = f"from step {steps[0]} to step {steps[-1]}"
-        return f"{subject} {span}{blink}. At the end {count} cells are lit."
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        ends = ("background", "not background") if self._inverts else ("dark", "lit")
+        top = self._levels - 1
+        between = (f"about {level / top:.0%} {ends[1]}" for level in range(1, top))
+        meanings = [ends[0], *between, ends[1]]
+        grounds = [theme.page, _tint(theme)] if self._framing.background == "soft" else [theme.page]
+        return theme, [
+            Swatch(colour, ground, label=f"{level:X}", meaning=meanings[level])
+            for ground in grounds
+            for level, colour in enumerate(ramp([ground, theme.lit], self._levels))
+        ]
 
+    def widest_facts(self) -> Iterable[Facts]:
+        last, counts = self.schedule.last, (self._whole.height * self._whole.width, "infinite")
+        return [{"step": last, "steps": last, "lit": count} for count in counts]
 
-def _levels(lens: Lens) -> int:
-    return 2 if lens.shrink == 1 else day20.BRIGHTEST + 1
-
-
-def _swatches(theme: Theme, view: str, levels: int) -> list[Swatch]:
-    ends = ("dark", "lit") if view == "true" else ("background", "not background")
-    between = (f"about {level / (levels - 1):.0%} {ends[1]}" for level in range(1, levels - 1))
-    meanings = [ends[0], *between, ends[1]]
-    grounds = [theme.page, _tint(theme)] if view == "soft" else [theme.page]
-    return [
-        Swatch(colour, ground, label=f"{level:X}", meaning=meanings[level])
-        for ground in grounds
-        for level, colour in enumerate(ramp([ground, theme.lit], levels))
-    ]
+    def describe(self, last: Facts) -> str:
+        count = "infinitely many" if last["lit"] == "infinite" else f"{last['lit']:,}"
+        blink = ""
+        if self._inverts:
+            blink = "; only what differs from the background is drawn"
+        elif self.blinks and len({step % 2 for step in self.schedule}) > 1:
+            blink = ", on a background that blinks between dark and lit"
+        span = f"from step {self.schedule.first} to step {self.schedule.last}"
+        return f"{self.title} {span}{blink}. At the end {count} cells are lit."
 
 
 def _tint(theme: Theme) -> Colour:

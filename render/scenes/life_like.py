@@ -1,62 +1,69 @@
 """Life-like rules: day 20's solver, on a canvas that fits what the pattern really covers."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import Self
 
-from ..animation import Animation
-from ..base.computing import computing
 from ..base.progress import progress
-from ..model.scene import Box, Scene, Style
-from ..options.declared import Options, listing_options
-from ..pipeline import Reel
-from ..solvers import life_patterns, life_rules
+from ..base.spool import Spool
+from ..model.grid import NOWHERE, Box, Cells, View
+from ..model.scene import Style
+from ..model.schedule import Schedule
+from ..options.groups import Input, Options
+from ..solvers import arrays, day20, life_patterns, life_rules
 from . import sources
 from .automaton import Automaton, read_rule
-from .framing import drawn_steps
+from .framing import step_caption
 
 _DEFAULT_STEPS = 120
 _STEPS_BETWEEN_CHECKS = 256
 
 
-@listing_options("life")
-def life(input: object = None, **options: Any) -> Animation:
-    """A pattern under Conway's Life, or under any two-state rule on a 3x3 neighbourhood.
+class Life(Automaton):
+    name = "life"
+    title = "A cellular automaton's pattern evolving"
 
-    `input` is the path or text of an RLE or .cells pattern, or an array of any backend; the
-    default is Bill Gosper's glider gun.
+    def __init__(self, source: object, options: Options) -> None:
+        last = _DEFAULT_STEPS if options.steps.last is None else options.steps.last
+        rule, cells = load(source, options.input, last)
+        schedule = options.steps.schedule(last)
+        self._extents = Spool(_extents(rule, cells, schedule))
+        super().__init__(rule, cells, schedule, _covered(self._extents, schedule), options.framing)
 
-    >>> life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
-    (4, 4)
-    """
-    chosen = Options.read("life", options)
-    last = _DEFAULT_STEPS if chosen.frames is None else chosen.frames
-    if sources.is_array(input):
-        cells, own_rule = sources.checked(input, 1, "the pattern"), None
+    @property
+    def style(self) -> Style:
+        # A rule that turns whole regions over strobes as day 20 does, so it gets that pace.
+        delay = "200ms" if self._rule[0] or self._rule[1] else "100ms"
+        caption = f"{step_caption(self.schedule.last)}  lit {{lit}}"
+        return Style(width=640, delay=delay, caption=caption, margin=self._margin, cells="grid")
+
+    def thinned(self, every: int) -> Self:
+        scene = super().thinned(every)
+        scene._whole = _covered(self._extents, scene.schedule)
+        scene.view = View(self._framing.viewport or scene._whole, self.view.shrink)
+        return scene
+
+
+def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
+    """The rule, and the pattern on its backend."""
+    if sources.is_array(source):
+        cells, own_rule = sources.checked(source, 1, "the pattern"), None
     else:
-        cells, own_rule = sources.read(input, "life.rle", life_patterns.parse_pattern)
-    rule = read_rule(own_rule or life_rules.CONWAY if chosen.rule is None else chosen.rule)
-    automaton = Automaton(rule, sources.placed(cells, chosen, last))
-    # A rule that turns whole regions over strobes as day 20 does, so it gets that pace.
-    delay = "100ms" if not rule[0] and not rule[1] else "200ms"
-    style = Style(width=640, delay=delay, caption="lit {lit}", margin=2, cells="grid")
-    covered = cache(lambda steps: _covered(automaton, steps))
-
-    def stage(options: Options) -> Scene:
-        steps = tuple(drawn_steps(options, last))
-        subject = "A cellular automaton's pattern evolving"
-        return automaton.scene("life", subject, steps, covered(steps), style, options)
-
-    return Animation(Reel(stage, chosen))
+        cells, own_rule = sources.read(source, "life.rle", life_patterns.parse_pattern)
+    rule = read_rule(own_rule or life_rules.CONWAY if given.rule is None else given.rule)
+    return rule, sources.placed(cells, given, last)
 
 
-def _covered(automaton: Automaton, steps: Sequence[int]) -> Box:
-    drawn, covered = set(steps), None
-    stops = sorted(drawn.union(range(0, steps[-1], _STEPS_BETWEEN_CHECKS)))
-    with computing(), progress("measuring the pattern", steps[-1], "step") as report:
-        for step, image in zip(stops, automaton.images(stops), strict=True):
+def _extents(rule: Cells, cells: arrays.Array, schedule: Schedule) -> Iterator[tuple[int, Box]]:
+    stops = sorted({*schedule, *range(0, schedule.last, _STEPS_BETWEEN_CHECKS)})
+    with progress("measuring the pattern", schedule.last, "step") as report:
+        for step, image in zip(stops, day20.states(rule, cells, stops), strict=True):
             report(step)
             sources.check_board(*image.box[2:], f"after {step:,} steps ")
-            if step in drawn and (extent := image.extent()):
-                covered = extent.union(covered or extent)
-    return covered or Box(0, 0, 1, 1)
+            if step in schedule and (extent := image.extent()):
+                yield step, extent
+
+
+def _covered(extents: Iterable[tuple[int, Box]], schedule: Schedule) -> Box:
+    covered = reduce(Box.union, (box for step, box in extents if step in schedule), NOWHERE)
+    return covered if covered.height else Box(0, 0, 1, 1)

@@ -1,22 +1,22 @@
 """Day 11: charge as a ramp, a flash as the brightest thing, and all at once as the finale."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 
-from ..animation import Animation
 from ..base import limits
-from ..base.computing import computing
-from ..base.errors import Error, note
+from ..base.errors import Error, note, option
 from ..base.progress import progress
 from ..model.colour import mix, ramp
-from ..model.scene import Box, Detail, Scene, Shot, Style, Swatch
+from ..model.grid import Box, Cells, Detail, Facts, Step
+from ..model.scene import Scene, Style, Swatch
+from ..model.schedule import Schedule
 from ..model.themes import PLAIN, Theme
-from ..options.declared import Options, listing_options
-from ..pipeline import Reel
+from ..options.groups import Input, Options, Steps
 from ..solvers import arrays, puzzle_input, random_input
 from ..solvers import day11 as solver
 from . import sources
-from .framing import Lens, drawn_steps, lens_for, step_caption, theme_for
+from .framing import step_caption, view_of
 
 _FULL = 9
 FINALE, WATER = solver.FLASHED + 1, solver.FLASHED + 2  # Our shades, after the solver's.
@@ -26,41 +26,138 @@ _CAP_TO_DRAW = {"steps": 10_000, "cell_steps": 10**8}
 _CAP_TO_SOLVE = {"steps": 1_000_000, "cell_steps": 10**10}
 
 
-@listing_options("day11")
-def day11(input: object = None, **options: Any) -> Animation:
-    """The octopuses' flashes, until all flash at once.
+class Octopuses(Scene):
+    name = "day11"
+    chart = "flashes"
 
-    `input` is a path, the puzzle's text, or an array of any backend; the default is a sample.
+    def __init__(self, source: object, options: Options) -> None:
+        self._energy = energy = load(source, options.input, options.steps.last)
+        self._grid = grid = Box(0, 0, *energy.shape)
+        self._cycles = options.steps.cycle
+        self._counter = solver.WaveCounter(energy) if options.steps.waves else None
+        self.title = f"A {grid.width} by {grid.height} grid of octopuses charging up and flashing"
+        self.schedule = schedule_for(energy, options.steps, self._counter)
+        self.view = view_of(grid, options.framing)
+        if self.view.box.overlap(grid) != self.view.box:
+            raise Error(f"{option('viewport')} reaches outside the {grid.height}x{grid.width} grid")
+        if self.view.shrink == 1:
+            self.explain = {"kind": "energy", "flash": solver.FLASHING}
+        if any(count > limits.PICTURES for count in accumulate(self._pictures_by_step())):
+            raise Error(
+                f"{option('waves')}: past the limit of {limits.PICTURES:,} pictures;"
+                f" lower {option('frames')}"
+            )
 
-    >>> len(day11([[7, 7], [7, 7]]))
-    4
-    """
-    chosen = Options.read("day11", options)
-    with computing():
-        return Animation(Reel(Cavern(_load(input, chosen, chosen.frames), chosen).scene, chosen))
+    def __len__(self) -> int:
+        return sum(self._pictures_by_step()) if self._counter else len(self.schedule)
+
+    def _pictures_by_step(self) -> Iterator[int]:
+        if self._counter:
+            yield from (max(1, self._counter.waves(step)) for step in self.schedule)
+
+    @property
+    def style(self) -> Style:
+        (widest,) = self.widest_facts()
+        counted, delay = ("wave", "60ms") if self._counter else ("flashes", "100ms")
+        count = f"{counted} {{{counted}:<{len(str(widest[counted]))}}}"
+        caption = f"{step_caption(self.schedule.last)}  {count}  total {{total}}"
+        return Style(width=480, delay=delay, caption=caption, cells="glow")
+
+    def steps(self, detailed: bool) -> Iterator[Step]:
+        box, caverns = self.view.box, solver.states(self._energy, self.schedule)
+        for number, cavern in zip(self.schedule, caverns, strict=True):
+            detail = None
+            if detailed and self.view.shrink == 1:
+                detail = Detail(arrays.to_host(cavern.wave[box.slices]), box)
+            for wave in range(1, cavern.waves + 1) if self._counter and cavern.waves else [None]:
+                flashes = cavern.flashes if wave is None else cavern.flashes_up_to(wave)
+                total = cavern.total - cavern.flashes + flashes
+                facts = self._facts(number, flashes, total, wave or 0)
+                window = partial(_window, cavern, wave, self._all_flash(facts))
+                yield Step(number, facts, window, WATER, detail=detail)
+
+    def _facts(self, step: int, flashes: int, total: int, wave: int) -> Facts:
+        facts = {"step": step, "steps": self.schedule.last, "flashes": flashes, "total": total}
+        return facts | {"wave": wave} if self._counter else facts
+
+    def _all_flash(self, facts: Facts) -> bool:
+        return bool(facts["flashes"] == self._grid.height * self._grid.width)
+
+    def widest_facts(self) -> Iterable[Facts]:
+        cells, last = self._grid.height * self._grid.width, self.schedule.last
+        return [self._facts(last, cells, cells * last, max(self._pictures_by_step(), default=0))]
+
+    def describe(self, last: Facts) -> str:
+        ending = ""
+        if self._cycles:
+            ending = " The cycle then repeats."
+        elif self._all_flash(last):
+            ending = " In the last step they all flash at once."
+        span = f"from step {self.schedule.first} to step {self.schedule.last}"
+        return f"{self.title}, {span}, with {last['total']:,} flashes by the end.{ending}"
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        page, full = theme.page, theme.charge[-1]
+        charges = [
+            Swatch(colour, page, 100 * energy // _FULL, str(energy), meaning=f"energy {energy}")
+            for energy, colour in enumerate(ramp(theme.charge, _FULL + 1))
+        ]
+        flash = afterglow = finale = Swatch(
+            theme.flash, page, label="0", halo=full, meaning="flash"
+        )
+        if theme is not PLAIN:
+            afterglow = Swatch(mix(full, theme.flash, 55), page, 130, "0", meaning="earlier flash")
+            core, lit_water = mix(theme.finale, theme.flash, 92), mix(page, theme.finale, 38)
+            finale = flash._replace(colour=core, ground=lit_water, halo=theme.finale)
+        return theme, [*charges, flash, afterglow, finale, Swatch(page, page, meaning="water")]
+
+
+def _window(
+    cavern: solver.Cavern, wave: int | None, is_finale: bool, box: Box, shrink: int
+) -> Cells:
+    cells = cavern.window(box, shrink, wave)
+    if is_finale:
+        cells.fill(FINALE)
+    return cells
 
 
 def answers(source: object, options: Options) -> Iterator[tuple[str, int | str]]:
-    energy = _load(source, options, options.steps)
-    if options.steps is not None:
-        yield f"step {options.steps}", solver.total_flashes(energy, options.steps)
+    energy = load(source, options.input, options.steps.last)
+    if (steps := options.steps.last) is not None:
+        with progress("solving", steps, "step", may_end_early=True) as report:
+            total = solver.total_flashes(energy, steps, report)
+        yield f"step {steps}", total
         return
     yield "part 1", solver.total_flashes(energy)
-    cap = options.max_steps or _cap(energy, **_CAP_TO_SOLVE)
+    cap = options.steps.max_steps or _cap(energy, **_CAP_TO_SOLVE)
     fate = _search(energy, cap)
     never = fate.period and f"never (the grid repeats with period {fate.period})"
-    unknown = f"unknown (no synchronised step or cycle in {cap} steps; raise --max-steps)"
+    unknown = f"unknown (no synchronised step or cycle in {cap} steps; raise {option('max_steps')})"
     yield "part 2", fate.synchronised_at or never or unknown
 
 
-def _load(source: object, options: Options, steps: int | None) -> arrays.Array:
-    if size := sources.random_size(source, options):
-        energy = random_input.day11(*size, options.seed or 0)
+def load(source: object, given: Input, steps: int | None) -> arrays.Array:
+    if size := sources.random_size(source, given):
+        energy = random_input.day11(*size, given.seed or 0)
     elif sources.is_array(source):
         energy = sources.checked(source, _FULL, "the grid")
     else:
         energy = sources.read(source, "day11.txt", puzzle_input.parse_day11)
-    return sources.placed(energy, options, steps or solver.PART_1_STEPS)
+    return sources.placed(energy, given, steps or solver.PART_1_STEPS)
+
+
+def schedule_for(
+    energy: arrays.Array, steps: Steps, counter: solver.WaveCounter | None = None
+) -> Schedule:
+    cap = steps.max_steps or _cap(energy, **_CAP_TO_DRAW)
+    if steps.cycle:
+        first, last = _cycle(energy, steps, cap, counter)
+        steps = steps._replace(start=first)
+    else:
+        last = _finale(energy, cap, counter) if steps.last is None else steps.last
+    if last > limits.STEPS:
+        raise Error(f"that takes {last:,} steps, past the limit of {limits.STEPS:,}")
+    return steps.schedule(last)
 
 
 def _cap(energy: arrays.Array, steps: int, cell_steps: int) -> int:
@@ -68,133 +165,34 @@ def _cap(energy: arrays.Array, steps: int, cell_steps: int) -> int:
     return int(max(_UNSYNCHRONISED_STEPS, min(steps, cell_steps // (rows * columns))))
 
 
-def _search(energy: arrays.Array, cap: int) -> solver.Fate:
-    with progress("looking for the synchronised step", cap, "step") as report:
-        return solver.fate(energy, cap, report)
+def _search(
+    energy: arrays.Array, cap: int, counter: solver.WaveCounter | None = None
+) -> solver.Fate:
+    with progress("looking for the synchronised step", cap, "step", may_end_early=True) as report:
+        return solver.fate(energy, cap, report, counter)
 
 
-class Cavern:
-    def __init__(self, energy: arrays.Array, options: Options) -> None:
-        self.energy = energy
-        self.grid = Box(0, 0, *energy.shape)
-        cap = options.max_steps or _cap(energy, **_CAP_TO_DRAW)
-        if options.loop == "cycle":
-            self.first, self.last = self._cycle(options, cap)
-        else:
-            self.first = 0
-            self.last = self._finale(cap) if options.frames is None else options.frames
-        if self.last > limits.STEPS:
-            raise Error(f"that takes {self.last:,} steps, past the limit of {limits.STEPS:,}")
-
-    def _finale(self, cap: int) -> int:
-        fate = _search(self.energy, cap)
-        if fate.synchronised_at:
-            return fate.synchronised_at
+def _finale(energy: arrays.Array, cap: int, counter: solver.WaveCounter | None) -> int:
+    fate = _search(energy, cap, counter)
+    if fate.synchronised_at:
+        return fate.synchronised_at
+    why = f"does not synchronise within {cap:,} steps ({option('max_steps')})"
+    if fate.period:
         why = f"never synchronises (it repeats with period {fate.period})"
-        why = why if fate.period else f"does not synchronise within {cap:,} steps (--max-steps)"
-        note(f"this grid {why}; drawing {_UNSYNCHRONISED_STEPS} steps")
-        return _UNSYNCHRONISED_STEPS
+    note(f"this grid {why}; drawing {_UNSYNCHRONISED_STEPS} steps")
+    return _UNSYNCHRONISED_STEPS
 
-    def _cycle(self, options: Options, cap: int) -> tuple[int, int]:
-        if options.frames is not None or options.start is not None:
-            raise Error("--loop cycle chooses the steps itself; leave out --frames and --start")
-        if (cycle := solver.cycle(self.energy, cap)) is None:
-            raise Error(f"--loop cycle: found no cycle within {cap:,} steps; raise --max-steps")
-        # Step 0 shows no flashes even if it is on the cycle.
-        first, period = max(1, cycle[0]), cycle[1]
-        return first, first + period - 1
 
-    def scene(self, options: Options) -> Scene:
-        steps = drawn_steps(options.but(start=options.start or self.first), self.last)
-        waves, theme = bool(options.waves), theme_for(options)
-        lens = lens_for(self.grid, options)
-        if lens.box.overlap(self.grid) != lens.box:
-            raise Error(f"--viewport reaches outside the {self.grid.height}x{self.grid.width} grid")
-        cells = self.grid.height * self.grid.width
-        length, most_waves = self._count_waves(steps) if waves else (len(steps), 0)
-        widest = {
-            "step": self.last,
-            "steps": self.last,
-            "flashes": cells,
-            "total": cells * self.last,
-        }
-        if waves:
-            widest["wave"] = most_waves
-        counted = "wave" if waves else "flashes"
-        count = f"{counted} {{{counted}:<{len(str(widest[counted]))}}}"
-        return Scene(
-            name="day11",
-            canvas=lens.canvas,
-            shots=lambda: self._shots(steps, lens, waves),
-            steps=steps,
-            length=length,
-            theme=theme,
-            swatches=_swatches(theme),
-            style=Style(
-                width=480,
-                delay="60ms" if waves else "100ms",
-                caption=f"{step_caption(self.last)}  {count}  total {{total}}",
-                margin=0,
-                cells="glow",
-            ),
-            widest_facts=lambda: [widest],
-            describe=lambda: self._describe(steps[0]),
-            chart="flashes",
-            explain={"kind": "energy", "flash": solver.FLASHING} if lens.shrink == 1 else None,
-            details=(lambda _: self._details(steps, lens.box, waves)) if lens.shrink == 1 else None,
-            shrink=lens.shrink,
-            anchor=lens.anchor,
+def _cycle(
+    energy: arrays.Array, steps: Steps, cap: int, counter: solver.WaveCounter | None
+) -> tuple[int, int]:
+    asked = option("loop", "cycle")
+    if steps.last is not None or steps.start is not None:
+        raise Error(
+            f"{asked} chooses the steps itself; leave out {option('frames')} and {option('start')}"
         )
-
-    def _count_waves(self, steps: Sequence[int]) -> tuple[int, int]:
-        """How many pictures the waves make, and the most in one step."""
-        pictures = most = 0
-        for cavern in solver.states(self.energy, steps):
-            pictures, most = pictures + max(1, cavern.waves), max(most, cavern.waves)
-            if pictures > limits.PICTURES:
-                raise Error(
-                    f"--waves: past the limit of {limits.PICTURES:,} pictures; lower --frames"
-                )
-        return pictures, most
-
-    def _shots(self, steps: Sequence[int], lens: Lens, waves: bool) -> Iterator[Shot]:
-        for step, cavern in zip(steps, solver.states(self.energy, steps), strict=True):
-            for wave in range(1, cavern.waves + 1) if waves and cavern.waves else [None]:
-                cells = cavern.window(*lens, wave)
-                flashes = cavern.flashes if wave is None else cavern.flashes_up_to(wave)
-                if cavern.synchronised and flashes == cavern.flashes:
-                    cells.fill(FINALE)
-                total = cavern.total - cavern.flashes + flashes
-                facts = {"step": step, "steps": self.last, "flashes": flashes, "total": total}
-                if waves:
-                    facts["wave"] = wave or 0
-                yield Shot(cells, WATER, step, facts)
-
-    def _details(self, steps: Sequence[int], box: Box, waves: bool) -> Iterator[Detail]:
-        for cavern in solver.states(self.energy, steps):
-            detail = Detail(arrays.to_host(cavern.wave[box.within(self.grid)]), box)
-            yield from [detail] * (max(1, cavern.waves) if waves else 1)
-
-    def _describe(self, first: int) -> str:
-        (end,) = solver.states(self.energy, [self.last])
-        finale = " In the last step they all flash at once." if end.synchronised else ""
-        finale = " The cycle then repeats." if self.first else finale
-        return (
-            f"A {self.grid.width} by {self.grid.height} grid of octopuses charging up and flashing,"
-            f" from step {first} to step {self.last}, with {end.total:,} flashes by the end."
-            + finale
-        )
-
-
-def _swatches(theme: Theme) -> list[Swatch]:
-    page, full = theme.page, theme.charge[-1]
-    charges = [
-        Swatch(colour, page, 100 * energy // _FULL, str(energy), meaning=f"energy {energy}")
-        for energy, colour in enumerate(ramp(theme.charge, _FULL + 1))
-    ]
-    flash = afterglow = finale = Swatch(theme.flash, page, label="0", halo=full, meaning="flash")
-    if theme is not PLAIN:
-        afterglow = Swatch(mix(full, theme.flash, 55), page, 130, "0", meaning="earlier flash")
-        core, lit_water = mix(theme.finale, theme.flash, 92), mix(page, theme.finale, 38)
-        finale = flash._replace(colour=core, ground=lit_water, halo=theme.finale)
-    return [*charges, flash, afterglow, finale, Swatch(page, page, meaning="water")]
+    if (cycle := solver.cycle(energy, cap, counter)) is None:
+        raise Error(f"{asked}: found no cycle within {cap:,} steps; raise {option('max_steps')}")
+    # Step 0 shows no flashes even if it is on the cycle.
+    first, period = max(1, cycle[0]), cycle[1]
+    return first, first + period - 1

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..base import files, limits
 from ..base.computing import computing
 from ..base.errors import Error, note
-from ..options.declared import Options
+from ..options.groups import Input
 from ..solvers import arrays, backends, text
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ def check_board(height: int, width: int, when: str = "") -> None:
         )
 
 
-def random_size(source: object, options: Options) -> tuple[int, int] | None:
+def random_size(source: object, options: Input) -> tuple[int, int] | None:
     if options.random and source is not None:
         raise Error("--random and --input cannot be used together")
     if options.seed is not None and not options.random:
@@ -80,10 +80,10 @@ def random_size(source: object, options: Options) -> tuple[int, int] | None:
     return options.random
 
 
-def placed(array: arrays.Array, options: Options, steps: int) -> arrays.Array:
+def placed(array: arrays.Array, options: Input, steps: int) -> arrays.Array:
     work = array.shape[0] * array.shape[1] * steps
     with computing():
-        return backends.place(array, options.backend or "auto", options.device, work=work)
+        return backends.place(array, options.backend, options.device, work=work)
 
 
 def backend_lines() -> Iterator[str]:

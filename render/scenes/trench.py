@@ -1,80 +1,74 @@
 """Day 20: an image that grows by a pixel at every step, so its canvas is known at the start."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from ..animation import Animation
-from ..base.computing import computing
-from ..base.errors import Error
+from ..base.errors import Error, option
 from ..base.progress import progress
-from ..model.scene import Box, Scene, Style
-from ..options.declared import Options, listing_options
-from ..pipeline import Reel
+from ..model.grid import Box, Cells
+from ..model.scene import Style
+from ..options.groups import Input, Options
+from ..solvers import arrays, puzzle_input, random_input
 from ..solvers import day20 as solver
-from ..solvers import puzzle_input, random_input
 from . import sources
 from .automaton import Automaton, lit, read_rule
-from .framing import drawn_steps
+from .framing import step_caption
 
 _DEFAULT_STEPS = 50
 _STEPS_BETWEEN_REPORTS = 64
-# At 200 ms a step, a blinking background stays under three flashes a second.
-_STYLE = Style(width=800, delay="200ms", caption="lit {lit:<8}", margin=2)
 
 
-@listing_options("day20")
-def day20(input: object = None, **options: Any) -> Animation:
-    """The trench map, growing and blinking.
+class Trench(Automaton):
+    name = "day20"
 
-    `input` is a path, the puzzle's text, or an array of any backend with `rule`; the default
-    is a sample.
-
-    >>> day20(frames=10, plain=True, scale=2).size
-    (70, 70)
-    """
-    chosen = Options.read("day20", options)
-    last = _DEFAULT_STEPS if chosen.frames is None else chosen.frames
-    with computing():
-        automaton = _load(input, chosen, last)
-    height, width = automaton.pixels.shape
-
-    def stage(options: Options) -> Scene:
-        subject = f"A {width} by {height} trench map being enhanced"
+    def __init__(self, source: object, options: Options) -> None:
+        last = _DEFAULT_STEPS if options.steps.last is None else options.steps.last
+        rule, pixels = load(source, options.input, last)
+        height, width = pixels.shape
+        self.title = f"A {width} by {height} trench map being enhanced"
         whole = Box(0, 0, height, width).grown(last, last)
-        return automaton.scene("day20", subject, drawn_steps(options, last), whole, _STYLE, options)
+        super().__init__(rule, pixels, options.steps.schedule(last), whole, options.framing)
 
-    return Animation(Reel(stage, chosen))
+    @property
+    def style(self) -> Style:
+        caption = f"{step_caption(self.schedule.last)}  lit {{lit:<8}}"
+        # At 200 ms a step, a blinking background stays under three flashes a second.
+        return Style(width=800, delay="200ms", caption=caption, margin=self._margin)
 
 
 def answers(source: object, options: Options) -> Iterator[tuple[str, int | str]]:
     labels = {step: f"part {part}" for part, step in enumerate(solver.PART_STEPS, start=1)}
-    if options.steps is not None:
-        labels = {options.steps: f"step {options.steps}"}
+    if options.steps.last is not None:
+        labels = {options.steps.last: f"step {options.steps.last}"}
     last = max(labels)
+    start = load(source, options.input, last)
     stops = sorted({*labels, *range(0, last, _STEPS_BETWEEN_REPORTS)})
-    images = _load(source, options, last).images(stops)
+    found = []
     with progress("solving", last, "step") as report:
-        found = []
-        for step, image in zip(stops, images, strict=True):
+        for step, image in zip(stops, solver.states(*start, stops), strict=True):
             report(step)
-            found += [(labels[step], lit(image))] if step in labels else []
+            if step in labels:
+                found.append((labels[step], lit(image)))
     return iter(found)
 
 
-def _load(source: object, options: Options, last: int) -> Automaton:
+def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
+    """The rule, and the image on its backend."""
+
     def check_growth(height: int, width: int) -> None:
         sources.check_board(height + 2 * last, width + 2 * last, f"after {last:,} steps ")
 
-    if size := sources.random_size(source, options):
+    if size := sources.random_size(source, given):
         check_growth(*size)
-        rule, pixels = random_input.day20(*size, options.seed or 0)
+        rule, pixels = random_input.day20(*size, given.seed or 0)
     elif sources.is_array(source):
-        if options.rule is None:
-            raise Error("an array is only day 20's image; give its rule too, with --rule")
+        if given.rule is None:
+            raise Error(
+                f"an array is only day 20's image; give its rule too, with {option('rule')}"
+            )
         pixels = sources.checked(source, 1, "the image")
     else:
         rule, pixels = sources.read(source, "day20.txt", puzzle_input.parse_day20)
-    if options.rule is not None:
-        rule = read_rule(options.rule)
+    if given.rule is not None:
+        rule = read_rule(given.rule)
     check_growth(*pixels.shape)
-    return Automaton(rule, sources.placed(pixels, options, last))
+    return rule, sources.placed(pixels, given, last)

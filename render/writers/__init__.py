@@ -1,12 +1,12 @@
-"""One module for each format, loaded on demand, with `write(reel, pictures, path)`."""
+"""One module for each format, loaded on demand, whose `WRITER` is its class."""
 
 import os
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
 from ..base.errors import Error
 from ..base.files import PathLike
+from .writer import Writer
 
 _MODULES = {
     ".gif": "gif",
@@ -22,10 +22,11 @@ def names_folder(path: PathLike) -> bool:
     return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir() or not Path(path).suffix
 
 
-def writer_for(path: PathLike) -> ModuleType:
+def writer_for(path: PathLike) -> type[Writer]:
     if os.fspath(path) in ("", "-"):
         raise Error("the output must be a file or a folder")
     module = "png_sequence" if names_folder(path) else _MODULES.get(Path(path).suffix.lower())
     if module is None:
         raise Error(f"{path}: unknown format; use {', '.join(_MODULES)}, or a folder/ for PNGs")
-    return import_module(f"{__name__}.{module}")
+    writer: type[Writer] = import_module(f"{__name__}.{module}").WRITER
+    return writer

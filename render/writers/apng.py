@@ -2,52 +2,75 @@
 
 import itertools
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
+from ..base.drafts import Drafts
 from ..base.png_chunks import chunk
-from ..model.picture import Picture
-from ..pipeline import Reel
+from ..model.picture import Band, Header, Part, Picture
 from . import png
-from .changes import Patch, patches
-from .threads import encoded
+from .encoder import Encoder
+from .patches import Patch, Patcher
+from .writer import FileWriter
+
+_MOST_PIXELS_FOR_ONE_THREAD = 10_000
 
 
-class Part(NamedTuple):
-    """A rectangle that replaces what is beneath it."""
+class Frames:
+    """Everything after the header and the palette. Each rectangle replaces what is beneath it."""
 
-    left: int
-    top: int
-    size: tuple[int, int]
-    milliseconds: int
-    data: bytes
+    def __init__(
+        self,
+        write: Callable[[bytes], object],
+        image_data: Callable[[Sequence[Band]], bytes],
+        size: tuple[int, int],
+        count: int,
+        plays: int | None,
+    ) -> None:
+        self._write, self._patcher, self._sequence = write, Patcher(), itertools.count()
+        self._encoder: Encoder[Patch, tuple[Patch, bytes]] = Encoder(
+            lambda patch: (patch, image_data(patch.bands)), self._deliver, size
+        )
+        self.stop = self._encoder.stop
+        write(chunk(b"acTL", struct.pack(">II", count, plays or 0)))
 
+    def add(self, parts: Sequence[Part], milliseconds: int) -> None:
+        patch = self._patcher.cut(parts, milliseconds)
+        self._encoder.add(patch, patch.box.height * patch.box.width > _MOST_PIXELS_FOR_ONE_THREAD)
 
-def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
-    size, depth = reel.camera.size, png.bit_depth(reel.palette)
+    def close(self) -> None:
+        self._encoder.finish()
+        self._write(chunk(b"IEND"))
 
-    def encode(patch: Patch) -> Part:
-        data = png.image_data(patch.bands, depth)
-        return Part(patch.left, patch.top, patch.size, patch.milliseconds, data)
-
-    with path.open("wb") as file:
-        file.write(png.header(size, depth) + chunk(b"PLTE", reel.palette.tobytes()))
-        write_parts(file, encoded(encode, patches(pictures), size), len(reel), reel.timing.plays)
-
-
-def write_parts(file: BinaryIO, parts: Iterable[Part], count: int, plays: int | None) -> None:
-    """Everything after the header and the palette."""
-    file.write(chunk(b"acTL", struct.pack(">II", count, plays or 0)))
-    sequence = itertools.count()
-    for number, part in enumerate(parts):
-        place = struct.pack(">5I", next(sequence), *part.size, part.left, part.top)
-        file.write(chunk(b"fcTL", place + struct.pack(">HHBB", *_delay(part.milliseconds), 0, 0)))
-        if number == 0:
-            file.write(chunk(b"IDAT", part.data))
+    def _deliver(self, encoded: tuple[Patch, bytes]) -> None:
+        patch, data = encoded
+        place = struct.pack(">5I", next(self._sequence), *patch.size, patch.box.left, patch.box.top)
+        self._write(chunk(b"fcTL", place + struct.pack(">HHBB", *_delay(patch.milliseconds), 0, 0)))
+        if patch.beneath:
+            self._write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:
-            file.write(chunk(b"fdAT", struct.pack(">I", next(sequence)) + part.data))
-    file.write(chunk(b"IEND"))
+            self._write(chunk(b"IDAT", data))
+
+
+class Apng(FileWriter):
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        depth = png.bit_depth(header.palette)
+        self._write(png.header(self.size, depth) + chunk(b"PLTE", header.palette.tobytes()))
+        encode = partial(png.image_data, depth=depth)
+        self._frames = Frames(self._write, encode, self.size, header.pictures, header.plays)
+        self._held.callback(self._frames.stop)
+
+    def add(self, picture: Picture) -> None:
+        self._frames.add(picture.parts, picture.milliseconds)
+
+    def close(self) -> None:
+        self._frames.close()
+        self._file.close()
+
+
+WRITER = Apng
 
 
 def _delay(milliseconds: int) -> tuple[int, int]:

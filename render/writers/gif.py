@@ -1,20 +1,19 @@
 """GIF, as a stream: one global palette, then each picture's changed rectangle."""
 
 import struct
-from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from ..model.picture import Band, Picture, pixels
-from ..model.scene import Cells
-from ..pipeline import Reel
-from .changes import Patch, patches
-from .threads import encoded
+from ..base.drafts import Drafts
+from ..model.grid import Cells
+from ..model.picture import Band, Header, Picture, pixels
+from .patches import Patch, Patcher
+from .writer import FileWriter
 
 _MOST_RUNS_FOR_ONE_THREAD = 20_000  # Below this, handing a picture over costs more than it saves.
-_KEEP_PREVIOUS = 1 << 2
+_KEEP_PREVIOUS, _HAS_TRANSPARENCY = 1 << 2, 1
+_CONTROL = struct.Struct("<3sBHBB")
 _DESCRIPTOR = struct.Struct("<cHHHHB")
 
 
@@ -33,36 +32,45 @@ except ImportError:
 ENCODER = "Pillow" if compress is compress_with_pillow else "C"
 
 
-def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
-    colours, plays = len(reel.palette), reel.timing.plays
-    spare_index = colours if colours < 256 else None
-    bits = min(8, colours.bit_length())
-    with path.open("wb") as file:
-        file.write(b"GIF89a" + struct.pack("<HHBBB", *reel.camera.size, 0xF0 | bits - 1, 0, 0))
-        file.write(reel.palette.tobytes().ljust(3 << bits, b"\0"))
+class Gif(FileWriter):
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        colours, plays = len(header.palette), header.plays
+        self._spare_index = colours if colours < 256 else None
+        bits = min(8, colours.bit_length())
+        self._write(b"GIF89a" + struct.pack("<HHBBB", *self.size, 0xF0 | bits - 1, 0, 0))
+        self._write(header.palette.tobytes().ljust(3 << bits, b"\0"))
         if plays != 1:  # GIF counts repeats after the first play; no block at all means once.
-            file.write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
-        encode, parts, size = partial(_frame, spare_index), patches(pictures), reel.camera.size
-        is_busy = size[0] * size[1] // reel.tiles.zoom > _MOST_RUNS_FOR_ONE_THREAD
-        file.writelines(encoded(encode, parts, size) if is_busy else map(encode, parts))
-        file.write(b";")
+            self._write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
+        self._patcher, self._frames = Patcher(), self._encoder(self._frame, self._write)
+
+    def add(self, picture: Picture) -> None:
+        patch = self._patcher.cut(picture.parts, picture.milliseconds)
+        indices, zoom = patch.bands[0]
+        self._frames.add(patch, is_large=indices.size * zoom > _MOST_RUNS_FOR_ONE_THREAD)
+
+    def close(self) -> None:
+        self._frames.finish()
+        self._write(b";")
+        self._file.close()
+
+    def _frame(self, patch: Patch) -> bytes:
+        (top, left, height, width), bands, beneath, milliseconds = patch
+        spare, flags = self._spare_index, _KEEP_PREVIOUS
+        if spare is not None and beneath and bands[0].indices.size > 1:
+            bands = [_sparse(*pair, spare) for pair in zip(bands, beneath, strict=True)]
+            if any(new is not old for new, old in zip(bands, patch.bands, strict=True)):
+                flags |= _HAS_TRANSPARENCY
+        control = _CONTROL.pack(b"!\xf9\x04", flags, milliseconds // 10, spare or 0, 0)
+        return control + _DESCRIPTOR.pack(b",", left, top, width, height, 0) + compress([*bands])
 
 
-def _frame(spare_index: int | None, patch: Patch) -> bytes:
-    bands, flags = list(patch.bands), _KEEP_PREVIOUS
-    if spare_index is not None and patch.beneath:
-        pairs = zip(bands, patch.beneath, strict=True)
-        bands = [_sparse(band, under.indices, spare_index) for band, under in pairs]
-        flags |= any(new is not old for new, old in zip(bands, patch.bands, strict=True))
-    control = struct.pack(
-        "<3sBHBB", b"!\xf9\x04", flags, patch.milliseconds // 10, spare_index or 0, 0
-    )
-    return control + _DESCRIPTOR.pack(b",", patch.left, patch.top, *patch.size, 0) + compress(bands)
+WRITER = Gif
 
 
-def _sparse(band: Band, beneath: Cells, transparent: int) -> Band:
+def _sparse(band: Band, beneath: Band, transparent: int) -> Band:
     """With unchanged cells transparent, if that leaves clearly fewer runs to code."""
-    unchanged = band.indices == beneath
+    unchanged = band.indices == beneath.indices
     if 3 * np.count_nonzero(unchanged) < 2 * unchanged.size:
         return band
     sparse = np.maximum(band.indices, unchanged * np.uint8(transparent))

@@ -1,71 +1,90 @@
 """A self-contained player, which stores one value for each cell and draws the tiles itself."""
 
 import base64
-import itertools
 import zlib
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from ..drawing import caption
+from ..base.drafts import Drafts
 from ..model.colour import is_dark, to_hex
-from ..model.picture import Picture
-from ..model.scene import Detail
-from ..pipeline import Reel
-from ..publish.safety import complaint_about
+from ..model.grid import Facts, Step
+from ..model.picture import Header, Picture
 from . import png
-from .pages import write_page
+from .pages import Page
+from .writer import FileWriter
 
 
-def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
-    scene, camera, theme = reel.scene, reel.camera, reel.scene.theme
-    depth = png.bit_depth(scene.swatches)
-    # The facts stay, as text, even where the picture has no caption.
-    template = camera.template or scene.style.caption
-    details = scene.details(camera.view) if scene.details else itertools.repeat(None)
-    items = (
-        {
-            "milliseconds": picture.milliseconds,
-            "step": picture.shot.step,
-            "charted": scene.chart and picture.shot.facts[scene.chart],
-            "caption": caption.fill(template, picture.shot.facts),
-            "background": picture.shot.background,
-            "cells": _packed(picture.cells, depth),
-            "detail": detail and _layer(detail),
-        }
-        for picture, detail in zip(pictures, details, strict=False)
-    )
-    settings = {
-        "view": camera.view,
-        "scale": camera.scale,
-        "shrink": scene.shrink,
-        "anchor": scene.anchor,
-        "depth": depth,
-        "side": reel.tiles.indices.shape[1],
-        "tiles": _packed(reel.tiles.indices.reshape(1, -1), 8),
-        "palette": reel.palette.tolist(),
-        "labels": [swatch.meaning for swatch in scene.swatches],
-        "plays": reel.timing.plays,
-        "chart": scene.chart,
-        "explain": scene.explain or {"kind": "value"},
-        "alt": (alt := scene.describe()),
-        "flashes": bool(complaint_about(reel)),
-        "style": {
-            "color-scheme": "dark" if is_dark(theme.page) else "light",
-            "--page": to_hex(theme.page),
-            "--ink": to_hex(theme.ink),
-            "--accent": to_hex(theme.lit),
-        },
-    }
-    with path.open("w", encoding="utf-8") as file:
-        write_page(file, "player", alt.partition(" from step")[0].rstrip(","), settings, items)
+class Player(FileWriter):
+    wants_detail = True
+
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        self._page = Page(lambda text: self._write(text.encode()), "player", header.scene.title)
+        self._cells = np.empty(header.area[2:], np.uint8)
+        self._depth = png.bit_depth(header.swatches)
+        self._last_number: int | None = None
+        self._last_facts: Facts = {}
+
+    def add(self, picture: Picture) -> None:
+        cells, changed, step = picture.grid
+        self._cells[changed.slices] = cells
+        chart = self.header.scene.chart
+        self._page.add(
+            {
+                "milliseconds": picture.milliseconds,
+                "step": step.number,
+                "charted": chart and step.facts[chart],
+                "caption": self.header.caption(step.facts),
+                "background": step.background,
+                "cells": _packed(self._cells, self._depth),
+                "detail": self._detail(step),
+            }
+        )
+        self._last_number, self._last_facts = step.number, step.facts
+
+    def close(self) -> None:
+        header, scene, theme = self.header, self.header.scene, self.header.theme
+        # The page counts in true cells, unless they are shrunk.
+        corner, is_shrunk = scene.view.box[:2], scene.view.shrink > 1
+        self._page.close(
+            {
+                "view": header.area if is_shrunk else header.area.moved(*corner),
+                "scale": header.tiles.scale,
+                "shrink": scene.view.shrink,
+                "anchor": corner if is_shrunk else (0, 0),
+                "depth": self._depth,
+                "side": header.tiles.indices.shape[1],
+                "tiles": _packed(header.tiles.indices.reshape(1, -1), 8),
+                "palette": header.palette.tolist(),
+                "labels": [swatch.meaning for swatch in header.swatches],
+                "plays": header.plays,
+                "chart": scene.chart,
+                "explain": scene.explain,
+                "alt": scene.describe(self._last_facts),
+                "flashes": self.flashes,
+                "style": {
+                    "color-scheme": "dark" if is_dark(theme.page) else "light",
+                    "--page": to_hex(theme.page),
+                    "--ink": to_hex(theme.ink),
+                    "--accent": to_hex(theme.lit),
+                },
+            }
+        )
+        self._file.close()
+
+    def _detail(self, step: Step) -> dict[str, Any] | None:
+        detail = step.detail
+        if detail is None or (detail.is_previous_step and self._last_number == step.number - 1):
+            return None
+        depth = 1 if detail.values.max() <= 1 else 32
+        data = _packed(detail.values, depth)
+        return {"data": data, "depth": depth, "box": detail.box, "outside": detail.outside}
 
 
-def _layer(detail: Detail) -> dict[str, Any]:
-    depth = 1 if detail.values.max() <= 1 else 32
-    return {"data": _packed(detail.values, depth), "depth": depth, "box": detail.box}
+WRITER = Player
 
 
 def _packed(values: NDArray[Any], depth: int) -> str:

@@ -1,17 +1,18 @@
-"""H.264 through imageio, set up so that browsers show sharp cells in their true colours."""
+"""H.264 through ffmpeg, set up so that browsers show sharp cells in their true colours."""
 
-import math
+import os
+import subprocess
 import warnings
-from collections.abc import Iterable
+from importlib import import_module
 from importlib.util import find_spec
-from itertools import chain
 from pathlib import Path
 
-from ..base.errors import Error
-from ..drawing.timing import UNIT
-from ..model.picture import Band, Picture, pixels
-from ..options.values import MILLISECOND, SECOND
-from ..pipeline import Reel
+from ..base.drafts import Drafts
+from ..base.errors import Error, note, option
+from ..base.files import size_text
+from ..model.canvas import Canvas
+from ..model.picture import Band, Header, Picture, coloured
+from .writer import Writer
 
 if find_spec("imageio_ffmpeg") is None:
     raise Error("MP4 needs the video extra: in gridreel's folder, run pip install '.[video]'")
@@ -22,57 +23,65 @@ _FILTERS = (
     "format=yuv420p,"
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 )
-_SETTINGS = ["-vf", _FILTERS, "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"]
+_CODING = ["-vf", _FILTERS, "-c:v", "libx264", "-crf", "18", "-preset", "veryfast"]
 _WIDEST_DOUBLED = 8192
+_LARGE_BYTES = 10**9
+_FAILED = "ffmpeg could not finish the video; is the disk full?"
 
 
-def size(reel: Reel) -> tuple[int, int]:
-    """Colour is stored for 2x2 pixels, so a picture at an odd scale is doubled."""
-    width, height = reel.camera.size
-    if reel.camera.scale % 2 == 0:
-        return width, height
-    if max(width, height) > _WIDEST_DOUBLED:
-        raise Error("this picture is too large for MP4 at an odd --scale; lower it")
-    return 2 * width, 2 * height
+class Mp4(Writer):
+    repeats_plays = True
+
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        # Colour is stored for 2x2 pixels, so a picture at an odd scale is doubled.
+        self._zoom = 1 + header.tiles.scale % 2
+        if self._zoom > 1 and max(header.size) > _WIDEST_DOUBLED:
+            raise Error(f"this picture is too large for MP4 at an odd {option('scale')}; lower it")
+        self.size = width, height = self._zoom * header.size[0], self._zoom * header.size[1]
+        self._path, self._draft, self._canvas = path, drafts.of(path), Canvas()
+        raw = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {1000 // header.tick} -i -"
+        self._ffmpeg = self._start(*raw.split(), *_CODING)
+
+    def add(self, picture: Picture) -> None:
+        bands = self._canvas.paint(picture.parts)
+        rgb = coloured((Band(i, zoom * self._zoom) for i, zoom in bands), self.header.palette)
+        assert self._ffmpeg.stdin
+        try:
+            for _ in range(picture.milliseconds // self.header.tick):
+                self._ffmpeg.stdin.write(rgb.data)
+        except OSError:
+            raise Error(_FAILED) from None
+
+    def close(self) -> None:
+        self._wait_for(self._ffmpeg)
+        if (plays := self.header.plays or 1) > 1:
+            self._repeat(plays)
+
+    def _repeat(self, plays: int) -> None:
+        """Video has no loop count, so the one play that was coded is copied that often."""
+        if (total := plays * self.written) > _LARGE_BYTES:
+            note(f"{self._path}: a video holds each of its {plays:,} plays: {size_text(total)}")
+        once = self._draft.rename(self._draft.with_name(f".{os.urandom(6).hex()}"))
+        loop = ["-stream_loop", str(plays - 1), "-i", f"file:{once}", "-c", "copy"]
+        self._wait_for(self._start(*loop))
+        once.unlink()
+
+    def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
+        # JAX objects to any fork, also to this one, which only starts ffmpeg.
+        warnings.filterwarnings("ignore", "os.fork", RuntimeWarning, "jax")
+        program = [import_module("imageio_ffmpeg").get_ffmpeg_exe(), "-y", "-v", "quiet"]
+        output = ["-movflags", "+faststart", "-f", "mp4", f"file:{self._draft}"]
+        ffmpeg = subprocess.Popen([*program, *arguments, *output], stdin=subprocess.PIPE)
+        self._held.enter_context(ffmpeg)
+        self._held.callback(ffmpeg.kill)
+        return ffmpeg
+
+    def _wait_for(self, ffmpeg: "subprocess.Popen[bytes]") -> None:
+        ffmpeg.communicate()
+        if ffmpeg.returncode:
+            raise Error(_FAILED)
+        self.written = self._draft.stat().st_size
 
 
-def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
-    import imageio.v2 as imageio
-
-    tick, zoom = _tick(reel), size(reel)[0] // reel.camera.size[0]
-    # JAX objects to any fork, also to this one, which only starts ffmpeg.
-    warnings.filterwarnings("ignore", "os.fork", RuntimeWarning, "jax")
-    video = imageio.get_writer(
-        path,
-        fps=1000 // tick,
-        codec="libx264",
-        quality=None,
-        macro_block_size=1,  # The default resamples the picture to multiples of 16.
-        output_params=_SETTINGS,
-        ffmpeg_log_level="quiet",
-    )
-    # Video has no loop count: a number of plays is written out, and forever as one.
-    plays = chain(pictures, *[reel] * ((reel.timing.plays or 1) - 1))
-    try:
-        with video:
-            for picture in plays:
-                enlarged = pixels(Band(band.indices, band.zoom * zoom) for band in picture.bands)
-                colours = reel.palette.take(enlarged, axis=0)
-                for _ in range(picture.milliseconds // tick):
-                    video.append_data(colours)
-        # imageio ignores ffmpeg's exit status, but moving the index to the front is its last act.
-        with path.open("rb") as file:
-            finished = b"moov" in file.read(64)
-    except OSError:
-        finished = False
-    if not finished:
-        raise Error("ffmpeg could not finish the video; is the disk full?")
-
-
-def _tick(reel: Reel) -> int:
-    """Milliseconds to a frame of video, for which a picture is repeated as long as it lasts."""
-    lengths = [reel.timing.delay, reel.timing.hold or 0, reel.timing.default_hold]
-    if any(length % UNIT for length in lengths) or reel.scene.shortest_nanoseconds:
-        lengths = [UNIT]
-    # A whole number to the second, since imageio rounds the rate.
-    return math.gcd(*lengths, SECOND) // MILLISECOND
+WRITER = Mp4

@@ -7,8 +7,8 @@ from collections.abc import Sequence, Sized
 import numpy as np
 
 from ..base.png_chunks import SIGNATURE, chunk
+from ..model.grid import Cells
 from ..model.picture import Band
-from ..model.scene import Cells
 
 PALETTE, RGBA = 3, 6  # Colour types.
 

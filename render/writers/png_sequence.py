@@ -1,50 +1,69 @@
 """A folder of numbered PNGs, one for each picture."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
+from ..base.drafts import Drafts
 from ..base.errors import Error, note
-from ..base.files import blaming, drafting
 from ..base.png_chunks import chunk
-from ..model.picture import Picture
-from ..pipeline import Reel
+from ..model.canvas import Canvas
+from ..model.picture import Band, Header, Picture
 from . import png
-from .threads import encoded
+from .writer import Writer
 
 # An empty private chunk after the header tells our frames from, say, ffmpeg's of the same name.
 _OUR_MARK = chunk(b"grEl")
 _HEADER_BYTES = 33
 
 
-def write(reel: Reel, pictures: Iterable[Picture], folder: Path) -> int:
-    """Returns the bytes written. No frame is replaced until all are ready."""
-    size, depth = reel.camera.size, png.bit_depth(reel.palette)
-    head = png.header(size, depth) + _OUR_MARK + chunk(b"PLTE", reel.palette.tobytes())
-    digits = max(4, len(str(len(reel) - 1)))
-    names = [f"frame_{number:0{digits}}.png" for number in range(len(reel))]
+class PngSequence(Writer):
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        self._folder, self._drafts, self._canvas, self._done = path, drafts, Canvas(), 0
+        self._digits = max(4, len(str(header.pictures - 1)))
+        self._depth = png.bit_depth(header.palette)
+        palette = chunk(b"PLTE", header.palette.tobytes())
+        self._head = png.header(self.size, self._depth) + _OUR_MARK + palette
+        self._files = self._encoder(self._file, self._save)
+        self._make_room()
 
-    def encode(picture: Picture) -> bytes:
-        return head + chunk(b"IDAT", png.image_data(picture.bands, depth)) + chunk(b"IEND")
+    def add(self, picture: Picture) -> None:
+        bands = self._canvas.paint(picture.parts)
+        self._files.add([Band(indices.copy(), zoom) for indices, zoom in bands], is_large=True)
 
-    present = [
-        path for path in folder.glob("frame_*.png") if re.fullmatch(r"frame_\d{4,}", path.stem)
-    ]
-    if foreign := sorted(path for path in present if not _is_ours(path)):
-        if taken := sorted({path.name for path in foreign}.intersection(names)):
-            raise Error(
-                f"{folder / taken[0]}: gridreel did not write this, and will not replace it"
-            )
-        more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
-        note(f"left {foreign[0]}{more} in place: not written by gridreel")
-    with blaming(folder), drafting(folder) as scratch:
-        files = zip(names, encoded(encode, pictures, size), strict=True)
-        written = sum((scratch / name).write_bytes(data) for name, data in files)
-        for name in names:
-            (scratch / name).replace(folder / name)
-        for stale in set(present) - set(foreign) - {folder / name for name in names}:
-            stale.unlink()
-    return written
+    def close(self) -> None:
+        self._files.finish()
+
+    def _name(self, number: int) -> str:
+        return f"frame_{number:0{self._digits}}.png"
+
+    def _file(self, bands: list[Band]) -> bytes:
+        return self._head + chunk(b"IDAT", png.image_data(bands, self._depth)) + chunk(b"IEND")
+
+    def _save(self, data: bytes) -> None:
+        self.written += self._drafts.of(self._folder / self._name(self._done)).write_bytes(data)
+        self._done += 1
+
+    def _make_room(self) -> None:
+        foreign = []
+        for path in sorted(self._folder.glob("frame_*.png")):
+            if not (match := re.fullmatch(r"frame_([0-9]{4,})", path.stem)):
+                continue
+            number = int(match[1])
+            is_needed = number < self.header.pictures and path.name == self._name(number)
+            if _is_ours(path):
+                if not is_needed:
+                    self._drafts.remove(path)
+            elif is_needed:
+                raise Error(f"{path}: gridreel did not write this, and will not replace it")
+            else:
+                foreign.append(path)
+        if foreign:
+            more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
+            note(f"left {foreign[0]}{more} in place: not written by gridreel")
+
+
+WRITER = PngSequence
 
 
 def _is_ours(path: Path) -> bool:

@@ -2,42 +2,53 @@
 
 import io
 import struct
-from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
-from ..model.picture import Picture, as_image
-from ..model.scene import Cells
-from ..pipeline import Reel
-from .changes import Patch, patches
-from .threads import encoded
+from ..base.drafts import Drafts
+from ..model.picture import Header, Picture, as_image
+from .patches import Patch, Patcher
+from .writer import FileWriter
 
+_MOST_PIXELS_FOR_ONE_THREAD = 1_000
 _IS_ANIMATED = 2
 _DO_NOT_BLEND = 2
 _RIFF_HEADER_BYTES = 12
 
 
-def write(reel: Reel, pictures: Iterable[Picture], path: Path) -> None:
-    width, height = size = reel.camera.size
-    with path.open("wb") as file:
-        file.seek(_RIFF_HEADER_BYTES)
-        file.write(
+class Webp(FileWriter):
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        width, height = self.size
+        self._write(bytes(_RIFF_HEADER_BYTES))
+        self._write(
             _chunk(b"VP8X", struct.pack("<I", _IS_ANIMATED) + _fields(width - 1, height - 1))
         )
-        file.write(_chunk(b"ANIM", struct.pack("<IH", 0, reel.timing.plays or 0)))
-        parts = patches(pictures, even_corner=True)
-        file.writelines(encoded(partial(_frame, reel.palette), parts, size))
-        header = b"RIFF" + struct.pack("<I", file.tell() - 8) + b"WEBP"
-        file.seek(0)
-        file.write(header)
+        self._write(_chunk(b"ANIM", struct.pack("<IH", 0, header.plays or 0)))
+        self._patcher = Patcher(even_corner=True)
+        self._frames = self._encoder(self._frame, self._write)
+
+    def add(self, picture: Picture) -> None:
+        patch = self._patcher.cut(picture.parts, picture.milliseconds)
+        self._frames.add(patch, patch.box.height * patch.box.width > _MOST_PIXELS_FOR_ONE_THREAD)
+
+    def close(self) -> None:
+        self._frames.finish()
+        self._file.seek(0)
+        self._file.write(b"RIFF" + struct.pack("<I", self.written - 8) + b"WEBP")
+        self._file.close()
+
+    def _frame(self, patch: Patch) -> bytes:
+        still = io.BytesIO()
+        image = as_image(patch.bands, self.header.palette)
+        image.save(still, "WEBP", lossless=True, quality=50, method=2)
+        top, left, height, width = patch.box
+        place = _fields(left // 2, top // 2, width - 1, height - 1, patch.milliseconds)
+        return _chunk(
+            b"ANMF", place + bytes([_DO_NOT_BLEND]) + still.getvalue()[_RIFF_HEADER_BYTES:]
+        )
 
 
-def _frame(palette: Cells, patch: Patch) -> bytes:
-    still = io.BytesIO()
-    as_image(patch.bands, palette).save(still, "WEBP", lossless=True, quality=50, method=2)
-    width, height = patch.size
-    place = _fields(patch.left // 2, patch.top // 2, width - 1, height - 1, patch.milliseconds)
-    return _chunk(b"ANMF", place + bytes([_DO_NOT_BLEND]) + still.getvalue()[_RIFF_HEADER_BYTES:])
+WRITER = Webp
 
 
 def _fields(*numbers: int) -> bytes:

@@ -88,7 +88,6 @@ WHOLE_LINES = [
     "day11 --max-steps 5 --waves --every 7 --scale 5 -o a.gif --sheet s.png",
     "day11 --random 2100x9 --frames 2 -o a.gif",
     "day20 --random 9x2100 --frames 2 -o a.html",
-    "day20 --frames 3 --for mastodon --scale 80 --viewport 0,0,15,15 -o a.gif",
     "day11 --frames 520 --scale 1 --for devto -o a.gif --sheet s.png",
     "day11 --frames 99 --waves --scale 2 --for devto -o a.gif",
     "life toad.rle --frames 1000 --scale 2 --for devto -o a.gif --sheet s.png",

@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from string import Template
 from typing import Any, TextIO
@@ -12,21 +12,36 @@ def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text("utf-8")
 
 
+class Page:
+    """The page made of `name`.html and `name`.js, which reads `items` and `settings` as JSON."""
+
+    def __init__(self, write: Callable[[str], object], name: str, title: str) -> None:
+        parts = {
+            "title": html.escape(title),
+            "style": asset("page.css"),
+            "body": asset(f"{name}.html"),
+            "script": asset("transport.js") + asset(f"{name}.js"),
+        }
+        halves = asset("page.html").split("$data")
+        head, self._tail = (Template(half).substitute(parts) for half in halves)
+        self._write, self._separator = write, ""
+        write(head + '{"items":[')
+
+    def add(self, item: object) -> None:
+        self._write(self._separator + _json(item))
+        self._separator = ",\n"
+
+    def close(self, settings: Mapping[str, Any]) -> None:
+        self._write(f'],"settings":{_json(settings)}}}{self._tail}')
+
+
 def write_page(
     file: TextIO, name: str, title: str, settings: Mapping[str, Any], items: Iterable[Any]
 ) -> None:
-    """The page made of `name`.html and `name`.js, which reads `settings` and `items` as JSON."""
-    parts = {
-        "title": html.escape(title),
-        "style": asset("page.css"),
-        "body": asset(f"{name}.html"),
-        "script": asset("transport.js") + asset(f"{name}.js"),
-    }
-    head, tail = (Template(half).substitute(parts) for half in asset("page.html").split("$data"))
-    file.write(f'{head}{{"settings":{_json(settings)},"items":[')
-    for number, item in enumerate(items):
-        file.write(",\n" * bool(number) + _json(item))
-    file.write(f"]}}{tail}")
+    page = Page(file.write, name, title)
+    for item in items:
+        page.add(item)
+    page.close(settings)
 
 
 def _json(value: Any) -> str:

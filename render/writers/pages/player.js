@@ -49,8 +49,9 @@ const explainers = {
     const item = items[index];
     const state = (bit) => (bit ? "# lit" : ". dark");
     if (item.step === 0) return `in the input: ${state((await truePixels(item))(row, column))}`;
-    const before = await (item.detail ? unpack(item.detail) : truePixels(items[index - 1]));
+    const before = await (item.detail ? unpack(item.detail, item.detail.outside) : truePixels(items[index - 1]));
     const square = [-1, 0, 1].map((dy) => [-1, 0, 1].map((dx) => before(row + dy, column + dx)));
+    if (square.flat().includes(null)) return "outside the viewport";
     const bits = square.flat().join("");
     const entry = parseInt(bits, 2);
     return [

@@ -4,10 +4,10 @@ import colorsys
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
-from ..base.errors import Error
-from ..model.colour import Colour, is_dark, mix, ramp
-from ..model.themes import Theme
-from ..options.values import Colours
+from ...base.errors import Error, option
+from ...model.colour import Colour, is_dark, mix, ramp
+from ...model.themes import Theme
+from ...options.values import Colours
 
 _BLANKS = (0, ".", " ", "0")  # False is 0.
 _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {
@@ -28,7 +28,9 @@ def colours_of(
     if chosen and chosen.keyed:
         for value in found:
             if _keyed(value, chosen) is None:
-                raise Error(f"step {first_steps[value]}: {value!r} has no entry in the colors")
+                raise Error(
+                    f"step {first_steps[value]}: {value!r} has no entry in {option('colors')}"
+                )
         offered = (_keyed(blank, chosen) for blank in (None, *blanks, *_BLANKS))
         page = next(filter(None, offered), theme.page)
         return [_keyed(value, chosen) or page for value in found], page

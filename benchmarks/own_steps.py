@@ -1,0 +1,86 @@
+"""Users' own steps, the flash check and many outputs at once, with the targets for each."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import RENDER, SAMPLES, medians, once, report
+
+SAND_STEPS = 21_481
+DECODE = """import sys
+from PIL import Image, ImageSequence
+for frame in ImageSequence.Iterator(Image.open(sys.argv[1])): frame.load()"""
+
+
+def workload(name, tool, output, size=1):
+    return [sys.executable, Path(__file__).with_name("workloads.py"), name, tool, output, size]
+
+
+def compare(commands, runs):
+    costs = medians(commands, runs)
+    for name, cost in costs.items():
+        print(f"  {name:<40}{cost.seconds:7.2f} s{cost.mebibytes:6.0f} MiB")
+    return {name: cost.seconds for name, cost in costs.items()}
+
+
+def sand(folder, arguments):
+    tools = "nothing", "pillow", "animate", "every_step"
+    commands = {tool: workload("sand", tool, folder / "a.gif") for tool in tools}
+    commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[::2]}
+    took = compare(commands, arguments.runs)
+    report("every=100 / Pillow's", took["animate"] / took["pillow"], 1.3, 0.9)
+    report("every step / Pillow's every 100th", took["every_step"] / took["pillow"], 8, 4)
+    for_steps = took["dict, animate"] - took["dict, nothing"]
+    report("microseconds for each step of a dict", for_steps / SAND_STEPS * 1e6, None)
+
+
+def field(folder, arguments):
+    tools = "nothing", "pillow", "animate"
+    took = compare({t: workload("field", t, folder / "a.gif") for t in tools}, arguments.runs)
+    report("time / Pillow's", took["animate"] / took["pillow"], 0.9, 0.65)
+
+
+def memory(folder, arguments):
+    usual, long = (once(workload("field", "animate", folder / "a.gif", size)) for size in (1, 10))
+    report("field's peak at ten times the steps", long.mebibytes / usual.mebibytes, 1.1)
+    report("field's time at ten times the steps", long.seconds / usual.seconds, None)
+
+
+def flash(folder, arguments):
+    checked = [
+        RENDER,
+        *["day11", "--random", "1024x1024", "--frames", "60", "--scale", "1", "-o"],
+        folder / "a.gif",
+    ]
+    took = compare({"100 ms": checked, "200 ms": [*checked, "--delay", "200ms"]}, arguments.runs)
+    report("checked / unchecked", took["100 ms"] / took["200 ms"], 1.25, 1.1)
+
+
+def lint(folder, arguments):
+    once([RENDER, "day11", arguments.day11, "-o", gif := folder / "a.gif"])
+    commands = {"lint": [RENDER, "lint", gif], "Pillow": [sys.executable, "-c", DECODE, gif]}
+    took = compare(commands, arguments.runs)
+    report("lint / Pillow only decoding", took["lint"] / took["Pillow"], 1.6, 1.2)
+
+
+def outputs(folder, arguments):
+    run = "day11 --random 300x300 --frames 12000 --every 500 --viewport 0,0,10,10"
+    one = [RENDER, *run.split(), "-o", folder / "a.gif"]
+    many = [*one, "-o", folder / "a.html", "--embed", folder / "post", "--max-size", "150kB"]
+    took = compare({"one GIF": one, "GIF, player, embed and a limit": many}, arguments.runs)
+    report("all / one GIF", took["GIF, player, embed and a limit"] / took["one GIF"], 2.5, 1.3)
+
+
+JOBS = {job.__name__: job for job in (sand, field, memory, flash, lint, outputs)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS))
+    parser.add_argument("--day11", type=Path, default=SAMPLES / "day11.txt", metavar="INPUT")
+    parser.add_argument("--runs", type=int, default=5)
+    given = parser.parse_args()
+    for name in given.jobs or JOBS:
+        print(name)
+        with tempfile.TemporaryDirectory() as scratch:
+            JOBS[name](Path(scratch), given)

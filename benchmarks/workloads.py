@@ -1,0 +1,117 @@
+"""Simulations that users bring, each drawn by gridreel and by the best plain script.
+
+    workloads.py WORKLOAD TOOL OUTPUT [SIZE]
+
+SIZE multiplies the number of steps. own_steps.py runs these side by side.
+"""
+
+import sys
+
+import numpy as np
+
+SAND_COLOURS = [(6, 10, 28), (110, 120, 140), (240, 190, 80)]
+
+
+def cave(depth):
+    rng = np.random.default_rng(14)
+    grid = np.zeros((depth + 1, 2 * depth + 3), np.uint8)
+    grid[depth] = 1
+    ledges = rng.integers(20, depth - 5, 40), rng.integers(60, 2 * depth - 70, 40)
+    for row, column in zip(*ledges, strict=True):
+        grid[row, column : column + 7] = 1
+    return grid
+
+
+def fall(grid, is_filled, source):
+    """Yields the grid, changed in place, as each grain comes to rest: 0 air, 1 rock, 2 sand."""
+    yield grid
+    path = [source]
+    while path:
+        row, column = path[-1]
+        for side in (0, -1, 1):
+            if not is_filled((row + 1, column + side)):
+                path.append((row + 1, column + side))
+                break
+        else:
+            grid[path.pop()] = 2
+            yield grid
+
+
+def sand(size=1):
+    """One cell changes in each of 21,480 steps."""
+    grid = cave(round(150 * size**0.5))
+    return fall(grid, grid.__getitem__, (0, len(grid)))
+
+
+def sand_dict(size=1):
+    grid = cave(round(150 * size**0.5))
+    cells = dict.fromkeys(map(tuple, np.argwhere(grid).tolist()), 1)
+    return fall(cells, cells.__contains__, (0, len(grid)))
+
+
+def field(size=1, side=512, between=2):
+    """Gray-Scott in float32, from 0 to 0.5: 200 pictures."""
+    rng = np.random.default_rng(1)
+    u = np.ones((side, side), np.float32)
+    v = np.kron(rng.random((side // 8, side // 8)) > 0.9, np.full((8, 8), 0.5)).astype(np.float32)
+
+    def spread(z):
+        return np.roll(z, 1, 0) + np.roll(z, -1, 0) + np.roll(z, 1, 1) + np.roll(z, -1, 1) - 4 * z
+
+    for _ in range(round(200 * size)):
+        for _ in range(between):
+            meeting = u * v * v
+            u = u + 0.16 * spread(u) - meeting + 0.035 * (1 - u)
+            v = v + 0.08 * spread(v) + meeting - 0.095 * v
+        yield v.clip(0, 0.5)
+
+
+def with_pillow(name, output, size):
+    from PIL import Image
+
+    def indexed(cells, palette):
+        image = Image.fromarray(cells)
+        image.putpalette(bytes(np.array(palette, np.uint8)))
+        return image
+
+    if name == "sand":
+        kept = []
+        for step, grid in enumerate(sand(size)):
+            if step % 100 == 0:
+                kept.append(grid.copy())
+        images = [indexed(g.repeat(3, 0).repeat(3, 1), SAND_COLOURS) for g in [*kept, grid]]
+    else:
+        from cmap import Colormap
+
+        palette = Colormap("viridis")(np.linspace(0, 1, 250), bytes=True)[:, :3]
+        images = [indexed(np.rint(v * 498).astype(np.uint8), palette) for v in field(size)]
+    first, *rest = images
+    first.save(output, save_all=True, append_images=rest, duration=40, loop=0, optimize=False)
+
+
+SAND = {"every": 100, "colors": SAND_COLOURS, "scale": 3}
+OPTIONS = {
+    "sand": SAND,
+    "sand_dict": SAND,
+    "field": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
+}
+
+
+def with_animate(name, output, size, **changes):
+    import render
+
+    options = OPTIONS[name] | changes
+    render.animate(globals()[name](size), delay="40ms", hold=0, **options).save(output)
+
+
+def with_every_step(name, output, size):
+    with_animate(name, output, size, every=1)
+
+
+def with_nothing(name, output, size):
+    print(sum(1 for _ in globals()[name](size)), "steps")
+
+
+if __name__ == "__main__":
+    workload, tool, path, *size = sys.argv[1:]
+    globals()[f"with_{tool}"](workload, path, float(size[0]) if size else 1)

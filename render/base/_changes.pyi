@@ -1,0 +1,6 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+def catch_up(kept: NDArray[Any], new: NDArray[Any], /) -> tuple[int, int, int, int] | None: ...
+def touched_keys(kept: dict[Any, Any], new: dict[Any, Any], /) -> list[Any] | None: ...

@@ -1,0 +1,40 @@
+"""Bringing a copy up to date, and learning on the way what changed."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..solvers import box
+
+try:
+    from . import _changes
+except ImportError:
+    BUILT = False
+else:
+    BUILT = True
+
+
+def catch_up(kept: NDArray[Any], new: NDArray[Any]) -> box.Box:
+    """Makes `kept` equal to `new`, and gives the box that differed. Neither may hold objects."""
+    if BUILT and (found := _changes.catch_up(kept, new)):
+        return box.Box(*found)
+    differs = kept != new
+    (rows,) = differs.any(axis=1).nonzero()
+    if not len(rows):
+        return box.NOWHERE
+    (columns,) = differs[rows[0] : rows[-1] + 1].any(axis=0).nonzero()
+    top, bottom, left, right = map(int, (rows[0], rows[-1] + 1, columns[0], columns[-1] + 1))
+    np.copyto(kept[top:bottom, left:right], new[top:bottom, left:right])
+    return box.Box(top, left, bottom - top, right - left)
+
+
+def touched_keys(kept: dict[Any, Any], new: dict[Any, Any]) -> tuple[Collection[Any], bool]:
+    """At least the keys that came, went or changed their value; and whether they are in order.
+
+    That is known only for a dict that was changed in place and lost no key, the quickest case.
+    """
+    if BUILT and (keys := _changes.touched_keys(kept, new)) is not None:
+        return keys, True
+    return {key for key, _ in kept.items() ^ dict.items(new)}, False

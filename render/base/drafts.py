@@ -1,0 +1,178 @@
+"""Writing so that a failure or an interruption leaves the old files whole, and no litter."""
+
+import errno
+import os
+import signal
+import stat
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from .errors import Error
+
+STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_SCRATCH = ".gridreel-"
+_SCRATCH_PATTERN = _SCRATCH + "[0-9a-f]" * 12
+_SECONDS_TO_CLAIM = 60
+
+
+class Drafts:
+    """Files that are written out of sight, and take their places together if the block succeeds."""
+
+    def __init__(self, spared: Iterable[Path] = ()) -> None:
+        self._spared = [path for path in spared if path.exists()]
+        self._scratch: dict[Path, Path] = {}  # A hidden folder in each real one.
+        self._made: list[Path] = []
+        self._stale: list[Path] = []
+        self._claims = ExitStack()
+
+    def of(self, path: Path) -> Path:
+        """Where to write what will become `path`."""
+        with blaming(path):
+            self._check_is_no_input(path)
+            _check_replaceable(path)
+            target = Path(os.path.realpath(path))
+            draft = self._scratch_in(target.parent) / target.name
+            try:
+                draft.touch(exist_ok=False)
+            except FileExistsError:
+                raise Error(f"{path}: two outputs would be this one file") from None
+        return draft
+
+    def discard(self, path: Path) -> None:
+        """Drops its draft, and leaves the path as it is."""
+        target = Path(os.path.realpath(path))
+        (self._scratch[target.parent] / target.name).unlink()
+
+    def remove(self, path: Path) -> None:
+        """Has that file go when the drafts arrive."""
+        self._check_is_no_input(path)
+        self._stale.append(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        with _uninterrupted(), self._claims:
+            try:
+                if failure is None:
+                    self._move_into_place()
+            finally:
+                for scratch in self._scratch.values():
+                    _remove(scratch)
+                for folder in reversed(self._made):
+                    with suppress(OSError):  # It is not empty.
+                        folder.rmdir()
+
+    def _check_is_no_input(self, path: Path) -> None:
+        if path.exists() and any(map(path.samefile, self._spared)):
+            raise Error(f"{path}: the output would replace the input")
+
+    def _scratch_in(self, folder: Path) -> Path:
+        if folder not in self._scratch:
+            self._made += [made for made in [*folder.parents[::-1], folder] if not made.exists()]
+            _remove_abandoned(folder)
+            self._scratch[folder] = scratch = folder / f"{_SCRATCH}{os.urandom(6).hex()}"
+            scratch.mkdir(parents=True)
+            self._claims.enter_context(_claim(scratch))
+        return self._scratch[folder]
+
+    def _move_into_place(self) -> None:
+        for folder, scratch in self._scratch.items():
+            for draft in scratch.iterdir():
+                with blaming(target := folder / draft.name):
+                    if target.exists():
+                        draft.chmod(target.stat().st_mode)
+                    draft.replace(target)
+        for path in self._stale:
+            path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` when the block succeeds."""
+    with Drafts() as drafts, blaming(path):
+        yield drafts.of(path)
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        blame(error, path)
+        raise
+
+
+def blame(error: OSError, path: Path) -> None:
+    """Makes a system error name the path that the user gave, instead of a draft."""
+    if error.errno is not None:
+        error.filename, error.filename2 = str(path), None
+
+
+def _check_replaceable(path: Path) -> None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        return
+    except NotADirectoryError:
+        file = next(parent for parent in path.parents if parent.exists())
+        raise Error(f"{file}: is a file, not a folder") from None
+    if not stat.S_ISREG(mode):
+        raise Error(f"{path}: exists, and is not an ordinary file")
+    # A rename needs no leave from the file that it replaces, and root needs none at all.
+    if not (mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "It is read-only")
+
+
+@contextmanager
+def _claim(scratch: Path) -> Iterator[bool]:
+    """Whether we hold its lock, which the system releases even if its holder is killed."""
+    with ExitStack() as held:
+        is_ours = False
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                held.callback(os.close, descriptor := os.open(scratch, os.O_RDONLY | os.O_NOFOLLOW))
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                is_ours = True
+        yield is_ours
+
+
+def _remove_abandoned(folder: Path) -> None:
+    for scratch in folder.glob(_SCRATCH_PATTERN):
+        with suppress(OSError):
+            # One that is new and empty may be just about to be claimed.
+            if any(scratch.iterdir()) or time.time() - scratch.stat().st_mtime > _SECONDS_TO_CLAIM:
+                with _claim(scratch) as is_abandoned:
+                    if is_abandoned:
+                        _remove(scratch)
+
+
+def _remove(scratch: Path) -> None:
+    with suppress(OSError):
+        for draft in scratch.iterdir():
+            draft.unlink()
+        scratch.rmdir()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Puts off Ctrl-C and its like until the block has ended."""
+    arrived: list[int] = []
+    on_main_thread = threading.current_thread() is threading.main_thread()  # Others get none.
+    try:
+        with ExitStack() as restoring:
+            for stop in STOP_SIGNALS:
+                if on_main_thread and signal.getsignal(stop) not in (None, signal.SIG_IGN):
+                    handler = signal.signal(stop, lambda number, _: arrived.append(number))
+                    restoring.callback(signal.signal, stop, handler)
+            yield
+    finally:
+        if arrived:
+            signal.raise_signal(arrived[0])

@@ -1,0 +1,47 @@
+"""How long each picture shows. All formats share GIF's unit, so they share its timing."""
+
+import math
+
+from ..base.limits import SAFE_MILLISECONDS
+from ..model.scene import Scene
+from ..options.groups import Timing
+from ..options.values import MILLISECOND, SECOND, duration
+
+_UNIT = 10 * MILLISECOND
+
+
+class Clock:
+    """Rounds the running total instead of each delay, so 30 fps is 30, 40, 30 ms and true."""
+
+    def __init__(self, scene: Scene, timing: Timing) -> None:
+        self._delay = timing.delay or duration(scene.style.delay)
+        self._hold, self._default_hold = timing.hold, timing.default_hold
+        self._shortest_own = scene.shortest_nanoseconds
+        self._pictures_left = len(scene)
+        self._nanoseconds = self._units = 0
+
+    @property
+    def could_flash(self) -> bool:
+        """False if the timing alone passes the flash check."""
+        shortest = min(filter(None, [self._delay, self._hold, self._shortest_own]))
+        return self._pictures_left > 1 and shortest < SAFE_MILLISECONDS * MILLISECOND
+
+    @property
+    def tick(self) -> int:
+        """Milliseconds of which a second, and every picture, lasts a whole number."""
+        lengths = [self._delay, self._hold or 0, self._default_hold]
+        if self._shortest_own or any(length % _UNIT for length in lengths):
+            lengths = [_UNIT]
+        return math.gcd(*lengths, SECOND) // MILLISECOND
+
+    def advance(self, own: int | None) -> int:
+        """The milliseconds to store for the next picture, whose step may have its own duration."""
+        self._pictures_left -= 1
+        self._nanoseconds += (own or self._delay) if self._pictures_left else self._last(own)
+        before, self._units = self._units, (self._nanoseconds + _UNIT // 2) // _UNIT
+        return (self._units - before) * (_UNIT // MILLISECOND)
+
+    def _last(self, own: int | None) -> int:
+        if self._hold is None:
+            return own or max(self._delay, self._default_hold)
+        return self._hold or own or self._delay

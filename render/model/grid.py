@@ -1,0 +1,86 @@
+"""Steps, and the view that turns them into grids: one small integer, a shade, for each cell."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.changes import catch_up
+from ..solvers import box
+
+Box: TypeAlias = box.Box
+Cells: TypeAlias = NDArray[np.uint8]
+Facts: TypeAlias = Mapping[str, Any]
+NOWHERE, EVERYWHERE = box.NOWHERE, box.EVERYWHERE
+
+
+class Detail(NamedTuple):
+    """What the player needs, beyond the shades, to explain a cell."""
+
+    values: NDArray[Any]
+    box: Box
+    outside: int | None = None  # The value everywhere else, if there is one.
+    is_previous_step: bool = False  # If so, a picture of that step can stand in for it.
+
+
+class Step(NamedTuple):
+    """A simulation at one time, with its cells still where they were computed."""
+
+    number: int
+    facts: Facts
+    window: Callable[[Box, int], Cells]  # The shades in a box, with blocks of that side as one.
+    background: int  # The shade of the margin.
+    changed: Box = EVERYWHERE  # At most this differs from the step before.
+    nanoseconds: int | None = None  # None for the animation's delay.
+    detail: Detail | None = None
+
+
+class Grid(NamedTuple):
+    """What is seen of a step, as a change to the grid before it.
+
+    The first is whole, and so is any with a new background.
+    """
+
+    cells: Cells
+    changed: Box  # Where those cells go; the view's top left is (0, 0).
+    step: Step
+
+
+class View(NamedTuple):
+    """The cells that are drawn. All cropping and shrinking goes through here."""
+
+    box: Box
+    shrink: int = 1
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of its grids."""
+        return -(-self.box.height // self.shrink), -(-self.box.width // self.shrink)
+
+    def cell_at(self, row: int, column: int) -> tuple[int, int]:
+        """The first true cell of one in a grid."""
+        return self.box.top + row * self.shrink, self.box.left + column * self.shrink
+
+    def place_in(self, wider: "View") -> Box | None:
+        """Where its grids lie in that view's, unless their blocks do not line up."""
+        top, left = self.box.top - wider.box.top, self.box.left - wider.box.left
+        if top % self.shrink or left % self.shrink:
+            return None
+        return Box(top // self.shrink, left // self.shrink, *self.shape)
+
+    def watch(self, steps: Iterable[Step]) -> Iterator[Grid]:
+        whole = Box(0, 0, *self.shape)
+        shown, background = np.empty(self.shape, np.uint8), None
+        for step in steps:
+            if step.background != background:
+                shown[...], background, changed = step.window(*self), step.background, whole
+            elif self.shrink > 1:
+                changed = catch_up(shown, step.window(*self))
+            elif (suspect := step.changed.overlap(self.box)).height:
+                rows, columns = suspect.within(self.box)
+                changed = catch_up(shown[rows, columns], step.window(suspect, 1))
+                changed = changed.moved(rows.start, columns.start)
+            else:
+                changed = NOWHERE
+            yield Grid(shown[changed.slices].copy(), changed, step)

@@ -1,0 +1,138 @@
+"""Options as the stages get them: read, checked against each other, and grouped."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..base.errors import Error, option
+from ..model.grid import Box
+from ..model.schedule import Schedule
+from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
+from . import values
+from .keywords import declared
+
+_DEFAULT_HOLD = 2 * values.SECOND
+_EXCLUSIVE = {
+    "delay": ("fps",),
+    "steps": ("max_steps",),
+    "theme": ("colors",),
+    "no_caption": ("caption",),
+    "plain": ("theme", "colors", "cells", "digits", "caption", "margin"),
+}
+
+# In these groups, None leaves the choice to the scene.
+
+
+class Input(NamedTuple):
+    """What is simulated, where, and how its values are read."""
+
+    random: tuple[int, int] | None = None
+    seed: int | None = None
+    rule: object = None
+    range: tuple[float, float] | None = None
+    backend: str = "auto"
+    device: str | None = None
+
+
+class Steps(NamedTuple):
+    start: int | None = None
+    last: int | None = None
+    every: int = 1
+    waves: bool = False
+    cycle: bool = False
+    max_steps: int | None = None
+
+    def schedule(self, last: int) -> Schedule:
+        first = self.start or 0
+        if first > last:
+            raise Error(f"{option('start', first)} is after the last step, {last}")
+        return Schedule(first, last, self.every)
+
+
+class Framing(NamedTuple):
+    viewport: Box | None = None
+    bounds: Box | None = None
+    shrink: int | None = None
+    background: str = "true"
+    has_scale: bool = False
+
+
+class Look(NamedTuple):
+    theme: Theme
+    colors: values.Colours | None = None
+    plain: bool = False
+    scale: int | None = None
+    margin: int | None = None
+    cells: str | None = None
+    digits: bool = False
+    caption: str | None = None  # Empty for none.
+
+
+class Timing(NamedTuple):
+    """In nanoseconds."""
+
+    delay: int | None = None
+    hold: int | None = None  # 0 for none.
+    default_hold: int = _DEFAULT_HOLD
+    plays: int | None = None  # None: for ever.
+
+
+class Options(NamedTuple):
+    input: Input
+    steps: Steps
+    framing: Framing
+    look: Look
+    timing: Timing
+
+
+def resolve(command: str, raw: Mapping[str, Any]) -> Options:
+    given = _checked(command, raw)
+    loop, plain = given.get("loop"), given.get("plain")
+    implied: dict[str, Any] = {
+        "last": given.get("frames", given.get("steps")),
+        "cycle": loop == "cycle",
+        "has_scale": "scale" in given,
+        "theme": _theme(given),
+        "delay": given.get("delay", given.get("fps")),
+        "plays": loop if isinstance(loop, int) else None,
+    }
+    if plain:
+        implied |= {"margin": 0, "cells": "square"}
+    if plain or given.get("no_caption"):
+        implied["caption"] = ""
+    if plain or loop == "cycle":
+        implied["default_hold"] = 0
+    fields = given | implied
+    groups: list[Any] = [Input, Steps, Framing, Look, Timing]
+    return Options(
+        *(group(**{n: fields[n] for n in group._fields if n in fields}) for group in groups)
+    )
+
+
+def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
+    known = declared(command)
+    if unknown := sorted(raw.keys() - known.keys()):
+        raise Error(f"there is no option {unknown[0]!r} here, only {', '.join(known)}")
+    given = {
+        name: values.read_option(name, known[name].read, value)
+        for name, value in raw.items()
+        if value is not None
+    }
+    for name, others in _EXCLUSIVE.items():
+        for other in others:
+            if given.get(name) and given.get(other):
+                raise Error(f"{option(name)} and {option(other)} cannot be used together")
+    if given.get("loop") == "cycle" and command != "day11":
+        raise Error(f"{option('loop')}: only day11 has a cycle; use forever or a number of plays")
+    if "colors" in given and given["colors"].keyed and command != "frames":
+        raise Error(
+            f"{option('colors')}: list them from the background to lit or flash, without keys"
+        )
+    return given
+
+
+def _theme(given: Mapping[str, Any]) -> Theme:
+    if given.get("plain"):
+        return PLAIN
+    if "colors" in given and given["colors"].listed:
+        return own_theme(given["colors"].listed)
+    return THEMES[given.get("theme", DEFAULT_THEME)]

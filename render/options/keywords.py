@@ -1,0 +1,242 @@
+"""Every option, declared once for the command line, editors, type checkers and the manual."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, get_args
+
+from ..base import limits
+from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..solvers import backends
+from . import values
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+CellShape: TypeAlias = Literal["square", "grid", "dot", "glow"]
+Background: TypeAlias = Literal["true", "soft", "calm"]
+Time: TypeAlias = str | timedelta
+Region: TypeAlias = Sequence[int] | str
+Colour: TypeAlias = str | Sequence[int]
+
+CELL_SHAPES: tuple[str, ...] = get_args(CellShape)
+_BACKENDS = ("auto", *backends.BACKENDS)
+_DARK, _LIGHT = zip(*DARK_AND_LIGHT, strict=True)
+_REGION = "TOP,LEFT,HEIGHT,WIDTH"
+
+
+class Option(NamedTuple):
+    read: Callable[[Any], Any]
+    metavar: str | None  # None for a switch.
+    summary: str
+
+
+class _Random(TypedDict, total=False):
+    random: Annotated[
+        Sequence[int] | str | None,
+        Option(values.dimensions, "HxW", "a random input of that height and width"),
+    ]
+    seed: Annotated[
+        int | None, Option(values.whole(0, 2**64 - 1), "N", "which random input (default 0)")
+    ]
+
+
+class _Rule(TypedDict, total=False):
+    rule: Annotated[
+        object,
+        Option(
+            lambda rule: rule,
+            "RULE",
+            "instead of the input's: B3/S23, 23/3, Hensel, MAP... or 512 of # and .",
+        ),
+    ]
+
+
+class _Search(TypedDict, total=False):
+    max_steps: Annotated[
+        int | None,
+        Option(
+            values.whole(1, 10**12),
+            "N",
+            "how far to look for the synchronised step or a cycle"
+            " (default 10,000 to draw and 1,000,000 to solve; fewer above 10,000 cells)",
+        ),
+    ]
+
+
+class _Backend(TypedDict, total=False):
+    backend: Annotated[str | None, Option(values.one_of(_BACKENDS), "NAME", ", ".join(_BACKENDS))]
+    device: Annotated[object, Option(str, "NAME", "such as cpu or cuda:0; see render backends")]
+
+
+class _Steps(TypedDict, total=False):
+    frames: Annotated[
+        int | None,
+        Option(
+            values.whole(0, limits.STEPS), "N", "the last step; from step 0 that is N+1 pictures"
+        ),
+    ]
+    start: Annotated[
+        int | None, Option(values.whole(0, limits.STEPS), "K", "the first step to draw (default 0)")
+    ]
+    every: Annotated[
+        int | None, Option(values.whole(1, limits.STEPS), "K", "draw every Kth step, and the last")
+    ]
+
+
+class _Viewport(TypedDict, total=False):
+    viewport: Annotated[
+        Region | None, Option(values.box, _REGION, "crop to these cells; the input starts at 0,0")
+    ]
+
+
+class _Shrink(TypedDict, total=False):
+    shrink: Annotated[
+        int | None,
+        Option(
+            values.whole(1, 2**20),
+            "K",
+            "draw KxK cells as one, shaded by density (default: when too large)",
+        ),
+    ]
+
+
+class _Blink(TypedDict, total=False):
+    background: Annotated[
+        Background | None,
+        Option(
+            values.one_of(get_args(Background)),
+            "VIEW",
+            "true (default), calm (what differs from the background)"
+            " or soft (calm, faintly blinking)",
+        ),
+    ]
+
+
+class _Look(TypedDict, total=False):
+    scale: Annotated[
+        int | None,
+        Option(values.whole(1, limits.PICTURE_SIDE), "S", "pixels along the side of a cell"),
+    ]
+    margin: Annotated[
+        int | None,
+        Option(values.whole(0, limits.PICTURE_SIDE), "CELLS", "background around the grid"),
+    ]
+    theme: Annotated[
+        str | None,
+        Option(
+            values.one_of(THEMES),
+            "NAME",
+            f"for dark pages {', '.join(_DARK)}; for light ones {', '.join(_LIGHT)}",
+        ),
+    ]
+    colors: Annotated[
+        str | Iterable[Colour] | Mapping[Any, Colour] | None,
+        Option(
+            values.colours,
+            "LIST",
+            "your own, from the background to lit or flash; a colour map such as viridis;"
+            " or for frames, one for each value: '#=gold,.=navy'",
+        ),
+    ]
+    cells: Annotated[
+        CellShape | None,
+        Option(
+            values.one_of(CELL_SHAPES),
+            "SHAPE",
+            ", ".join(CELL_SHAPES) + "; square makes the smallest files",
+        ),
+    ]
+    digits: Annotated[bool | None, Option(values.switch, None, "write each cell's value in it")]
+    caption: Annotated[
+        str | Literal[False] | None,
+        Option(values.template, "TEMPLATE", "text under the picture, with {facts} in braces"),
+    ]
+    no_caption: Annotated[bool | None, Option(values.switch, None, "leave the caption out")]
+    plain: Annotated[
+        bool | None,
+        Option(values.switch, None, "the bare data: flat greys, no caption, margin or hold"),
+    ]
+
+
+class _Timing(TypedDict, total=False):
+    delay: Annotated[
+        Time | None, Option(values.duration, "TIME", "how long a picture shows, such as 200ms")
+    ]
+    fps: Annotated[
+        float | None, Option(values.rate, "RATE", "pictures a second, instead of a delay")
+    ]
+    hold: Annotated[
+        Time | Literal[0] | None,
+        Option(
+            values.duration_or_zero, "TIME", "how long the last shows (default 2s; 0: no longer)"
+        ),
+    ]
+    loop: Annotated[
+        int | Literal["forever", "cycle"] | None,
+        Option(values.loop, "PLAYS", "forever (default), a number of plays, or day 11's cycle"),
+    ]
+
+
+class _Drawing(_Steps, _Viewport, _Look, _Timing): ...
+
+
+class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
+    waves: Annotated[bool | None, Option(values.switch, None, "play each cascade wave by wave")]
+
+
+class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
+
+
+class LifeKeywords(_Rule, _Drawing, _Shrink, _Blink, _Backend): ...
+
+
+class AnimateKeywords(_Drawing, total=False):
+    bounds: Annotated[
+        Region | None, Option(values.box, _REGION, "a fixed canvas, which every step must fit")
+    ]
+    range: Annotated[
+        Sequence[float] | str | None,
+        Option(values.interval, "LOW,HIGH", "spread the colours over these values; floats need it"),
+    ]
+
+
+class SolveKeywords(_Random, _Rule, _Search, _Backend, total=False):
+    steps: Annotated[
+        int | None,
+        Option(
+            values.whole(0, 10**9),
+            "N",
+            "print only the lit pixels, or the flashes so far, after N steps",
+        ),
+    ]
+
+
+KEYWORDS: dict[str, type] = {
+    "day11": Day11Keywords,
+    "day20": Day20Keywords,
+    "life": LifeKeywords,
+    "frames": AnimateKeywords,
+    "solve": SolveKeywords,
+}
+
+
+def declared(command: str) -> dict[str, Option]:
+    return {name: hint.__metadata__[0] for name, hint in KEYWORDS[command].__annotations__.items()}
+
+
+def listing_options(command: str) -> Callable[[F], F]:
+    """Spells out a function's `**options` for `help` and for completion in notebooks."""
+
+    def add(function: F) -> F:
+        options, signature = declared(command), inspect.signature(function)
+        lines = (f"  {name}: {option.summary}" for name, option in options.items())
+        function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Options:", *lines])
+        *own, _ = signature.parameters.values()
+        keywords = (
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for name in options
+        )
+        vars(function)["__signature__"] = signature.replace(parameters=[*own, *keywords])
+        return function
+
+    return add

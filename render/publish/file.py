@@ -1,0 +1,89 @@
+"""One animation at one path."""
+
+import math
+from functools import partial
+from pathlib import Path
+
+from ..base.drafts import Drafts, blame, blaming
+from ..base.files import PathLike, as_path
+from ..model.grid import Facts
+from ..model.picture import Picture
+from ..pipeline import Pipeline
+from ..writers import names_folder, writer_for
+from ..writers.writer import Writer
+from .output import Job, Output, Saved
+from .safety import flash_check
+from .sites import read_budget
+
+
+class Writing:
+    """A writer in a pass. It counts what goes by, and its errors name the user's path."""
+
+    def __init__(self, kind: type[Writer], path: Path, pipeline: Pipeline, job: Job) -> None:
+        self._path, self._milliseconds = path, 0
+        self.last_facts: Facts = {}
+        with blaming(path):
+            self.writer = job.held.enter_context(kind(pipeline.header, path, job.drafts))
+        job.run.sinks_of(pipeline).append(self)
+
+    def add(self, picture: Picture) -> None:
+        self._milliseconds += picture.milliseconds
+        self.last_facts = picture.grid.step.facts
+        try:
+            self.writer.add(picture)
+        except OSError as error:
+            blame(error, self._path)
+            raise
+
+    def close(self) -> Saved:
+        writer, header = self.writer, self.writer.header
+        with blaming(self._path):
+            writer.close()
+        plays = header.plays or 1 if writer.repeats_plays else 1
+        seconds = plays * self._milliseconds / 1000
+        return Saved(self._path, *writer.size, writer.written, header.pictures, seconds)
+
+
+class File(Output):
+    def __init__(self, path: PathLike, max_size: object = None, site: object = None) -> None:
+        self.path, self._kind = as_path(path), writer_for(path)
+        self._has_timing = not names_folder(path)
+        self._budget = read_budget(max_size, site, path)
+        self.has_limit, self.wants_detail = bool(self._budget), self._kind.wants_detail
+
+    def open(self, pipeline: Pipeline, job: Job) -> None:
+        if self._budget:
+            from .budget import fit
+
+            pipeline = fit(pipeline, self._budget, partial(weigh, self._kind))
+        self._writing = Writing(self._kind, self.path, pipeline, job)
+        self._check = flash_check(pipeline, job.run) if self._has_timing else None
+
+    def close(self) -> Saved:
+        complaint = self._check and self._check.complaint
+        self._writing.writer.flashes = bool(complaint)
+        saved = self._writing.close()
+        if complaint:
+            self.complaints = [complaint]
+        return saved
+
+    @property
+    def alt(self) -> str:
+        return self._writing.writer.header.scene.describe(self._writing.last_facts)
+
+
+def weigh(kind: type[Writer], pipeline: Pipeline, enough: float = math.inf) -> int:
+    """Its bytes in that format, or a count above `enough` as soon as it has passed that."""
+    from tempfile import TemporaryDirectory
+
+    with (
+        TemporaryDirectory() as folder,
+        Drafts() as drafts,
+        kind(pipeline.header, Path(folder, "trial"), drafts) as writer,
+    ):
+        for picture in pipeline.pictures(kind.wants_detail):
+            writer.add(picture)
+            if writer.written > enough:
+                return writer.written
+        writer.close()
+        return writer.written

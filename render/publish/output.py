@@ -1,0 +1,72 @@
+"""Any number of outputs from one pass, all of which arrive or none."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from ..base.computing import computing
+from ..base.drafts import Drafts
+from ..base.errors import FlashWarning, note
+from ..base.files import size_text
+from ..pipeline import Pass, Pipeline
+
+
+class Saved(NamedTuple):
+    """What was written. As text it is the line that ends a run."""
+
+    path: Path
+    width: int
+    height: int
+    bytes: int
+    pictures: int
+    seconds: float
+
+    def __str__(self) -> str:
+        pictures = "1 picture" if self.pictures == 1 else f"{self.pictures:,} pictures"
+        line = f"{self.path}: {self.width}x{self.height}, {size_text(self.bytes)}, {pictures}"
+        return f"{line}, {self.seconds:.10g} s" if self.seconds else line
+
+
+class Job(NamedTuple):
+    """What the outputs of one call share."""
+
+    run: Pass
+    drafts: Drafts
+    held: ExitStack
+
+
+class Output(ABC):
+    """Making one checks its arguments, so that a bad one is refused before any work."""
+
+    path: Path
+    has_limit = False
+    wants_detail = False
+    complaints: Sequence[str] = ()  # About flashing, once it is closed.
+
+    @abstractmethod
+    def open(self, pipeline: Pipeline, job: Job) -> None:
+        """Adds its sinks to the pass."""
+
+    @abstractmethod
+    def close(self) -> Saved: ...
+
+
+def publish(
+    pipeline: Pipeline, outputs: Sequence[Output], spared: Iterable[Path] = ()
+) -> list[Saved]:
+    """No output may replace or remove a file in `spared`."""
+    detailed = any(output.wants_detail for output in outputs)
+    with computing(), Drafts(spared) as drafts, ExitStack() as held:
+        if any(output.has_limit for output in outputs):
+            pipeline = pipeline.stored(detailed)
+        job = Job(Pass(), drafts, held)
+        for output in outputs:
+            output.open(pipeline, job)
+        job.run.run(", ".join(output.path.name for output in outputs), detailed)
+        saved = [output.close() for output in outputs]
+    # Only now, so that the files are there even where warnings are errors.
+    for complaint in dict.fromkeys(text for output in outputs for text in output.complaints):
+        note(complaint, FlashWarning)
+    return saved

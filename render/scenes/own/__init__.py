@@ -1,0 +1,1 @@
+"""Users' own steps: read once, numbered, kept on a tape, and coloured."""

@@ -1,0 +1,126 @@
+"""The many ways to write a step, brought down to four: an array, rows, a dict or a set."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...base.errors import Error
+from ...solvers import arrays
+
+Rows: TypeAlias = list[list[Any]]
+Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
+
+_FARTHEST = 2**60
+_FLAT = "expected rows and columns, not a flat list"
+
+
+def form_of(cells: Any) -> Form:
+    """It may share the user's data, which the next step may change."""
+    if type(cells) is np.ndarray:
+        return _grid(cells)
+    if isinstance(cells, Mapping):
+        is_plain = isinstance(cells, dict) and type(cells).__getitem__ is dict.__getitem__
+        return cells if is_plain else dict(cells.items())  # type: ignore[return-value]
+    if isinstance(cells, AbstractSet):
+        return cells if isinstance(cells, set) else set(cells)
+    if isinstance(cells, str):
+        return _text(_lines(cells))
+    if isinstance(cells, list | tuple):
+        return _listed(cells)
+    if not is_array(type(cells)):
+        raise Error(f"expected an array, rows, text, a set or a dict; not {type(cells).__name__}")
+    if isinstance(cells, np.ndarray) and hasattr(cells, "mask") and np.ma.is_masked(cells):
+        return _grid(cells)
+    return _grid(on_host(cells))
+
+
+def is_array(kind: type) -> bool:
+    return any(hasattr(kind, name) for name in ("shape", "__array__", "__dlpack__"))
+
+
+def on_host(array: Any) -> NDArray[Any]:
+    try:
+        return arrays.to_host(array)
+    except ValueError as error:
+        raise Error(str(error)) from None
+
+
+def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
+    """With any library's 0-D arrays as Python values, since they hash by identity or not at all."""
+    kinds = {k for k in set(map(type, cells)) if is_array(k) and not issubclass(k, np.generic)}
+    if not kinds:
+        return cells
+    return [
+        on_host(cell).item() if type(cell) in kinds and getattr(cell, "shape", None) == () else cell
+        for cell in cells
+    ]
+
+
+def place_of(key: Any) -> tuple[int, int]:
+    try:
+        row, column = map(operator.index, key)
+    except (TypeError, ValueError):
+        hint = ", such as (int(z.imag), int(z.real))" if isinstance(key, complex) else ""
+        raise Error(f"expected a (row, column) of integers{hint}, not {key!r}") from None
+    if not (-_FARTHEST < row < _FARTHEST and -_FARTHEST < column < _FARTHEST):
+        raise Error(f"{key!r} is past the limit of 2**60")
+    return row, column
+
+
+def _grid(array: NDArray[Any]) -> Form:
+    if array.ndim != 2 or not array.size:
+        raise Error(f"expected rows and columns, not shape {array.shape}")
+    if array.dtype.kind in "buifU":
+        return array
+    rows: Rows = array.tolist()
+    return rows
+
+
+def _listed(rows: Sequence[Any]) -> Form:
+    kinds = set(map(type, rows))
+    if all(issubclass(kind, str) for kind in kinds):
+        if len(rows) > 1 and all(len(row) == 1 for row in rows):
+            raise Error(_FLAT)
+        return _text([row.rstrip("\r\n") for row in rows])
+    if any(map(is_array, kinds)):
+        rows = [_row(row) for row in rows]
+    width = _width_of(rows)
+    if width == 2 and isinstance(rows, list) and all(issubclass(kind, tuple) for kind in kinds):
+        raise Error("are these pairs points or rows? Make them a set, or a list of lists")
+    return [row if type(row) is list else list(row) for row in rows]
+
+
+def _row(row: Any) -> Any:
+    if not is_array(type(row)):
+        return row
+    return (row if isinstance(row, np.ndarray) else on_host(row)).tolist()
+
+
+def _text(rows: Sequence[str]) -> Form:
+    width = _width_of(rows)
+    return np.array(rows, str).view("U1").reshape(-1, width)
+
+
+def _lines(text: str) -> list[str]:
+    """Without the blank ends of a triple-quoted string. Spaces are cells."""
+    rows = text.strip("\r\n").splitlines()
+    if len(rows) > 1 and rows[-1].isspace() and len(rows[-1]) != len(rows[-2]):
+        rows.pop()
+    return rows
+
+
+def _width_of(rows: Sequence[Any]) -> int:
+    try:
+        widths = list(map(len, rows))
+    except TypeError:
+        raise Error(_FLAT) from None
+    if not any(widths):
+        raise Error("the grid is empty")
+    if len(set(widths)) > 1:
+        number, width = next(pair for pair in enumerate(widths) if pair[1] != widths[0])
+        raise Error(f"row {number} has {width} cells where row 0 has {widths[0]}")
+    return widths[0]

@@ -1,0 +1,52 @@
+"""Encoding on threads, in order, with a bounded number of pictures under way."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_THREADS = 4
+_PIXELS_IN_FLIGHT = 2**25
+
+
+class Encoder(Generic[T, R]):
+    def __init__(
+        self, encode: Callable[[T], R], deliver: Callable[[R], object], size: tuple[int, int]
+    ) -> None:
+        """`deliver` is called on the caller's thread. Pictures have at most that size."""
+        self._encode, self._deliver = encode, deliver
+        room = _PIXELS_IN_FLIGHT // (size[0] * size[1])
+        self._threads = min(os.cpu_count() or 1, _MOST_THREADS, room)
+        self._most_waiting = min(2 * self._threads, room)
+        self._waiting: deque[Callable[[], R]] = deque()
+        self._pool: ThreadPoolExecutor | None = None
+
+    def add(self, item: T, is_large: bool) -> None:
+        """A small item is encoded at once, since handing it over would cost more."""
+        if is_large and self._threads > 1:
+            if self._pool is None:
+                from concurrent.futures import ThreadPoolExecutor
+
+                self._pool = ThreadPoolExecutor(self._threads)
+            self._waiting.append(self._pool.submit(self._encode, item).result)
+        elif self._waiting:
+            result = self._encode(item)
+            self._waiting.append(lambda: result)
+        else:
+            self._deliver(self._encode(item))
+        if len(self._waiting) > self._most_waiting:
+            self._deliver(self._waiting.popleft()())
+
+    def finish(self) -> None:
+        while self._waiting:
+            self._deliver(self._waiting.popleft()())
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,50 @@
+"""Each picture as one rectangle, which is how GIF, APNG and WebP store a change."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..model.canvas import Canvas
+from ..model.grid import NOWHERE, Box
+from ..model.picture import Band, Part
+
+
+class Patch(NamedTuple):
+    box: Box
+    bands: Sequence[Band]
+    beneath: Sequence[Band]  # What it covers; nothing for the first.
+    milliseconds: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.box.width, self.box.height
+
+
+class Patcher:
+    def __init__(self, even_corner: bool = False) -> None:
+        self._canvas = Canvas()
+        self._multiple = 2 if even_corner else 1
+        self._unit = 1  # Pixels across in which no band's index is cut.
+
+    def cut(self, parts: Sequence[Part], milliseconds: int) -> Patch:
+        """Also for a picture that changes nothing, so that counts stay true."""
+        canvas, box = self._canvas, NOWHERE
+        for part in parts:
+            box = box.union(part.box)
+        if not canvas.bands:
+            self._unit = math.lcm(*(part.zoom for part in parts))
+            canvas.paint(parts)
+            return Patch(box, [Band(*part[2:]) for part in parts], (), milliseconds)
+        box = self._aligned(box if parts else Box(0, 0, canvas.bands[0].zoom, 1))
+        beneath = canvas.crop(box)
+        canvas.paint(parts)
+        return Patch(box, canvas.crop(box), beneath, milliseconds)
+
+    def _aligned(self, box: Box) -> Box:
+        top, left, height, width = box
+        bottom, right = top + height, left + width
+        left -= left % math.lcm(self._unit, self._multiple)
+        right += -right % self._unit
+        while top % self._multiple:
+            top -= self._canvas.bands[self._canvas.band_at(top - 1)].zoom
+        return Box(top, left, bottom - top, right - left)

@@ -1,0 +1,55 @@
+"""What every format's writer is: a sink that fills drafts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import BinaryIO, Self, TypeVar
+
+from ..base.drafts import Drafts
+from ..model.picture import Header, Picture
+from .encoder import Encoder
+
+T = TypeVar("T")
+
+
+class Writer(ABC):
+    """Leaving its `with` block releases its files and threads, whether or not it was closed."""
+
+    wants_detail = False
+    repeats_plays = False  # Whether a number of plays is written out instead of noted.
+    flashes = False  # It is told, before it is closed, if its pictures fail the flash check.
+
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        self.header, self.size = header, header.size
+        self.written = 0  # Bytes so far: never more than the whole, and exact once it is closed.
+        self._held = ExitStack()
+
+    @abstractmethod
+    def add(self, picture: Picture) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # After a failure, flushing would only fail again.
+            self._held.close()
+
+    def _encoder(
+        self, encode: Callable[[T], bytes], deliver: Callable[[bytes], None]
+    ) -> Encoder[T, bytes]:
+        encoder = Encoder(encode, deliver, self.size)
+        self._held.callback(encoder.stop)
+        return encoder
+
+
+class FileWriter(Writer):
+    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
+        super().__init__(header, path, drafts)
+        self._file: BinaryIO = self._held.enter_context(drafts.of(path).open("wb"))
+
+    def _write(self, data: bytes) -> None:
+        self.written += self._file.write(data)
