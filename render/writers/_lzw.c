@@ -1,8 +1,9 @@
-/* GIF's LZW, on runs of one colour instead of on pixels.
+/* GIF's LZW, by two coders that share a dictionary and a way to write codes.
  *
- * An upscaled row is a few long runs. The dictionary's strings that continue one parent with
- * 1, 2, 3... pixels of one colour form a chain, stored as an array, so a whole run is matched
- * by one look-up and the upscaled picture is never built.
+ * An upscaled or flat row is a few long runs. The dictionary's strings that continue one parent
+ * with 1, 2, 3... pixels of one colour form a chain, stored as an array, so a whole run is matched
+ * by one look-up and the upscaled picture is never built. A picture with hardly any runs is coded
+ * pixel by pixel, straight from its cells.
  */
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
@@ -13,281 +14,456 @@
 enum {
     MAX_CODE_BITS = 12,
     MAX_CODES = 1 << MAX_CODE_BITS,
+    /* stb_image goes on counting entries once the dictionary is full, and gives up past this. */
+    MAX_COUNTED_CODES = 8192,
     MAX_BANDS = 4,
     MAX_PIXELS = 1 << 30,
-    REVIEW_INTERVAL = 256, /* Codes between two reviews of a full dictionary. */
-    WORTH_A_CODE = 3,      /* Pixels that a cut must gain, since it teaches nothing. */
-    /* Aligned strings are slower to learn, so they pay only on large, busy pictures. */
-    ALIGNED_FROM_SCALE = 4,
-    ALIGNED_FROM_RUNS = 20000,
+    MAX_WIDTH = 65535,
 };
+
+/* Tuned by measuring; any value gives the same pixels. */
+enum {
+    RUNS_FROM_LENGTH = 4, /* The mean length from which runs are worth finding. */
+    /* Codes between two reviews of a full dictionary. Noise takes longer to judge. */
+    PIXELS_REVIEW_INTERVAL = 256,
+    RUNS_REVIEW_INTERVAL = 64,
+    CUT_COST = 4, /* Pixels that cutting a string short must gain, since it teaches nothing. */
+    BUSY_FROM_RUNS = 20000,
+    UNLOCKED_FROM_RUNS = 4096, /* With room for fewer, coding is quicker than a change of thread. */
+};
+
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+static inline uint64_t eight_cells(const uint8_t *cells) {
+    uint64_t word;
+    memcpy(&word, cells, sizeof word);
+    return word;
+}
+
+/* ---- Pictures ---- */
+
+typedef struct {
+    const uint8_t *cells;
+    size_t height, width;
+    uint32_t scale;
+} Band;
+
+typedef struct {
+    Band bands[MAX_BANDS];
+    int band_count;
+    size_t pixels, widest;
+    size_t most_runs; /* Cells, counted again in each of their rows of pixels. */
+} Picture;
+
+/* The smallest code size that GIF allows for these colours. */
+static int count_colour_bits(const Picture *picture) {
+    uint64_t seen = 0;
+    for (const Band *band = picture->bands; band < picture->bands + picture->band_count; band++) {
+        size_t count = band->height * band->width, words = count / 8;
+        for (size_t word = 0; word < words; word++) seen |= eight_cells(band->cells + 8 * word);
+        for (size_t cell = 8 * words; cell < count; cell++) seen |= band->cells[cell];
+    }
+    for (int shift = 32; shift >= 8; shift /= 2) seen |= seen >> shift;
+    int bits = 2;
+    while ((uint8_t)seen >> bits) bits++;
+    return bits;
+}
+
+/* From a sample of rows, whose odd spacing keeps it out of step with most tiles. */
+static size_t estimate_runs(const Picture *picture) {
+    size_t runs = 0;
+    for (const Band *band = picture->bands; band < picture->bands + picture->band_count; band++) {
+        size_t spacing = band->height / 32 | 1;
+        for (size_t y = spacing / 2; y < band->height; y += spacing) {
+            const uint8_t *row = band->cells + y * band->width;
+            uint32_t edges = 0;
+            for (size_t x = 1; x < band->width; x++) edges += row[x] != row[x - 1];
+            runs += edges * spacing * band->scale;
+        }
+    }
+    return runs;
+}
+
+/* ---- The dictionary ---- */
+
+enum {
+    MAX_SLOTS = 8 * MAX_CODES,
+    COLOUR_STRIDE = 20253, /* The golden section of the slots: up to five colours never collide. */
+    PROBE_STRIDE = 4999,   /* Odd, so it reaches every slot; long, so it leaves a crowd at once. */
+};
+
+/* A hash table. A slot holds a parent's code, a colour and their string's code; or 0. */
+typedef struct {
+    uint32_t *slots;
+    uint32_t mask;
+} Dictionary;
+
+/* Sparse, so that collisions are rare; and small for a small picture, which must clear it. */
+static Dictionary new_dictionary(size_t most_entries) {
+    uint32_t size = 16;
+    while (size < MAX_SLOTS && size / 4 < most_entries) size *= 2;
+    return (Dictionary){malloc(size * sizeof(uint32_t)), size - 1};
+}
+
+static inline uint32_t key_of(uint32_t parent, uint32_t colour) {
+    return colour << MAX_CODE_BITS | parent;
+}
+
+/* The slot of a parent followed by a colour, or the empty one where it belongs. */
+static inline uint32_t find_slot(Dictionary dictionary, uint32_t parent, uint32_t colour) {
+    uint32_t slot = (parent + colour * COLOUR_STRIDE) & dictionary.mask;
+    while (dictionary.slots[slot] >> MAX_CODE_BITS != key_of(parent, colour) &&
+           dictionary.slots[slot])
+        slot = (slot + PROBE_STRIDE) & dictionary.mask;
+    return slot;
+}
+
+static inline void fill_slot(Dictionary dictionary, uint32_t slot, uint32_t key, uint32_t code) {
+    dictionary.slots[slot] = key << MAX_CODE_BITS | code;
+}
+
+/* ---- Writing codes ---- */
+
+typedef struct {
+    uint64_t runs, pixels;
+} Progress;
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size, capacity;
+    uint32_t pending, pending_bits; /* What does not yet fill a byte. */
+    uint32_t colour_bits, code_bits;
+    uint32_t next_code; /* Goes on counting when the dictionary is full. */
+    Progress cleared, filled, reviewed; /* When the dictionary last was. */
+} Output;
+
+/* Without a branch: it stores more bytes than it may have filled. */
+static inline void put_code(Output *out, uint32_t code) {
+    uint32_t pending = out->pending | code << out->pending_bits;
+    uint32_t bits = out->pending_bits + out->code_bits;
+    uint8_t *next = out->bytes + out->size;
+    next[0] = (uint8_t)pending;
+    next[1] = (uint8_t)(pending >> 8);
+    out->size += bits / 8;
+    out->pending = pending >> bits / 8 * 8;
+    out->pending_bits = bits % 8;
+}
+
+/* The decoder spends an entry on every string, even on one that it already has. */
+static inline void put_string(Output *out, uint32_t code) {
+    put_code(out, code);
+    if (out->next_code++ == 1u << out->code_bits && out->code_bits < MAX_CODE_BITS)
+        out->code_bits++;
+}
+
+static void put_end(Output *out) {
+    put_code(out, (1u << out->colour_bits) + 1);
+    if (out->pending_bits) out->bytes[out->size++] = (uint8_t)out->pending;
+}
+
+/* Also makes room for all codes up to the next clearing. Returns 0 if memory ran out. */
+static inline int clear(Output *out, Dictionary dictionary, Progress now) {
+    size_t needed = out->size + 2 * MAX_COUNTED_CODES;
+    if (needed > out->capacity) {
+        uint8_t *bytes = realloc(out->bytes, needed + out->size);
+        if (!bytes) return 0;
+        out->bytes = bytes;
+        out->capacity = needed + out->size;
+    }
+    put_code(out, 1u << out->colour_bits);
+    out->code_bits = out->colour_bits + 1;
+    out->next_code = (1u << out->colour_bits) + 2;
+    out->cleared = now;
+    memset(dictionary.slots, 0, (dictionary.mask + 1) * sizeof *dictionary.slots);
+    return 1;
+}
+
+static inline int is_full(const Output *out) { return out->next_code >= MAX_CODES; }
+
+/* A full dictionary is kept, as GIF89a allows, until recent codes each cover less, by both
+ * measures, than codes did while it was learning. Call this after each string; `interval` is a
+ * power of two. */
+static inline int should_clear(Output *out, Progress now, uint32_t interval) {
+    if (out->next_code % interval || !is_full(out)) return 0;
+    Progress before = out->reviewed;
+    out->reviewed = now;
+    if (out->next_code == MAX_CODES) {
+        out->filled = now;
+        return 0;
+    }
+    uint64_t learnt = MAX_CODES - (1u << out->colour_bits);
+    Progress cleared = out->cleared, filled = out->filled;
+    return out->next_code == MAX_COUNTED_CODES ||
+           ((now.runs - before.runs) * learnt < (filled.runs - cleared.runs) * interval &&
+            (now.pixels - before.pixels) * learnt < (filled.pixels - cleared.pixels) * interval);
+}
+
+/* ---- Coding pixel by pixel ---- */
+
+static int code_pixels(Output *result, const Picture *picture) {
+    Output out = *result; /* A local copy can live in registers. */
+    Dictionary dictionary = new_dictionary(picture->pixels);
+    int ok = dictionary.slots && clear(&out, dictionary, (Progress){0, 0});
+    uint32_t code = picture->bands[0].cells[0];
+    size_t above = 0;
+    for (int band = 0; ok && band < picture->band_count; band++) {
+        const uint8_t *cells = picture->bands[band].cells;
+        size_t count = picture->bands[band].height * picture->bands[band].width;
+        for (size_t at = band == 0; at < count; at++) {
+            uint32_t colour = cells[at], slot = find_slot(dictionary, code, colour);
+            if (dictionary.slots[slot]) {
+                code = dictionary.slots[slot] % MAX_CODES;
+                continue;
+            }
+            if (!is_full(&out)) fill_slot(dictionary, slot, key_of(code, colour), out.next_code);
+            put_string(&out, code);
+            code = colour;
+            Progress now = {above + at, above + at};
+            if (!should_clear(&out, now, PIXELS_REVIEW_INTERVAL)) continue;
+            ok = clear(&out, dictionary, now);
+            if (!ok) break;
+        }
+        above += count;
+    }
+    if (ok) put_string(&out, code);
+    free(dictionary.slots);
+    *result = out;
+    return ok;
+}
 
 /* ---- Pictures as runs ---- */
 
 typedef struct {
-    Py_buffer cells;
-    Py_ssize_t scale;
-} Band;
+    uint32_t length;
+    uint8_t colour;
+} Run;
 
+/* A window that slides over a picture's runs. A run of no length follows the last. */
 typedef struct {
-    uint8_t *colour;
-    uint32_t *length;
-    size_t count, capacity;
-} Runs;
+    Run *runs, *row;
+    size_t count, row_count;
+    const Band *band, *end;
+    size_t y;        /* The next row of cells... */
+    uint32_t copies; /* ...and how often it is in the window already. */
+} Window;
 
-static int reserve_runs(Runs *runs, size_t more) {
-    if (runs->count + more <= runs->capacity) return 1;
-    runs->capacity = 2 * (runs->count + more);
-    uint8_t *colour = realloc(runs->colour, runs->capacity);
-    if (colour) runs->colour = colour;
-    uint32_t *length = realloc(runs->length, runs->capacity * sizeof *length);
-    if (length) runs->length = length;
-    return colour && length;
-}
+enum {
+    LOOKAHEAD = 2 * MAX_CODES, /* Runs that two strings can span. */
+    WINDOW_RUNS = 4 * LOOKAHEAD,
+};
 
-/* Without a branch: on noise it would be mispredicted at every other cell. */
-static void split_row(Runs *row, const uint8_t *cells, size_t width, uint32_t scale) {
-    uint8_t *colour = row->colour;
-    uint32_t *length = row->length;
+/* Returns the number of runs. It takes eight cells at a time, since on noise a branch for each
+ * would often be mispredicted. */
+static size_t split_row(Run *row, const uint8_t *cells, size_t width, uint32_t scale) {
     size_t last = 0;
-    for (size_t x = 0; x + 1 < width; x++) {
-        colour[last] = cells[x];
-        length[last] = (uint32_t)x + 1;
-        last += cells[x] != cells[x + 1];
+    for (size_t x = 0; x + 1 < width;) {
+        while (x + 9 < width && eight_cells(cells + x) == eight_cells(cells + x + 1)) x += 8;
+        for (size_t stop = smaller(x + 8, width - 1); x < stop; x++) {
+            uint8_t colour = cells[x], next = cells[x + 1];
+            row[last].length = (uint32_t)x + 1;
+            row[last].colour = colour;
+            last += colour != next;
+        }
     }
-    colour[last] = cells[width - 1];
-    length[last] = (uint32_t)width;
-    row->count = last + 1;
-    for (; last > 0; last--) length[last] = (length[last] - length[last - 1]) * scale;
-    length[0] *= scale;
+    row[last] = (Run){(uint32_t)width, cells[width - 1]};
+    for (size_t run = last; run > 0; run--)
+        row[run].length = (row[run].length - row[run - 1].length) * scale;
+    row[0].length *= scale;
+    return last + 1;
 }
 
-static int append_row(Runs *runs, const Runs *row) {
-    if (!reserve_runs(runs, row->count)) return 0;
-    size_t joined = runs->count && runs->colour[runs->count - 1] == row->colour[0];
-    if (joined) runs->length[runs->count - 1] += row->length[0];
-    size_t added = row->count - joined;
-    memcpy(runs->colour + runs->count, row->colour + joined, added);
-    memcpy(runs->length + runs->count, row->length + joined, added * sizeof *row->length);
-    runs->count += added;
-    return 1;
+static void append_row(Window *window) {
+    const Band *band = window->band;
+    const uint8_t *cells = band->cells + window->y * band->width;
+    if (!window->copies && (!window->y || memcmp(cells, cells - band->width, band->width)))
+        window->row_count = split_row(window->row, cells, band->width, band->scale);
+    Run *next = window->runs + window->count;
+    size_t joined = window->count && next[-1].colour == window->row[0].colour;
+    if (joined) next[-1].length += window->row[0].length;
+    memcpy(next, window->row + joined, (window->row_count - joined) * sizeof(Run));
+    window->count += window->row_count - joined;
+    if (++window->copies < band->scale) return;
+    window->copies = 0;
+    if (++window->y < band->height) return;
+    window->y = 0;
+    window->band++;
 }
 
-static int append_band(Runs *runs, const Band *band) {
-    size_t height = band->cells.shape[0], width = band->cells.shape[1];
-    const uint8_t *cells = band->cells.buf;
-    Runs row = {0};
-    int ok = reserve_runs(&row, width);
-    for (size_t y = 0; ok && y < height; y++, cells += width) {
-        if (y == 0 || memcmp(cells, cells - width, width))
-            split_row(&row, cells, width, (uint32_t)band->scale);
-        for (Py_ssize_t copy = 0; ok && copy < band->scale; copy++) ok = append_row(runs, &row);
-    }
-    free(row.colour);
-    free(row.length);
-    return ok;
+/* Drops the runs before `first`, and reads on. */
+static void slide(Window *window, const Run *first) {
+    window->count -= first - window->runs;
+    memmove(window->runs, first, window->count * sizeof(Run));
+    while (window->band < window->end && window->count < WINDOW_RUNS) append_row(window);
+    window->runs[window->count] = (Run){0, 0};
 }
 
-/* ---- The dictionary ---- */
+/* ---- Matching runs ---- */
 
 typedef struct {
     uint16_t start, length; /* In the pool. Capacity is the next power of two. */
 } Chain;
 
+/* The dictionary holds only each chain's first string. */
 typedef struct {
-    int colour_bits, next_code;
-    Chain *chains;             /* By (parent code, colour); the clear code parents the roots. */
-    uint32_t used[MAX_CODES];  /* Which chains are not empty, so that clearing is cheap. */
-    int used_count, pool_size;
+    Dictionary dictionary;
+    Chain by_first_code[MAX_CODES];
     uint16_t pool[4 * MAX_CODES];
-} Dictionary;
-
-static uint32_t chain_key(const Dictionary *dictionary, int parent, int colour) {
-    return (uint32_t)parent << dictionary->colour_bits | colour;
-}
-
-static void extend_chain(Dictionary *dictionary, uint32_t key, int code) {
-    Chain *chain = &dictionary->chains[key];
-    if (!chain->length) dictionary->used[dictionary->used_count++] = key;
-    if (!(chain->length & (chain->length - 1))) {
-        memcpy(dictionary->pool + dictionary->pool_size, dictionary->pool + chain->start,
-               chain->length * sizeof *dictionary->pool);
-        chain->start = (uint16_t)dictionary->pool_size;
-        dictionary->pool_size += chain->length ? 2 * chain->length : 1;
-    }
-    dictionary->pool[chain->start + chain->length++] = (uint16_t)code;
-}
-
-static void clear_dictionary(Dictionary *dictionary) {
-    int clear_code = 1 << dictionary->colour_bits;
-    while (dictionary->used_count)
-        dictionary->chains[dictionary->used[--dictionary->used_count]] = (Chain){0, 0};
-    dictionary->pool_size = 0;
-    dictionary->next_code = clear_code + 2;
-    for (int colour = 0; colour < clear_code; colour++)
-        extend_chain(dictionary, chain_key(dictionary, clear_code, colour), colour);
-}
-
-/* ---- Matching ---- */
+    uint32_t pool_size;
+} Chains;
 
 typedef struct {
-    size_t run;
+    const Run *run;
     uint32_t left; /* Pixels of that run not yet coded. */
 } Position;
 
 typedef struct {
-    int code;
+    uint32_t code, pixels;
     Position end;
-    uint32_t pixels;
-    uint32_t next_key; /* The chain that this string plus the next pixel would extend. */
+    uint32_t parent, slot; /* Of the chain that this string plus the next pixel would extend. */
 } Match;
 
+static inline void learn(Chains *chains, Match match, uint32_t code) {
+    Dictionary dictionary = chains->dictionary;
+    if (!dictionary.slots[match.slot]) {
+        fill_slot(dictionary, match.slot, key_of(match.parent, match.end.run->colour), code);
+        chains->by_first_code[code] = (Chain){0, 0};
+    }
+    Chain *chain = &chains->by_first_code[dictionary.slots[match.slot] % MAX_CODES];
+    if (!(chain->length & (chain->length - 1))) {
+        memcpy(chains->pool + chains->pool_size, chains->pool + chain->start,
+               chain->length * sizeof *chains->pool);
+        chain->start = (uint16_t)chains->pool_size;
+        chains->pool_size += chain->length ? 2 * chain->length : 1;
+    }
+    chains->pool[chain->start + chain->length++] = (uint16_t)code;
+}
+
 /* The longest known string at a position, of `limit` pixels at most. */
-static inline Match longest_match(const Dictionary *dictionary, const Runs *runs, Position at,
-                                  uint32_t limit) {
-    Match match = {1 << dictionary->colour_bits, at, 0, 0};
+static inline Match longest_match(const Chains *chains, Position at, uint32_t limit) {
+    Match match = {at.run->colour, 1, {at.run, at.left - 1}, 0, 0};
     for (;;) {
-        match.next_key = chain_key(dictionary, match.code, runs->colour[match.end.run]);
-        Chain chain = dictionary->chains[match.next_key];
-        uint32_t taken = match.end.left < chain.length ? match.end.left : chain.length;
-        if (taken > limit - match.pixels) taken = limit - match.pixels;
+        if (!match.end.left) match.end.left = (++match.end.run)->length;
+        match.parent = match.code;
+        match.slot = find_slot(chains->dictionary, match.code, match.end.run->colour);
+        uint32_t entry = chains->dictionary.slots[match.slot];
+        if (!entry) return match;
+        Chain chain = chains->by_first_code[entry % MAX_CODES];
+        size_t wanted = smaller(match.end.left, limit - match.pixels);
+        uint32_t taken = (uint32_t)smaller(wanted, chain.length);
         if (!taken) return match;
-        match.code = dictionary->pool[chain.start + taken - 1];
+        match.code = chains->pool[chain.start + taken - 1];
         match.pixels += taken;
         match.end.left -= taken;
         if (match.end.left) return match;
-        match.end.left = runs->length[++match.end.run];
     }
 }
 
-/* How far a match reaches into its last run, if the next string gains by starting before that. */
-static inline uint32_t cut_to_run_start(const Dictionary *dictionary, const Runs *runs,
-                                        Match match, uint32_t least_gain) {
-    Position run_start = {match.end.run, runs->length[match.end.run]};
-    uint32_t tail = run_start.left - match.end.left;
-    if (!tail) return 0;
-    uint32_t greedy = tail + longest_match(dictionary, runs, match.end, UINT32_MAX).pixels;
-    uint32_t patient = longest_match(dictionary, runs, run_start, UINT32_MAX).pixels;
-    return patient > greedy + least_gain ? tail : 0;
+/* ---- Coding run by run ---- */
+
+/* How many pixels, of `tail` at most and all in one run, a match should leave to the next one,
+ * because that then reaches more than `least_gain` further. If any, it replaces `next`. */
+static inline uint32_t best_cut(const Chains *chains, Match match, Match *next, uint32_t tail,
+                                uint32_t least_gain) {
+    Position cut = match.end;
+    if (cut.left == cut.run->length) cut = (Position){cut.run - 1, 0};
+    tail = (uint32_t)smaller(tail, cut.run->length - cut.left);
+    if (tail >= match.pixels) return 0;
+    cut.left += tail;
+    Match patient = longest_match(chains, cut, UINT32_MAX);
+    if (patient.pixels <= tail + next->pixels + least_gain) return 0;
+    *next = patient;
+    return tail;
 }
 
-/* ---- Coding ---- */
-
-typedef struct {
-    uint8_t *bytes;
-    size_t size, capacity;
-    uint64_t pending;
-    int pending_bits, failed;
-} Output;
-
-static inline void put_code(Output *out, int code, int bits) {
-    out->pending |= (uint64_t)code << out->pending_bits;
-    out->pending_bits += bits;
-    if (out->pending_bits < 32) return;
-    if (out->size + 4 > out->capacity) {
-        uint8_t *bytes = realloc(out->bytes, 2 * out->capacity + 4096);
-        if (bytes) out->bytes = bytes, out->capacity = 2 * out->capacity + 4096;
-        else out->failed = 1;
-    }
-    for (int shift = 0; shift < 32 && !out->failed; shift += 8)
-        out->bytes[out->size++] = (uint8_t)(out->pending >> shift);
-    out->pending >>= 32;
-    out->pending_bits -= 32;
-}
-
-typedef struct {
-    size_t codes, runs, pixels;
-} Tally;
-
-/* Whether recent codes each cover less, by both measures, than codes did while learning. */
-static int has_gone_stale(Tally learning, Tally recent) {
-    return (uint64_t)recent.runs * learning.codes < (uint64_t)learning.runs * recent.codes &&
-           (uint64_t)recent.pixels * learning.codes < (uint64_t)learning.pixels * recent.codes;
-}
-
-/* A full dictionary is kept for as long as it serves, which GIF89a allows.
- *
- * Greedy matching starts strings at every pixel of a cell, and so learns each pattern of cells
- * `scale` times over. With `alignment` = scale, a string that starts inside a cell stops at a
- * cell's edge, as do all once the dictionary is full: only strings that start at an edge grow.
+/* Greedy matching starts strings at every pixel of a cell, and so learns each pattern of cells
+ * `scale` times over. So a string may leave its last cell, or at scale 1 its last run, to the
+ * next: then the strings that start at an edge are used most and grow fastest.
  */
-static void code_runs(Output *out, Dictionary *dictionary, const Runs *runs, uint32_t alignment) {
-    const int clear_code = 1 << dictionary->colour_bits;
-    int bits = dictionary->colour_bits + 1;
-    Position at = {0, runs->length[0]};
-    uint32_t phase = 0; /* Pixels past a cell's edge. */
+static int code_window(Output *out, Chains *chains, Window *window, uint32_t cut_cost) {
+    uint32_t scale = window->band->scale;
+    slide(window, window->runs);
+    Position at = {window->runs, window->runs->length};
+    Progress now = {0, 0};
     while (at.left) {
-        put_code(out, clear_code, bits);
-        clear_dictionary(dictionary);
-        bits = dictionary->colour_bits + 1;
-        Tally learning = {0}, recent = {0};
-        while (at.left) {
-            int full = dictionary->next_code == MAX_CODES;
-            Match match = longest_match(dictionary, runs, at, UINT32_MAX);
-            uint32_t cut = 0; /* Pixels to leave to the next string. */
-            if (alignment > 1) {
-                uint32_t overshoot = (phase + match.pixels) % alignment;
-                if (overshoot < match.pixels && (full || phase)) cut = overshoot;
-                phase = overshoot - cut;
-            } else if (match.end.left && match.end.run > at.run) {
-                cut = cut_to_run_start(dictionary, runs, match, full ? 0 : WORTH_A_CODE);
+        if (!clear(out, chains->dictionary, now)) return 0;
+        chains->pool_size = 0;
+        Match next = longest_match(chains, at, UINT32_MAX);
+        do {
+            if (window->band < window->end && window->runs + window->count - at.run < LOOKAHEAD) {
+                slide(window, at.run);
+                at.run = window->runs;
+                next = longest_match(chains, at, UINT32_MAX);
             }
-            if (cut) match = longest_match(dictionary, runs, at, match.pixels - cut);
-            put_code(out, match.code, bits);
-            Tally *tally = full ? &recent : &learning;
-            tally->codes++, tally->runs += match.end.run - at.run, tally->pixels += match.pixels;
+            Match match = next;
+            if (match.end.left) {
+                uint32_t last_pixel = (uint32_t)now.pixels + match.pixels - 1;
+                uint32_t tail = scale > 1 ? last_pixel % scale + 1 : UINT32_MAX;
+                next = longest_match(chains, match.end, UINT32_MAX);
+                uint32_t cut = best_cut(chains, match, &next, tail, is_full(out) ? 0 : cut_cost);
+                if (cut) {
+                    match = longest_match(chains, at, match.pixels - cut);
+                } else if (!is_full(out)) {
+                    learn(chains, match, out->next_code);
+                    /* The next match may have stopped just where the dictionary has now grown. */
+                    if (next.slot == match.slot)
+                        next = longest_match(chains, match.end, UINT32_MAX);
+                }
+            }
+            put_string(out, match.code);
+            now.runs += match.end.run - at.run;
+            now.pixels += match.pixels;
             at = match.end;
-            if (!full) {
-                /* The decoder spends a code even on a string that it already has. */
-                if (!cut && at.left) extend_chain(dictionary, match.next_key, dictionary->next_code);
-                bits += dictionary->next_code++ == 1 << bits;
-            } else if (recent.codes == REVIEW_INTERVAL) {
-                if (has_gone_stale(learning, recent)) break;
-                recent = (Tally){0};
-            }
-        }
+        } while (at.left && !should_clear(out, now, RUNS_REVIEW_INTERVAL));
     }
-    put_code(out, clear_code + 1, bits);
-    int last_bytes = (out->pending_bits + 7) / 8;
-    if (last_bytes) {
-        put_code(out, 0, 32 - out->pending_bits);
-        if (!out->failed) out->size -= 4 - last_bytes;
-    }
+    return 1;
 }
 
-/* Returns 0 if memory ran out. Sets `colour_bits` to the smallest code size that GIF allows. */
-static int compress_bands(Output *out, int *colour_bits, const Band *bands, int band_count) {
-    Runs runs = {0};
-    Dictionary *dictionary = calloc(1, sizeof *dictionary);
-    int ok = dictionary != NULL;
-    for (int band = 0; ok && band < band_count; band++) ok = append_band(&runs, &bands[band]);
-    if ((ok = ok && reserve_runs(&runs, 1))) {
-        runs.colour[runs.count] = 0, runs.length[runs.count] = 0; /* Ends every match. */
-        uint8_t colours = 0;
-        for (size_t run = 0; run < runs.count; run++) colours |= runs.colour[run];
-        for (*colour_bits = 2; colours >> *colour_bits; ++*colour_bits) {}
-        dictionary->colour_bits = *colour_bits;
-        dictionary->chains = calloc((size_t)MAX_CODES << *colour_bits, sizeof(Chain));
-        int aligned = bands[0].scale >= ALIGNED_FROM_SCALE && runs.count >= ALIGNED_FROM_RUNS;
-        if ((ok = dictionary->chains != NULL))
-            code_runs(out, dictionary, &runs, aligned ? (uint32_t)bands[0].scale : 1);
-        free(dictionary->chains);
+static int code_runs(Output *out, const Picture *picture, uint32_t cut_cost) {
+    size_t capacity = smaller(picture->most_runs, WINDOW_RUNS + picture->widest) + 1;
+    Window window = {.runs = malloc(capacity * sizeof(Run)),
+                     .row = malloc(picture->widest * sizeof(Run)),
+                     .band = picture->bands,
+                     .end = picture->bands + picture->band_count};
+    Chains *chains = malloc(sizeof *chains);
+    /* A chain begins at a run's first or second pixel. */
+    Dictionary dictionary = new_dictionary(2 * smaller(picture->most_runs, MAX_CODES));
+    int ok = window.runs && window.row && chains && dictionary.slots;
+    if (ok) {
+        chains->dictionary = dictionary;
+        ok = code_window(out, chains, &window, cut_cost);
     }
-    free(dictionary);
-    free(runs.colour);
-    free(runs.length);
-    return ok && !out->failed;
+    free(dictionary.slots);
+    free(chains);
+    free(window.row);
+    free(window.runs);
+    return ok;
+}
+
+/* Returns 0 if memory ran out. */
+static int code_picture(Output *out, const Picture *picture) {
+    out->colour_bits = count_colour_bits(picture);
+    out->code_bits = out->colour_bits + 1;
+    size_t runs = estimate_runs(picture);
+    /* A busy picture has so much to learn that a cut must gain half a cell. */
+    uint32_t cut_cost = runs >= BUSY_FROM_RUNS ? picture->bands[0].scale / 2 : 0;
+    if (cut_cost < CUT_COST) cut_cost = CUT_COST;
+    int is_enlarged = picture->pixels > picture->most_runs;
+    int ok = is_enlarged || runs <= picture->pixels / RUNS_FROM_LENGTH
+                 ? code_runs(out, picture, cut_cost)
+                 : code_pixels(out, picture);
+    if (ok) put_end(out);
+    return ok;
 }
 
 /* ---- Python ---- */
 
-static PyObject *as_image_data(const Output *out, int colour_bits) {
+static PyObject *as_image_data(const Output *out) {
     PyObject *data = PyBytes_FromStringAndSize(NULL, out->size + (out->size + 254) / 255 + 2);
     if (!data) return NULL;
     uint8_t *next = (uint8_t *)PyBytes_AsString(data);
-    *next++ = (uint8_t)colour_bits;
+    *next++ = (uint8_t)out->colour_bits;
     for (size_t done = 0; done < out->size; done += 255) {
-        size_t block = out->size - done < 255 ? out->size - done : 255;
+        size_t block = smaller(out->size - done, 255);
         *next++ = (uint8_t)block;
         memcpy(next, out->bytes + done, block);
         next += block;
@@ -296,37 +472,49 @@ static PyObject *as_image_data(const Output *out, int colour_bits) {
     return data;
 }
 
-static int open_band(Band *band, PyObject *pair) {
+/* On success the caller must release the buffer. */
+static int add_band(Picture *picture, Py_buffer *buffer, PyObject *pair) {
     PyObject *cells;
-    if (!PyArg_Parse(pair, "(On)", &cells, &band->scale)) return 0;
-    if (PyObject_GetBuffer(cells, &band->cells, PyBUF_C_CONTIGUOUS) < 0) return 0;
-    double pixels = (double)band->cells.len * band->scale * band->scale;
-    if (band->cells.ndim == 2 && band->cells.itemsize == 1 && band->scale > 0 && pixels > 0 &&
-        pixels < MAX_PIXELS)
-        return 1;
-    PyBuffer_Release(&band->cells);
-    PyErr_SetString(PyExc_ValueError, "a band is a 2-D array of bytes, of 1 to 2**30 pixels");
-    return 0;
+    Py_ssize_t scale;
+    if (!PyArg_Parse(pair, "(On)", &cells, &scale)) return 0;
+    if (PyObject_GetBuffer(cells, buffer, PyBUF_C_CONTIGUOUS) < 0) return 0;
+    double pixels = (double)buffer->len * scale * scale;
+    if (buffer->ndim != 2 || buffer->itemsize != 1 || buffer->shape[1] > MAX_WIDTH || scale < 1 ||
+        pixels < 1 || pixels >= MAX_PIXELS) {
+        PyBuffer_Release(buffer);
+        PyErr_SetString(PyExc_ValueError,
+                        "a band is a 2-D array of bytes, under 2**16 wide, of 1 to 2**30 pixels");
+        return 0;
+    }
+    Band band = {buffer->buf, buffer->shape[0], buffer->shape[1], (uint32_t)scale};
+    picture->bands[picture->band_count++] = band;
+    picture->pixels += (size_t)pixels;
+    picture->most_runs += buffer->len * scale;
+    if (band.width > picture->widest) picture->widest = band.width;
+    return 1;
+}
+
+static PyObject *compress_picture(const Picture *picture) {
+    Output out = {0};
+    PyThreadState *thread = picture->most_runs >= UNLOCKED_FROM_RUNS ? PyEval_SaveThread() : NULL;
+    int ok = code_picture(&out, picture);
+    if (thread) PyEval_RestoreThread(thread);
+    PyObject *data = ok ? as_image_data(&out) : PyErr_NoMemory();
+    free(out.bytes);
+    return data;
 }
 
 static PyObject *compress(PyObject *module, PyObject *pairs) {
     (void)module;
-    PyObject *data = NULL;
-    int opened = 0, colour_bits = 0, ok;
     Py_ssize_t count = PyList_Check(pairs) ? PyList_Size(pairs) : 0;
     if (count < 1 || count > MAX_BANDS)
         return PyErr_Format(PyExc_ValueError, "expected a list of 1 to %d bands", MAX_BANDS);
-    Band bands[MAX_BANDS];
-    while (opened < count && open_band(&bands[opened], PyList_GetItem(pairs, opened))) opened++;
-    if (opened == count) {
-        Output out = {0};
-        Py_BEGIN_ALLOW_THREADS
-        ok = compress_bands(&out, &colour_bits, bands, opened);
-        Py_END_ALLOW_THREADS
-        data = ok ? as_image_data(&out, colour_bits) : PyErr_NoMemory();
-        free(out.bytes);
-    }
-    while (opened) PyBuffer_Release(&bands[--opened].cells);
+    Picture picture = {0};
+    Py_buffer buffers[MAX_BANDS];
+    for (int band = 0; band < count; band++)
+        if (!add_band(&picture, &buffers[band], PyList_GetItem(pairs, band))) break;
+    PyObject *data = picture.band_count == count ? compress_picture(&picture) : NULL;
+    for (int band = 0; band < picture.band_count; band++) PyBuffer_Release(&buffers[band]);
     return data;
 }
 
@@ -336,6 +524,7 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_lzw", .m_methods = methods};
+static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_lzw",
+                                        .m_methods = methods};
 
 PyMODINIT_FUNC PyInit__lzw(void) { return PyModuleDef_Init(&definition); }

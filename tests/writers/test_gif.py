@@ -1,13 +1,26 @@
 import imageio.v3 as iio
+import numpy as np
 import pytest
 
 import render
+import stb
 from outside import INPUTS, needs_inputs
 from puzzles import day20_text, random_day20
 from render.writers import gif
 from viewing import assert_same, delays, ffmpeg_pictures, loop_field, pictures
 
 STILL_LIFE = day20_text([index >> 4 & 1 for index in range(512)], [[1, 0], [1, 1]])
+
+
+def shades(count):
+    """Noise over `count` colours, of which a scattered few cells then change."""
+    rng = np.random.default_rng(count)
+    first = rng.integers(0, count, (150, 150))
+    steps = [first, np.where(rng.random(first.shape) < 0.02, 0, first), first]
+    colours = [(level, 255 - level, 9) for level in range(count)]
+    return render.animate(steps, colors=colours, scale=1)
+
+
 JOBS = {
     "day20": lambda: render.day20(frames=6),
     "noise": lambda: render.day20(random_day20(110), frames=3, plain=True, scale=4),
@@ -16,14 +29,20 @@ JOBS = {
     "only the caption changes": lambda: render.day20(STILL_LIFE, frames=3, scale=7),
     "nothing changes": lambda: render.day20(STILL_LIFE, frames=3, plain=True, scale=3),
     "one pixel": lambda: render.day11("5", frames=0, plain=True, scale=1),
+    "transparency in a small palette": lambda: shades(4),
+    "250 colours": lambda: shades(250),
 }
 
 
-@pytest.mark.parametrize("encoder", ["installed", "pillow"])
-@pytest.mark.parametrize("job", JOBS)
-def test_pillow_and_imageio_see_the_png_sequence(job, encoder, tmp_path, monkeypatch):
-    if encoder == "pillow":
+@pytest.fixture(params=["installed", "pillow"])
+def either_encoder(request, monkeypatch):
+    if request.param == "pillow":
         monkeypatch.setattr(gif, "compress", gif.compress_with_pillow)
+
+
+@pytest.mark.usefixtures("either_encoder")
+@pytest.mark.parametrize("job", JOBS)
+def test_pillow_and_imageio_see_the_png_sequence(job, tmp_path):
     animation = JOBS[job]()
     expected = pictures(animation.save(tmp_path / "pngs").path)
     path = animation.save(tmp_path / "a.gif").path
@@ -39,11 +58,23 @@ def test_ffmpeg_sees_the_png_sequence(job, tmp_path):
     assert_same(seen, pictures(animation.save(tmp_path / "pngs").path))
 
 
+@pytest.mark.usefixtures("either_encoder")
+@pytest.mark.parametrize("job", JOBS)
+def test_stb_image_plays_every_picture_for_its_time(job, tmp_path):
+    animation = JOBS[job]()
+    path = animation.save(tmp_path / "a.gif").path
+    played = stb.play(path.read_bytes())
+    assert_same(played.pictures, animation)
+    assert played.delays == delays(path)
+
+
 @needs_inputs
 @pytest.mark.parametrize("day", ["day11", "day20"])
 def test_real_inputs(day, tmp_path):
     animation = getattr(render, day)(INPUTS / f"real/{day}_pwm.txt", frames=50)
-    assert_same(pictures(animation.save(tmp_path / "a.gif").path), animation)
+    path = animation.save(tmp_path / "a.gif").path
+    assert_same(pictures(path), animation)
+    assert_same(stb.play(path.read_bytes()).pictures, animation)
 
 
 @pytest.mark.parametrize(("loop", "field"), [("forever", 0), (1, None), (2, 1), (65_535, 65_534)])

@@ -1,3 +1,4 @@
+import bisect
 import io
 import os
 import struct
@@ -11,7 +12,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import sanitisers
+import stb
 from outside import ROOT, missing
+from render.model.picture import Band
 from render.writers import gif
 from viewing import ffmpeg_pictures
 
@@ -58,6 +61,16 @@ def enlarged(bands):
     return np.concatenate([cells.repeat(scale, 0).repeat(scale, 1) for cells, scale in bands])
 
 
+def noise(colours, shape):
+    return np.random.default_rng(colours).integers(0, colours, shape, np.uint8)
+
+
+def assert_stb_reads(compress, bands):
+    expected = enlarged(bands)
+    (picture,) = stb.play(as_gif(compress(bands), *expected.shape)).pictures
+    assert np.array_equal(picture[..., 0], expected)
+
+
 @st.composite
 def bands(draw):
     """From one cell to enough noise to fill the dictionary, with changes of character."""
@@ -66,9 +79,9 @@ def bands(draw):
     found = []
     for zoom in [scale, *draw(st.lists(st.sampled_from([1, scale]), max_size=3))]:
         shape = draw(st.sampled_from([1, 3, 30, 110])), width * scale // zoom
-        noise = rng.integers(0, draw(st.sampled_from([1, 2, 3, 4, 5, 11, 17, 256])), shape)
+        cells = rng.integers(0, draw(st.sampled_from([1, 2, 3, 4, 5, 11, 17, 256])), shape)
         found.append(
-            ((noise * (rng.random(shape) < draw(st.sampled_from([0.05, 1])))).astype("u1"), zoom)
+            ((cells * (rng.random(shape) < draw(st.sampled_from([0.05, 1])))).astype("u1"), zoom)
         )
     return found
 
@@ -80,11 +93,58 @@ def test_independent_decoders_read_back_the_pixels(compress, bands):
     assert np.array_equal(Image.open(io.BytesIO(as_gif(data, *expected.shape))), expected)
 
 
+@given(bands=bands())
+def test_stb_image_reads_back_the_pixels(compress, bands):
+    assert_stb_reads(compress, bands)
+
+
+@pytest.mark.parametrize(("colours", "scale"), [(2, 1), (2, 4), (11, 1), (11, 5), (256, 2)])
+def test_stb_image_reads_a_dictionary_that_never_goes_stale(compress, colours, scale):
+    assert_stb_reads(compress, [(noise(colours, (400, 400)), scale)])
+
+
+def test_stb_image_reads_a_picture_that_ends_near_its_limit(compress):
+    cells = noise(16, (1, 30_000))
+    # Its limit is 45,003 bits of codes that fill the dictionary and 4,096 of 12 bits, in blocks.
+    longest = bisect.bisect(range(30_000), 11_818, key=lambda n: len(compress([(cells[:, :n], 1)])))
+    for length in range(longest - 60, longest + 60):
+        assert_stb_reads(compress, [(cells[:, :length], 1)])
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+@pytest.mark.parametrize("shape", [(600, 400), (4, 65_535), (70_000, 1)])
+def test_more_runs_than_are_held_at_once(compress, shape, scale):
+    bands = [(noise(3, shape) * (noise(5, shape) == 0), scale)]
+    assert strict_decode(compress(bands)) == enlarged(bands).tobytes()
+
+
+def test_the_longest_strings_may_span_a_run_for_each_pixel(compress):
+    stripes = np.tile(np.array([0, 1], np.uint8), (4200, 2100))
+    bands = [(np.zeros((1, 2100), np.uint8), 2), (stripes, 1)]
+    assert strict_decode(compress(bands)) == enlarged(bands).tobytes()
+
+
+@pytest.mark.parametrize("place", range(19))
+def test_one_high_colour_sets_the_code_size(compress, place):
+    cells = np.zeros((1, 19), np.uint8)
+    cells[0, place] = 32
+    data = compress([(cells, 1)])
+    assert (data[0], strict_decode(data)) == (6, cells.tobytes())
+
+
+@pytest.mark.parametrize(("colours", "scale"), [(2, 1), (2, 4), (2, 24), (11, 1), (11, 8)])
+def test_fewer_bytes_than_pillow(compress, colours, scale):
+    bands = [Band(noise(colours, (150, 150)), scale)]
+    assert len(compress(bands)) < len(gif.compress_with_pillow(bands))
+
+
+@pytest.mark.parametrize("scale", [1, 2])
 @pytest.mark.parametrize("colours", [2, 256])
-def test_a_picture_may_end_at_any_point_of_the_dictionary(compress, colours):
-    noise = np.random.default_rng(0).integers(0, colours, (1, 4000), np.uint8)
+def test_a_picture_may_end_at_any_point_of_the_dictionary(compress, colours, scale):
+    cells = noise(colours, (1, 4000))
     for length in [*range(1, 300), *range(755, 790), *range(3900, 4000)]:
-        assert strict_decode(compress([(noise[:, :length], 1)])) == noise[:, :length].tobytes()
+        bands = [(cells[:, :length], scale)]
+        assert strict_decode(compress(bands)) == enlarged(bands).tobytes()
 
 
 def test_one_run_may_outlast_the_dictionary(compress):
@@ -93,9 +153,9 @@ def test_one_run_may_outlast_the_dictionary(compress):
 
 @pytest.mark.parametrize(("colours", "scale"), [(2, 1), (2, 4), (11, 5), (256, 2)])
 def test_ffmpeg_reads_a_kept_dictionary(compress, tmp_path, colours, scale):
-    noise = [(np.random.default_rng(0).integers(0, colours, (250, 250), np.uint8), scale)]
-    expected = enlarged(noise)
-    (tmp_path / "a.gif").write_bytes(as_gif(compress(noise), *expected.shape))
+    bands = [(noise(colours, (250, 250)), scale)]
+    expected = enlarged(bands)
+    (tmp_path / "a.gif").write_bytes(as_gif(compress(bands), *expected.shape))
     (picture,) = ffmpeg_pictures(tmp_path / "a.gif", expected.shape)
     assert np.array_equal(picture[..., 0], expected)
 
@@ -105,6 +165,7 @@ def test_ffmpeg_reads_a_kept_dictionary(compress, tmp_path, colours, scale):
     [
         [],
         [(np.zeros((0, 4), np.uint8), 1)],
+        [(np.zeros((1, 2**16), np.uint8), 1)],
         [(np.zeros(4, np.uint8), 1)],
         [(np.zeros((2, 2), np.int32), 1)],
         [(np.zeros((2, 2), np.uint8), 1), (np.zeros((2, 2), np.uint8), -1)],
@@ -127,7 +188,7 @@ def test_under_sanitisers(tmp_path):
         "-qs",
         __file__,
         "-k",
-        "not sanitisers and not ffmpeg",
+        "not sanitisers and not ffmpeg and not stb",
     ]
     run = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
