@@ -15,6 +15,8 @@ Cells: TypeAlias = NDArray[np.uint8]
 
 BAND_CELLS = 1 << 22  # Array code works on this many at a time, to keep its temporaries small.
 _NEED_ADAPTERS = ("torch", "cupy")  # Their own namespaces do not follow the standard.
+_ARRAY_METHODS = ("__array__", "__array_namespace__", "__dlpack__", "todense")
+_DLPACK_CPU = 1
 
 
 def library(array: Array) -> str:
@@ -33,22 +35,65 @@ def namespace(array: Array) -> Any:
     return array.__array_namespace__()
 
 
+def is_array(value: object) -> bool:
+    """Whether it is an array of some library, dense or sparse. A list is not."""
+    return any(hasattr(type(value), method) for method in _ARRAY_METHODS)
+
+
 def to_host(array: Array) -> NDArray[Any]:
+    """Any array, or nested lists, as a dense NumPy array; or a ValueError of one line.
+
+    The result may share memory with it. Floats that NumPy lacks, such as bfloat16, become float32.
+    """
+    kind = type(array).__name__
+    try:
+        host = _fetched(_dense(array))
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise ValueError(f"cannot read this {kind} as an array: {cause}") from error
+    if host.shape == () and host.dtype == object:
+        raise ValueError(f"expected an array, not {kind}")
+    if host.dtype.type.__module__ == "ml_dtypes":  # JAX's narrow numbers.
+        return host.astype(np.int8 if "int" in host.dtype.name else np.float32)
+    return host
+
+
+def _dense(array: Array) -> Array:
+    """On the same device."""
+    if library(array) == "torch":
+        return array.to_dense()
+    return array.todense() if hasattr(type(array), "todense") else array
+
+
+def _fetched(array: Array) -> NDArray[Any]:
     match library(array):
         case "numpy" | "jax":
             return np.asarray(array)
         case "torch":
+            torch = import_module("torch")
+            if array.is_floating_point() and array.dtype not in (torch.float16, torch.float64):
+                array = array.float()
             return np.asarray(array.numpy(force=True))
         case "cupy":
             return np.asarray(array.get())
+    # The standard's arrays may be on a device that only DLPack can leave.
+    prefers_numpy = hasattr(array, "__array__") and not hasattr(array, "__array_namespace__")
+    if prefers_numpy or not hasattr(array, "__dlpack__"):
+        return np.asarray(array)
+    if array.__dlpack_device__()[0] == _DLPACK_CPU:  # Older exporters refuse to be given a device.
+        return np.from_dlpack(array)
     return np.from_dlpack(array, device="cpu")
 
 
 def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
     """A user's grid as uint8 on its own device, or a ValueError that says what is wrong."""
+    array = _dense(array)
     known = library(array) in _NEED_ADAPTERS or hasattr(array, "__array_namespace__")
     if not known or isinstance(array, np.ndarray | np.generic):
-        array = np.asarray(array)
+        try:
+            array = to_host(array)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from error
     xp = namespace(array)
     if array.ndim != 2 or 0 in array.shape:
         raise ValueError(f"{name} must have rows and columns, not shape {tuple(array.shape)}")
