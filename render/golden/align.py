@@ -15,7 +15,7 @@ from .tolerance import Tolerance
 _MOST_TO_SEARCH = 4000  # The search can be quadratic.
 
 
-class Entry(NamedTuple):
+class Fingerprint(NamedTuple):
     """A frame, or a run of equal ones, without its pixels."""
 
     digest: bytes
@@ -25,55 +25,55 @@ class Entry(NamedTuple):
     step: int | None  # None unless the animation is ours.
 
 
-class Moment(NamedTuple):
-    """One place on the shared timeline. A side that lacks it has the picture it showed before."""
+class Pair(NamedTuple):
+    """Two frames at one place on the timeline. A side that lacks one has its previous picture."""
 
-    expected: Entry | None
-    actual: Entry | None
+    expected: Fingerprint | None
+    actual: Fingerprint | None
     expected_still: Still
     actual_still: Still
 
 
-Block: TypeAlias = tuple[Sequence[Entry], Sequence[Entry]]
+Block: TypeAlias = tuple[Sequence[Fingerprint], Sequence[Fingerprint]]
 
 
-def entries(stills: Iterable[Still]) -> list[Entry]:
+def fingerprints(stills: Iterable[Still]) -> list[Fingerprint]:
     found, time = [], 0
     for number, (pixels, milliseconds, step) in enumerate(stills):
         digest = hashlib.sha1(pixels.data, usedforsecurity=False).digest()
         start = time if milliseconds else None
-        found.append(Entry(digest, number, start, milliseconds, step))
+        found.append(Fingerprint(digest, number, start, milliseconds, step))
         time += milliseconds or 0
     return found
 
 
-def best_blocks(expected: list[Entry], actual: list[Entry], timed: bool) -> list[Block]:
+def best_blocks(expected: list[Fingerprint], actual: list[Fingerprint], timed: bool) -> list[Block]:
     """The simplest story: of frames as stored, merged or split, paired by place or by search."""
     readings = [(expected, actual)]
     if expected[0].milliseconds or actual[0].milliseconds:
         readings.append((_merged(expected), _merged(actual)))
     if timed:
-        usual = mode(entry.milliseconds or 0 for entry in expected)
+        usual = mode(frame.milliseconds or 0 for frame in expected)
         readings.append((_split(expected, usual), _split(actual, usual)))
 
     def edits(blocks: list[Block]) -> int:
-        pairs = (pair for block in blocks for pair in zip_longest(*block))
         return sum(
             not (a and b) or (a.digest != b.digest) + (timed and a.milliseconds != b.milliseconds)
-            for a, b in pairs
+            for block in blocks
+            for a, b in zip_longest(*block)
         )
 
     return min((blocks for reading in readings for blocks in _candidates(*reading)), key=edits)
 
 
-def _merged(frames: list[Entry]) -> list[Entry]:
-    runs = (list(run) for _, run in groupby(frames, key=lambda entry: entry.digest))
+def _merged(frames: list[Fingerprint]) -> list[Fingerprint]:
+    runs = (list(run) for _, run in groupby(frames, key=lambda frame: frame.digest))
     return [
         run[0]._replace(milliseconds=sum(e.milliseconds or 0 for e in run) or None) for run in runs
     ]
 
 
-def _split(frames: list[Entry], usual: int) -> list[Entry]:
+def _split(frames: list[Fingerprint], usual: int) -> list[Fingerprint]:
     """Undoes an encoder's merging of two equal frames, as when one between them was dropped."""
     doubled = (
         [e._replace(milliseconds=usual)] * 2 if e.milliseconds == 2 * usual else [e] for e in frames
@@ -81,8 +81,8 @@ def _split(frames: list[Entry], usual: int) -> list[Entry]:
     return list(chain.from_iterable(doubled))
 
 
-def _candidates(left: list[Entry], right: list[Entry]) -> Iterator[list[Block]]:
-    def agreeing(a: Iterable[Entry], b: Iterable[Entry]) -> int:
+def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[list[Block]]:
+    def agreeing(a: Iterable[Fingerprint], b: Iterable[Fingerprint]) -> int:
         flags = [x.digest == y.digest for x, y in zip(a, b, strict=False)]
         return [*flags, False].index(False)
 
@@ -109,15 +109,15 @@ class _Reader:
         numbered = enumerate(chain([self.shown], stills))
         self.at = lru_cache(2)(lambda wanted: next(s for number, s in numbered if number == wanted))
 
-    def show(self, entry: Entry | None) -> Still:
-        if entry:
-            self.shown = self.at(entry.number)
+    def show(self, frame: Fingerprint | None) -> Still:
+        if frame:
+            self.shown = self.at(frame.number)
         return self.shown
 
 
-def moments(
+def pairs(
     blocks: list[Block], expected: Clip, actual: Clip, tolerance: Tolerance
-) -> Iterator[Moment]:
+) -> Iterator[Pair]:
     readers = _Reader(tolerance.masked(expected)), _Reader(tolerance.masked(actual))
     for block in blocks:
         left, right = queues = deque(block[0]), deque(block[1])
@@ -135,4 +135,4 @@ def moments(
             a, b = (
                 queue.popleft() if take else None for queue, take in zip(queues, takes, strict=True)
             )
-            yield Moment(a, b, readers[0].show(a), readers[1].show(b))
+            yield Pair(a, b, readers[0].show(a), readers[1].show(b))

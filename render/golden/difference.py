@@ -7,7 +7,7 @@ import numpy as np
 
 from ..readers import Clip
 from ..readers.clip import Pixels
-from .align import Entry, Moment, best_blocks, entries, moments
+from .align import Fingerprint, Pair, best_blocks, fingerprints, pairs
 from .same import look_the_same
 from .tolerance import Tolerance
 
@@ -34,38 +34,38 @@ class Difference:
     def __init__(self, expected: Clip, actual: Clip, tolerance: Tolerance) -> None:
         self.expected, self.actual, self.tolerance = expected, actual, tolerance
         self._frames = frames = (
-            entries(tolerance.masked(expected)),
-            entries(tolerance.masked(actual)),
+            fingerprints(tolerance.masked(expected)),
+            fingerprints(tolerance.masked(actual)),
         )
         self._have_timing = all(side[0].milliseconds for side in frames)
         self.timed = self._have_timing and not tolerance.ignore_timing
         self._blocks = best_blocks(*frames, self.timed)
-        self._pairs: dict[str, list[tuple[Any, Any]]] = {}
-        self._firsts: dict[str, Moment] = {}
-        for number, moment in enumerate(self.moments()):
-            for fault in ["start"] * (number == 0) + self.faults(moment):
-                self._pairs.setdefault(fault, []).append(moment[:2])
-                self._firsts.setdefault(fault, moment)
+        self._faulty: dict[str, list[tuple[Any, Any]]] = {}
+        self._firsts: dict[str, Pair] = {}
+        for number, pair in enumerate(self.pairs()):
+            if number == 0:
+                self._firsts["start"] = pair
+            for fault in self.faults(pair):
+                self._faulty.setdefault(fault, []).append(pair[:2])
+                self._firsts.setdefault(fault, pair)
         self.findings = list(self._findings())
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings))
 
-    def moments(self) -> Iterator[Moment]:
-        return moments(self._blocks, self.expected, self.actual, self.tolerance)
+    def pairs(self) -> Iterator[Pair]:
+        return pairs(self._blocks, self.expected, self.actual, self.tolerance)
 
-    def faults(self, moment: Moment) -> list[str]:
-        if not (moment.expected and moment.actual):
-            return ["dropped" if moment.expected else "inserted"]
-        found = (
-            [] if self.tolerance.allows(moment.expected_still, moment.actual_still) else ["changed"]
-        )
-        if self.timed and moment.expected.milliseconds != moment.actual.milliseconds:
+    def faults(self, pair: Pair) -> list[str]:
+        if not (pair.expected and pair.actual):
+            return ["dropped" if pair.expected else "inserted"]
+        found = [] if self.tolerance.allows(pair.expected_still, pair.actual_still) else ["changed"]
+        if self.timed and pair.expected.milliseconds != pair.actual.milliseconds:
             found.append("retimed")
         return found
 
     @property
-    def most_telling(self) -> Moment:
+    def most_telling(self) -> Pair:
         order = ("changed", "dropped", "inserted", "retimed", "start")
         return next(self._firsts[fault] for fault in order if fault in self._firsts)
 
@@ -73,30 +73,31 @@ class Difference:
         sizes = [_size(still.pixels) for still in self._firsts["start"][2:]]
         if sizes[0] != sizes[1]:
             yield Finding("size", "expected {}, got {}".format(*sizes))
-        if pairs := self._pairs.get("dropped"):
+        if pairs := self._faulty.get("dropped"):
             before = self._firsts["dropped"].actual_still.step if pairs[0][0].number else None
             after = "" if before is None else f", after step {before}"
             yield _finding(
                 "length", pairs, "dropped", f"{name(pairs[0][0])} of the expected{after}"
             )
-        if pairs := self._pairs.get("inserted"):
+        if pairs := self._faulty.get("inserted"):
             first = pairs[0][1]
             neighbours = self._frames[1][max(0, first.number - 1) : first.number + 2]
-            repeats = sum(entry.digest == first.digest for entry in neighbours) > 1
-            yield _finding(
-                "length", pairs, "inserted", name(first) + ", a repeated picture" * repeats
-            )
-        if "changed" in self._pairs and sizes[0] == sizes[1]:
+            repeats = sum(frame.digest == first.digest for frame in neighbours) > 1
+            detail = f"{name(first)}, a repeated picture" if repeats else name(first)
+            yield _finding("length", pairs, "inserted", detail)
+        if "changed" in self._faulty and sizes[0] == sizes[1]:
             yield self._pixels()
-        if pairs := self._pairs.get("retimed"):
-            was, now = (entry.milliseconds for entry in pairs[0])
-            change = f"expected {was} ms, got {now} ms" + ", as if repeated" * (now == 2 * was)
+        if pairs := self._faulty.get("retimed"):
+            was, now = (frame.milliseconds for frame in pairs[0])
+            change = f"expected {was} ms, got {now} ms"
+            if now == 2 * was:
+                change += ", as if repeated"
             yield _finding("timing", pairs, "retimed", f"{name(pairs[0][1])}: {change}")
         if self._have_timing and self.expected.plays != self.actual.plays:
             yield Finding("loop", f"expected {_plays(self.expected)}, got {_plays(self.actual)}")
 
     def _pixels(self) -> Finding:
-        pairs = self._pairs["changed"]
+        pairs = self._faulty["changed"]
         if len(pairs) == 2:
             (a, b), (c, d) = pairs
             if (a.digest, c.digest) == (d.digest, b.digest):
@@ -123,24 +124,24 @@ def _colour(pixel: np.uint32) -> str:
     return f"#{pixel.tobytes().hex().removesuffix('ff')}" if pixel else "transparent"
 
 
-def name(entry: Entry) -> str:
-    if entry.step is not None:
-        return f"step {entry.step}"
-    return f"frame {entry.number}" + (
-        "" if entry.start is None else f" at {entry.start / 1000:g} s"
+def name(frame: Fingerprint) -> str:
+    if frame.step is not None:
+        return f"step {frame.step}"
+    return f"frame {frame.number}" + (
+        "" if frame.start is None else f" at {frame.start / 1000:g} s"
     )
 
 
 def _finding(kind: str, pairs: list[tuple[Any, Any]], verb: str, first: str) -> Finding:
     lead = ": " if len(pairs) == 1 else "; the first is "
-    entry = pairs[0][1] or pairs[0][0]
+    frame = pairs[0][1] or pairs[0][0]
     return Finding(
-        kind, f"{_counted(len(pairs), 'picture')} {verb}{lead}{first}", len(pairs), entry.number
+        kind, f"{_counted(len(pairs), 'picture')} {verb}{lead}{first}", len(pairs), frame.number
     )
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _size(pixels: Pixels) -> str:

@@ -16,7 +16,7 @@ from ..model.themes import THEMES
 from ..publish.montage import save_montage
 from ..readers.clip import Pixels
 from ..writers.pages import write_page
-from .align import Entry, Moment
+from .align import Fingerprint, Pair
 from .difference import Difference, name
 from .store import PREVIEW_MILLISECONDS
 
@@ -27,8 +27,8 @@ _ROOM_FOR_EQUAL, _ROOM_FOR_ALL = 5 * 10**6, 20 * 10**6  # Bytes of pictures for 
 
 def save_picture(difference: Difference, path: Path) -> None:
     """Expected, actual and difference, with cross-hairs on the change."""
-    moment = difference.most_telling
-    expected, actual = _on_one_canvas(moment)
+    pair = difference.most_telling
+    expected, actual = _on_one_canvas(pair)
     changed = difference.tolerance.changed(expected, actual)
     centre = np.unravel_index(changed.argmax(), changed.shape)
     starts = (
@@ -46,8 +46,8 @@ def save_picture(difference: Difference, path: Path) -> None:
     marked.alpha_composite(_marks(changed))
     marked.paste(_MARK, mask=Image.fromarray(changed))
     labels = [
-        f"{side}: {_label(entry)}"
-        for side, entry in zip(("expected", "actual"), moment[:2], strict=True)
+        f"{side}: {_label(frame)}"
+        for side, frame in zip(("expected", "actual"), pair[:2], strict=True)
     ]
     images = _on_checkers(expected), _on_checkers(actual), marked
     panels = [np.asarray(image.convert("RGB")) for image in images]
@@ -55,14 +55,14 @@ def save_picture(difference: Difference, path: Path) -> None:
 
 
 def report_items(difference: Difference, title: str) -> Iterator[dict[str, Any]]:
-    """A heading, then one item for each moment. Past a size limit, items go without pictures."""
+    """A heading, then one item for each pair. Past a size limit, items go without pictures."""
     height, width = _on_one_canvas(difference.most_telling)[0].shape
     yield {"title": title, "summary": str(difference), "width": width, "height": height}
     spent = 0
-    for moment in difference.moments():
-        faults, entry = difference.faults(moment), moment.actual or moment.expected
-        assert entry
-        expected, actual = _on_one_canvas(moment)
+    for pair in difference.pairs():
+        faults, frame = difference.faults(pair), pair.actual or pair.expected
+        assert frame
+        expected, actual = _on_one_canvas(pair)
         changed = difference.tolerance.changed(expected, actual)
         count = int(np.count_nonzero(changed)) if "changed" in faults else 0
         pictures = {}
@@ -75,12 +75,12 @@ def report_items(difference: Difference, title: str) -> Iterator[dict[str, Any]]
                 }
         spent += sum(map(len, pictures.values()))
         verdict = ", ".join(faults).replace("changed", f"{count:,} px changed") or "the same"
-        if moment.expected and "retimed" in faults:
-            verdict += f" from {moment.expected.milliseconds} to {entry.milliseconds} ms"
+        if pair.expected and "retimed" in faults:
+            verdict += f" from {pair.expected.milliseconds} to {frame.milliseconds} ms"
         yield {
-            "caption": f"{name(entry)}: {verdict}",
+            "caption": f"{name(frame)}: {verdict}",
             "differs": bool(faults),
-            "milliseconds": entry.milliseconds or PREVIEW_MILLISECONDS,
+            "milliseconds": frame.milliseconds or PREVIEW_MILLISECONDS,
             **pictures,
         }
 
@@ -90,18 +90,20 @@ def save_report(items: Iterable[dict[str, Any]], path: Path) -> None:
         write_page(file, "report", "Differences", {}, items)
 
 
-def _on_one_canvas(moment: Moment) -> list[Pixels]:
-    """A side that lacks this moment is blank."""
-    sides = moment.expected_still.pixels, moment.actual_still.pixels
+def _on_one_canvas(pair: Pair) -> list[Pixels]:
+    """A side that lacks a frame here is blank."""
+    sides = pair.expected_still.pixels, pair.actual_still.pixels
     height, width = np.maximum(*(side.shape for side in sides))
     padded = (np.pad(side, ((0, height - len(side)), (0, width - side.shape[1]))) for side in sides)
-    return [side * (entry is not None) for side, entry in zip(padded, moment[:2], strict=True)]
+    return [
+        side if frame else np.zeros_like(side) for side, frame in zip(padded, pair[:2], strict=True)
+    ]
 
 
-def _label(entry: Entry | None) -> str:
-    if entry is None:
+def _label(frame: Fingerprint | None) -> str:
+    if frame is None:
         return "no such picture"
-    return f"{name(entry)}, {entry.milliseconds} ms" if entry.milliseconds else name(entry)
+    return f"{name(frame)}, {frame.milliseconds} ms" if frame.milliseconds else name(frame)
 
 
 def _image(pixels: Pixels) -> Image.Image:
