@@ -3,16 +3,18 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import chain, groupby, zip_longest
 from statistics import mode
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..readers import Clip, Still
 from .tolerance import Tolerance
 
-_MOST_TO_SEARCH = 4000  # The search can be quadratic.
+_MOST_TO_SEARCH = 4000  # The search is quadratic: its table is then 32 MB.
 
 
 class Fingerprint(NamedTuple):
@@ -94,11 +96,40 @@ def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[l
         (left[len(left) - tail :], right[len(right) - tail :]),
     )
     yield [before, (a, b), after]
-    if max(len(a), len(b)) <= _MOST_TO_SEARCH:
-        matcher = SequenceMatcher(
-            None, [e.digest for e in a], [e.digest for e in b], autojunk=False
-        )
-        yield [before, *((a[i:j], b[k:m]) for _, i, j, k, m in matcher.get_opcodes()), after]
+    if a and b and max(len(a), len(b)) <= _MOST_TO_SEARCH:
+        yield [before, *_fewest_edits(a, b), after]
+
+
+def _fewest_edits(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[Block]:
+    """Equal frames paired so that the fewest are changed, dropped or inserted between them."""
+    distance = _edit_distances(left, right)
+    i = j = left_done = right_done = 0
+    while i < len(left) and j < len(right):
+        if left[i].digest == right[j].digest:
+            yield left[left_done:i], right[right_done:j]
+            yield [left[i]], [right[j]]
+            left_done, right_done = i, j = i + 1, j + 1
+        elif distance[i, j + 1] < distance[i, j]:
+            j += 1
+        elif distance[i + 1, j] < distance[i, j]:
+            i += 1
+        else:
+            i, j = i + 1, j + 1
+    yield left[left_done:], right[right_done:]
+
+
+def _edit_distances(left: list[Fingerprint], right: list[Fingerprint]) -> NDArray[np.int16]:
+    """At [i, j], Levenshtein's distance from left[i:] to right[j:]."""
+    codes = {frame.digest: code for code, frame in enumerate(right)}
+    backwards = np.array([codes[frame.digest] for frame in reversed(right)])
+    table = np.empty((len(left) + 1, len(right) + 1), np.int16)
+    table[0] = columns = np.arange(len(right) + 1, dtype=np.int16)
+    for number, frame in enumerate(reversed(left), start=1):
+        above = table[number - 1]
+        row = above + 1
+        row[1:] = np.minimum(row[1:], above[:-1] + (backwards != codes.get(frame.digest, -1)))
+        table[number] = np.minimum.accumulate(row - columns) + columns  # Runs of insertions.
+    return table[::-1, ::-1]
 
 
 class _Reader:

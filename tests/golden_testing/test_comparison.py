@@ -1,9 +1,12 @@
 """The streaming comparison, against one that expands everything."""
 
+import time
 import tracemalloc
+from functools import cache
 from itertools import groupby
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -48,6 +51,39 @@ def test_verdicts(a, b, timed, ignore, plays):
     )
     assert (difference is None) == same
     assert same or difference.findings
+
+
+def edit_distance(a, b):
+    @cache
+    def rest(i, j):
+        if i == len(a) or j == len(b):
+            return len(a) - i + len(b) - j
+        return min(rest(i + 1, j) + 1, rest(i, j + 1) + 1, rest(i + 1, j + 1) + (a[i] != b[j]))
+
+    return rest(0, 0)
+
+
+@settings(max_examples=500)
+@given(sides=st.tuples(*[st.lists(st.integers(1, 4), min_size=1, max_size=12)] * 2))
+def test_the_story_has_the_fewest_edits(sides):
+    difference = compare(*(clip([(n, 0) for n in side], False) for side in sides), Tolerance())
+    findings = difference.findings if difference else []
+    assert sum(finding.pictures for finding in findings) == edit_distance(*sides)
+
+
+@pytest.mark.parametrize(
+    ("actual", "words"),
+    [
+        ([3, 2] * 1900, "pixels: 1,900 pictures of 3800 changed; the first is frame 0 at 0 s"),
+        ([3, *[1, 2] * 1900, 3], "length: 2 pictures inserted; the first is frame 0 at 0 s"),
+    ],
+)
+def test_a_repeating_animation_is_compared_quickly(actual, words):
+    clips = (clip([(n, 20) for n in side]) for side in ([1, 2] * 1900, actual))
+    start = time.process_time()
+    (finding,) = compare(*clips, Tolerance()).findings
+    assert time.process_time() - start < 10
+    assert str(finding).startswith(words)
 
 
 @given(
