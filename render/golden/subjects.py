@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageSequence
 
 from ..animation import Animation
@@ -17,6 +18,7 @@ from ..model.picture import Band, pixels
 from ..pipeline import Reel
 from ..readers import Clip, Still
 from ..readers.clip import Pixels, opaque, pixels_of
+from ..solvers import arrays
 from .store import read_stored
 
 
@@ -29,10 +31,11 @@ def as_clip(subject: object) -> Clip:
         if getattr(subject, "is_animated", False):
             raise Error("pass an animation's path, not the opened image, so that its timing counts")
         subject = ImageSequence.Iterator(subject)
-    elif isinstance(subject, np.ndarray) and subject.ndim < 4:
-        if subject.ndim == 3 and subject.shape[2] in (3, 4):
+    elif arrays.is_array(subject):
+        array = _on_host(subject, "the subject")
+        if array.ndim == 3 and array.shape[2] in (3, 4):
             raise Error("is this array one picture or several? Pass [array] or list(array)")
-        subject = [subject] if subject.ndim < 3 else subject
+        subject = [array] if array.ndim < 3 else array
     if not isinstance(subject, Iterable) or isinstance(subject, bytes | io.IOBase):
         kind = type(subject).__name__
         raise Error(f"expected an animation, a path, or arrays or Pillow images; not {kind}")
@@ -55,8 +58,18 @@ def _stills(pictures: Iterable[Any]) -> Iterator[Still]:
         yield Still(pixels_of(image), None)
 
 
+def _on_host(array: Any, name: str) -> NDArray[Any]:
+    shape = getattr(array, "shape", ())  # A small sparse array can stand for a huge picture.
+    if len(shape) == 2 and shape[0] * shape[1] > limits.PICTURE_PIXELS:
+        raise Error(f"{name} is past the limit of {limits.PICTURE_PIXELS:,} pixels")
+    try:
+        return arrays.to_host(array)
+    except ValueError as error:
+        raise Error(f"{name}: {error}") from None
+
+
 def _as_image(picture: Any, number: int) -> Image.Image:
-    array = np.asarray(picture)
+    array = _on_host(picture, f"picture {number}")
     is_picture = array.size and (array.ndim == 2 or array.shape[2:] in ((3,), (4,)))
     if not (is_picture and array.dtype.kind in "bui" and 0 <= array.min() <= array.max() <= 255):
         raise Error(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.errors import Error
+from ..base.errors import Error, option
 from ..model.scene import Box
 from ..options import values
 from ..options.declared import read_option
@@ -29,7 +29,8 @@ class Tolerance(NamedTuple):
             for box in self.ignore:
                 if box.overlap(whole) == whole:
                     raise Error(
-                        "--ignore: that region is the whole picture, so nothing would be checked"
+                        f"{option('ignore')}: that region is the whole picture,"
+                        " so nothing would be checked"
                     )
                 pixels[
                     max(0, box.top) : max(0, box.bottom), max(0, box.left) : max(0, box.right)
