@@ -95,8 +95,10 @@ def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[l
         (left[:head], right[:head]),
         (left[len(left) - tail :], right[len(right) - tail :]),
     )
-    yield [before, (a, b), after]
-    if a and b and max(len(a), len(b)) <= _MOST_TO_SEARCH:
+    can_search = a and b and max(len(a), len(b)) <= _MOST_TO_SEARCH
+    if len(a) == len(b) or not can_search:  # Pairing by place says nothing of where a gap is.
+        yield [before, (a, b), after]
+    if can_search:
         yield [before, *_fewest_edits(a, b), after]
 
 
