@@ -32,11 +32,33 @@ def _package() -> str:
     return "_gridreel"
 
 
-def _identify(item: pytest.Item) -> tuple[str, str]:
-    """Its module's path and its name there. A node id would change under xdist's groups."""
-    nodes = item.listchain()
-    names = [node.name for node in nodes if isinstance(node, pytest.Class | pytest.Item)]
-    return str(item.path), "::".join(names)
+def _identify(item: pytest.Item) -> tuple[str, str, str]:
+    """Its module's path, and its full and short names there, as a tuple that xdist can send.
+
+    The short one leaves out collectors other than classes, such as pytest-describe's blocks.
+    A node id would change under xdist's groups.
+    """
+    full, short = [], []
+    for node in item.listchain():
+        if isinstance(node, pytest.Class | pytest.Item):
+            full.append(node.name)
+            short.append(node.name)
+        elif node.parent and node.parent.path == item.path:
+            full.append(node.name)
+    return str(item.path), "::".join(full), "::".join(short)
+
+
+def _golden_key(item: pytest.Item) -> tuple[Path, str, str]:
+    """All that the paths of its goldens depend on."""
+    _, full_name, _ = _identify(item)
+    return item.path.parent, item.path.stem, full_name
+
+
+def _is_known_to_fail(item: pytest.Item) -> bool:
+    # pytest has no public way to evaluate a condition, which may be a string of code.
+    from _pytest.skipping import evaluate_xfail_marks
+
+    return evaluate_xfail_marks(item) is not None
 
 
 class _Run:
@@ -47,9 +69,16 @@ class _Run:
         kinds = ("collected", "passed", "troubled", "used", "written", "failed", "gaps")
         self.notes: dict[str, set[Any]] = {kind: set() for kind in kinds}
         self.closing_lines: list[str] = []
+        self._owners: dict[tuple[Path, str, str], list[pytest.Item]] = {}
+
+    def has_namesake(self, item: pytest.Item) -> bool:
+        """Whether another test would get the same goldens. One collected twice is not another."""
+        owners = self._owners.get(_golden_key(item), [])
+        return any(owner.location != item.location for owner in owners)
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         self.notes["collected"].add(_identify(item))
+        self._owners.setdefault(_golden_key(item), []).append(item)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -75,14 +104,7 @@ class _Run:
         if hasattr(self.config, "workeroutput"):
             self.config.workeroutput["gridreel"] = {k: list(v) for k, v in self.notes.items()}
             return
-        root = self.config.rootpath
         self._list("goldens written", map(Path, self.notes["written"]))
-        if self.notes["used"]:
-            failed = list(map(Path, self.notes["failed"]))
-            if report := _gridreel("golden.workflow").write_report(failed, root):
-                self.closing_lines.append(f"report: {report}")
-            if failed:
-                self.closing_lines.append(f"{len(failed)} to accept or reject with: render review")
         prune = self.config.getoption("golden_prune", False)
         if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and self._was_full():
             unused = self._unused()
@@ -96,11 +118,23 @@ class _Run:
             self.closing_lines.append(
                 "nothing removed: --golden-prune needs a run of whole folders"
             )
+        if self.notes["used"]:  # After pruning, which can make a failure stale.
+            self._report_pending()
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self.closing_lines:
             terminalreporter.section("goldens")
             terminalreporter.write_line("\n".join(self.closing_lines))
+
+    def _report_pending(self) -> None:
+        workflow, root = _gridreel("golden.workflow"), self.config.rootpath
+        if report := workflow.write_report(root):
+            self.closing_lines.append(f"report: {report}")
+        if waiting := len(workflow.awaiting_review(root)):
+            line = f"{waiting} to accept or reject with: render review"
+            if (earlier := waiting - len(self.notes["failed"])) > 0:
+                line += f" ({earlier} from earlier runs)"
+            self.closing_lines.append(line)
 
     def _was_full(self) -> bool:
         narrowing = ("keyword", "markexpr", "deselect", "lf", "stepwise", "collectonly")
@@ -114,11 +148,15 @@ class _Run:
         )
 
     def _unused(self) -> list[Path]:
-        modules = {Path(module) for module, _ in self.notes["collected"]}
+        modules = {Path(module) for module, *_ in self.notes["collected"]}
         if not any(module.with_name("golden").is_dir() for module in modules):
             return []
         finished = self.notes["passed"] - self.notes["troubled"]
-        unfinished = [(Path(module), test) for module, test in self.notes["collected"] - finished]
+        unfinished = [
+            (Path(module), name)
+            for module, *names in self.notes["collected"] - finished
+            for name in names
+        ]
         return list(
             _gridreel("golden.naming").unused(
                 modules, set(map(Path, self.notes["used"])), unfinished
@@ -164,30 +202,36 @@ class Golden:
             pytest.fail("two checks in one test need different names: golden.check(..., name=...)")
         self._names.add(name)
         config = self._item.config
-        notes = config.stash[_RUN].notes
+        run = config.stash[_RUN]
         action = "update" if config.getoption("golden_update", False) else "queue"
-        for xfail in self._item.iter_markers("xfail"):
-            if any(xfail.args or [xfail.kwargs.get("condition", True)]):
-                action = "report"  # What is known to be wrong must not become the golden.
-        path = _gridreel("golden.naming").golden_path(
-            self._item.path, _identify(self._item)[1], name
+        has_namesake = run.has_namesake(self._item)
+        if has_namesake or _is_known_to_fail(self._item):
+            action = "report"  # Neither may put its pictures in the golden's place.
+        path, short_path = (
+            _gridreel("golden.naming").golden_path(self._item.path, test, name)
+            for test in _identify(self._item)[1:]
         )
-        notes["used"].add(str(path))
+        # A golden under the short name may be shared, so it is only read, until there is another.
+        borrows = action != "update" and short_path.exists() and not path.exists()
+        stored = short_path if borrows else path
+        run.notes["used"].add(str(stored))
         title = self._item.nodeid + (f" ({name})" if name else "")
         try:
             tolerance = _gridreel("golden.tolerance").read_tolerance(
                 max_pixels, max_distance, ignore, ignore_timing
             )
             problem = _gridreel("golden.workflow").check(
-                subject, path, tolerance, config.rootpath, title, action
+                subject, path, stored, tolerance, config.rootpath, title, action
             )
         except (_gridreel("base.errors").Error, FileNotFoundError) as error:
             problem = str(error)
         else:
             if problem and action != "report":
-                notes["written" if action == "update" else "failed"].add(str(path))
+                run.notes["written" if action == "update" else "failed"].add(str(path))
             if action == "update":
                 return
+            if problem and has_namesake:
+                problem += "\nanother test has the same name, and so the same golden: rename one"
         if problem:
             pytest.fail(problem)
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..golden.workflow import all_pending
+from ..golden.workflow import all_pending, nearest_root, write_report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,8 +18,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    waiting = []
-    for pending in all_pending(Path.cwd()):
+    root, waiting = nearest_root(Path.cwd()), []
+    found = all_pending(root)
+    for pending in found:
         if pending.is_stale:
             print("dropped {test}: {golden} has changed since it failed".format(**pending.record))
             pending.discard()
@@ -38,6 +39,8 @@ def execute(arguments: Namespace) -> int:
             case "quit":
                 break
         print()
+    if all_pending(root) != found:
+        write_report(root)
     print(f"{accepted} accepted, {rejected} rejected, {len(waiting) - accepted - rejected} pending")
     return 0
 

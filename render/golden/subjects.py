@@ -59,7 +59,8 @@ def _stills(pictures: Iterable[Any]) -> Iterator[Still]:
 
 
 def _on_host(array: Any, name: str) -> NDArray[Any]:
-    shape = getattr(array, "shape", ())  # A small sparse array can stand for a huge picture.
+    # A small sparse array can stand for a huge picture.
+    shape: tuple[int, ...] = getattr(array, "shape", ())
     if len(shape) == 2 and shape[0] * shape[1] > limits.PICTURE_PIXELS:
         raise Error(f"{name} is past the limit of {limits.PICTURE_PIXELS:,} pixels")
     try:

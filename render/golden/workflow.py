@@ -4,15 +4,15 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..base.errors import Error
 from ..base.files import replacing
-from ..readers import Clip
-from .difference import Difference, compare
+from ..readers import Clip, Still, open_clip
+from .difference import compare
 from .store import is_untimed, read_stored, write_golden
 from .subjects import as_clip
 from .tolerance import Tolerance
@@ -35,6 +35,11 @@ class Pending(NamedTuple):
     @property
     def picture(self) -> Path:
         return self.folder / "difference.png"
+
+    @property
+    def report_items(self) -> Path:
+        """Absent if there was nothing to compare with."""
+        return self.folder / "report.jsonl"
 
     @property
     def record(self) -> dict[str, str]:
@@ -66,29 +71,40 @@ def pending_for(golden: Path, root: Path) -> Pending:
     return Pending(root / WORK_FOLDER / "pending" / f"{golden.stem}-{digest}")
 
 
-def all_pending(start: Path) -> list[Pending]:
-    """Those of the nearest project at or above `start`."""
-    for root in (start, *start.parents):
-        if (root / WORK_FOLDER).is_dir():
-            return [
-                Pending(p.parent)
-                for p in sorted(root.glob(f"{WORK_FOLDER}/pending/*/failure.json"))
-            ]
-    return []
+def nearest_root(start: Path) -> Path:
+    """The project at or above `start` in which a check has failed, if there is one."""
+    return next((root for root in (start, *start.parents) if (root / WORK_FOLDER).is_dir()), start)
+
+
+def all_pending(root: Path) -> list[Pending]:
+    """From every run so far."""
+    records = root.glob(f"{WORK_FOLDER}/pending/*/failure.json")
+    return [Pending(record.parent) for record in sorted(records)]
+
+
+def awaiting_review(root: Path) -> list[Pending]:
+    """What pytest counts, the report shows and `render review` offers."""
+    return [pending for pending in all_pending(root) if not pending.is_stale]
 
 
 def check(
-    subject: object, golden: Path, tolerance: Tolerance, root: Path, test: str, action: Action
+    subject: object,
+    golden: Path,
+    stored: Path,
+    tolerance: Tolerance,
+    root: Path,
+    test: str,
+    action: Action,
 ) -> str | None:
-    """None if it matches; else what differs."""
+    """None if it matches `stored`; else what differs. Only `golden` is ever written."""
     pending, actual = pending_for(golden, root), as_clip(subject)
     pending.discard()
-    relative, difference = os.path.relpath(golden, root), None
-    if not golden.exists():
+    relative, difference = os.path.relpath(stored, root), None
+    if not stored.exists():
         message = f"there is no golden at {relative}"
-    elif difference := _compare_with(golden, actual, tolerance):
+    elif difference := compare(_read_golden(stored), actual, tolerance):
         message = f"differs from {relative}\n{difference}"
-    elif is_untimed(golden) and not tolerance.ignore_timing and next(actual.stills()).milliseconds:
+    elif is_untimed(stored) and not tolerance.ignore_timing and next(actual.stills()).milliseconds:
         message = f"timing: {relative} has none, so it cannot guard this animation's"
     else:
         return None
@@ -104,29 +120,48 @@ def check(
     if difference:
         show.save_picture(difference, pending.picture)
         message += f"\npicture: {pending.picture}"
-        with (pending.folder / "report.jsonl").open("w") as file:
+        with pending.report_items.open("w") as file:
             file.writelines(json.dumps(item) + "\n" for item in show.report_items(difference, test))
-    record = {"test": test, "golden": relative, "digest": _digest(golden), "message": message}
-    (pending.folder / "failure.json").write_text(json.dumps(record))
+    record = {
+        "test": test,
+        "golden": os.path.relpath(golden, root),
+        "digest": _digest(golden),
+        "message": message,
+    }
+    with replacing(pending.folder / "failure.json") as draft:
+        draft.write_text(json.dumps(record))
     return f"{message}\n{_HOW_TO_ACCEPT}"
 
 
-def _compare_with(golden: Path, actual: Clip, tolerance: Tolerance) -> Difference | None:
+def _read_golden(path: Path) -> Clip:
+    """Its damage, unlike a subject's, comes with advice."""
+    with _advising_repair():
+        open_clip(path)
+    clip = read_stored(path)  # A later format is refused here, and needs no repair.
+
+    def stills() -> Iterator[Still]:
+        with _advising_repair():
+            yield from clip.stills()
+
+    return clip._replace(stills=stills)
+
+
+@contextmanager
+def _advising_repair() -> Iterator[None]:
     try:
-        return compare(read_stored(golden), actual, tolerance)
+        yield
     except Error as error:
-        is_damaged = str(error).startswith(f"{golden}: it is")
-        raise Error(f"{error}" + "; restore the golden, or delete it" * is_damaged) from None
+        raise Error(f"{error}; restore the golden, or delete it") from None
 
 
 def _digest(golden: Path) -> str:
     return hashlib.sha256(golden.read_bytes()).hexdigest() if golden.exists() else ""
 
 
-def write_report(failed_goldens: Iterable[Path], root: Path) -> Path | None:
-    """One page for all of them that have something to compare."""
-    parts = (pending_for(golden, root).folder / "report.jsonl" for golden in sorted(failed_goldens))
-    present = [part for part in parts if part.exists()]
+def write_report(root: Path) -> Path | None:
+    """One page for all the failures that await review and have something to compare."""
+    waiting = sorted(awaiting_review(root), key=lambda pending: pending.golden)
+    present = [pending.report_items for pending in waiting if pending.report_items.exists()]
 
     def items() -> Iterator[dict[str, object]]:
         for part in present:

@@ -1,6 +1,7 @@
 """The fixture, in suites of their own."""
 
 import io
+import re
 import sys
 
 import numpy as np
@@ -212,3 +213,113 @@ def test_a_changed_delay_fails(pytester, run):
     run("--golden-update").assert_outcomes(passed=1)
     pytester.makepyfile(test_a=suite.format("900ms") + "\n")
     run().stdout.fnmatch_lines(["*timing:*expected 200 ms, got 900 ms*"])
+
+
+# Collects the tests that a `block_...` function returns, much as pytest-describe does.
+BLOCKS = """
+import types, pytest
+
+class Block(pytest.Module):
+    def _getobj(self):
+        module = types.ModuleType(self.name)
+        vars(module).update(self.function())
+        return module
+
+def pytest_pycollect_makeitem(collector, name, obj):
+    if name.startswith("block_"):
+        name = obj.__doc__ or name
+        nodeid = f"{collector.nodeid}::{name}"
+        block = Block.from_parent(collector, path=collector.path, nodeid=nodeid)
+        block.name, block.function = name, obj
+        return block
+"""
+
+
+def block(name, level, first_line=""):
+    return (
+        f"def block_{name}():\n    {first_line}\n"
+        f"    def test_it(golden): golden.check([[[{level}]]])\n    return locals()\n"
+    )
+
+
+def plain(name, level):
+    return f"def test_{name}(golden): golden.check([[[{level}]]])\n"
+
+
+def test_tests_of_one_name_in_different_blocks_get_a_golden_each(pytester, run):
+    pytester.makeconftest(BLOCKS)
+    pytester.makepyfile(test_a=block("a", 1) + plain("it", 2) + block("b", 3))
+    run("--golden-update", "-n2").assert_outcomes(passed=3)
+    assert len(goldens(pytester)) == 3
+    run().assert_outcomes(passed=3)
+
+
+def test_a_golden_under_the_short_name_is_read_and_never_written(pytester, run, cli, monkeypatch):
+    monkeypatch.chdir(pytester.path)
+    pytester.makeconftest(BLOCKS)
+    pytester.makepyfile(test_a=plain("it", 1))
+    run("--golden-update")
+    before = goldens(pytester)
+    assert before.keys() == {"test_it.png"}
+
+    pytester.makepyfile(test_a=block("a", 1, "import pytest; pytestmark = pytest.mark.skip"))
+    run("--golden-prune").assert_outcomes(skipped=1)
+    pytester.makepyfile(test_a=block("a", 1) + block("b", 22))
+    run("--golden-prune").assert_outcomes(passed=1, failed=1)
+    cli("review --accept-all")
+    run("--golden-prune").assert_outcomes(passed=2)
+    assert before.items() < goldens(pytester).items()
+
+    run("--golden-update", "--golden-prune").stdout.fnmatch_lines(["*removed:", "*/test_it.png"])
+    run().assert_outcomes(passed=2)
+
+
+def test_namesakes_are_not_given_one_golden(pytester, run):
+    pytester.makeconftest(BLOCKS)
+    pytester.makepyfile(test_a=block("a", 1, "'same'") + block("b", 2, "'same'"))
+    result = run("--golden-update")
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*another test has the same name*"])
+    assert not goldens(pytester)
+    pytester.makepyfile(test_b=plain("it", 1))
+    run("--golden-update", "--keep-duplicates", "test_b.py", "test_b.py").assert_outcomes(passed=2)
+
+
+def test_xfail_counts_only_where_pytest_finds_it_true(pytester, run):
+    marks = {
+        "false_text": "\"sys.platform == 'none'\"",
+        "false_keyword": "condition='not BROKEN'",
+        "false_both": "False, '0', reason=''",
+        "true_text": "'BROKEN'",
+        "true_either": "'0', True, reason=''",
+        "true_always": "",
+    }
+    tests = (f"@pytest.mark.xfail({mark})\n{plain(name, 0)}" for name, mark in marks.items())
+    pytester.makepyfile(test_a="import pytest\nBROKEN = True\n" + "".join(tests))
+    run("--golden-update").assert_outcomes(passed=3, xfailed=3)
+    assert goldens(pytester).keys() == {f"test_{name}.png" for name in marks if "false" in name}
+
+
+def test_the_count_the_report_and_review_agree(pytester, run, cli, monkeypatch):
+    monkeypatch.chdir(pytester.path)
+    names, report = ["one", "two", "three", "four"], pytester.path / ".gridreel/report.html"
+
+    def reported():
+        return set(re.findall(r"test_a.py::test_(\w+)", report.read_text()))
+
+    pytester.makepyfile(test_a="".join(plain(name, 0) for name in names), test_b=plain("fine", 0))
+    run("--golden-update")
+    pytester.makepyfile(test_a="".join(plain(name, 99) for name in names))
+    run().stdout.fnmatch_lines(["4 to accept or reject with: render review"])
+    for chosen, earlier in [("one", 3), ("fine", 4)]:
+        run("-k", chosen).stdout.fnmatch_lines([f"4 to accept*({earlier} from earlier runs)"])
+        assert reported() == set(names)
+
+    (pytester.path / "golden/test_a/test_two.png").write_bytes(b"pulled")
+    run("-k", "fine").stdout.fnmatch_lines(["3 to accept*"])
+    assert reported() == {"one", "three", "four"}
+    monkeypatch.setattr(sys, "stdin", io.StringIO("a\nq\n"))
+    assert cli("review").out.endswith("1 accepted, 0 rejected, 2 pending\n")
+    assert reported() == {"one", "three"}
+    assert cli("review --accept-all").out.endswith("2 accepted, 0 rejected, 0 pending\n")
+    assert not report.exists()
