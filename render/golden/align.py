@@ -3,19 +3,21 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import chain, groupby, zip_longest
 from statistics import mode
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..readers import Clip, Still
 from .tolerance import Tolerance
 
-_MOST_TO_SEARCH = 4000  # The search can be quadratic.
+_MOST_TO_SEARCH = 4000  # The search is quadratic: its table is then 32 MB.
 
 
-class Entry(NamedTuple):
+class Fingerprint(NamedTuple):
     """A frame, or a run of equal ones, without its pixels."""
 
     digest: bytes
@@ -25,55 +27,55 @@ class Entry(NamedTuple):
     step: int | None  # None unless the animation is ours.
 
 
-class Moment(NamedTuple):
-    """One place on the shared timeline. A side that lacks it has the picture it showed before."""
+class Pair(NamedTuple):
+    """Two frames at one place on the timeline. A side that lacks one has its previous picture."""
 
-    expected: Entry | None
-    actual: Entry | None
+    expected: Fingerprint | None
+    actual: Fingerprint | None
     expected_still: Still
     actual_still: Still
 
 
-Block: TypeAlias = tuple[Sequence[Entry], Sequence[Entry]]
+Block: TypeAlias = tuple[Sequence[Fingerprint], Sequence[Fingerprint]]
 
 
-def entries(stills: Iterable[Still]) -> list[Entry]:
+def fingerprints(stills: Iterable[Still]) -> list[Fingerprint]:
     found, time = [], 0
     for number, (pixels, milliseconds, step) in enumerate(stills):
         digest = hashlib.sha1(pixels.data, usedforsecurity=False).digest()
         start = time if milliseconds else None
-        found.append(Entry(digest, number, start, milliseconds, step))
+        found.append(Fingerprint(digest, number, start, milliseconds, step))
         time += milliseconds or 0
     return found
 
 
-def best_blocks(expected: list[Entry], actual: list[Entry], timed: bool) -> list[Block]:
+def best_blocks(expected: list[Fingerprint], actual: list[Fingerprint], timed: bool) -> list[Block]:
     """The simplest story: of frames as stored, merged or split, paired by place or by search."""
     readings = [(expected, actual)]
     if expected[0].milliseconds or actual[0].milliseconds:
         readings.append((_merged(expected), _merged(actual)))
     if timed:
-        usual = mode(entry.milliseconds or 0 for entry in expected)
+        usual = mode(frame.milliseconds or 0 for frame in expected)
         readings.append((_split(expected, usual), _split(actual, usual)))
 
     def edits(blocks: list[Block]) -> int:
-        pairs = (pair for block in blocks for pair in zip_longest(*block))
         return sum(
             not (a and b) or (a.digest != b.digest) + (timed and a.milliseconds != b.milliseconds)
-            for a, b in pairs
+            for block in blocks
+            for a, b in zip_longest(*block)
         )
 
     return min((blocks for reading in readings for blocks in _candidates(*reading)), key=edits)
 
 
-def _merged(frames: list[Entry]) -> list[Entry]:
-    runs = (list(run) for _, run in groupby(frames, key=lambda entry: entry.digest))
+def _merged(frames: list[Fingerprint]) -> list[Fingerprint]:
+    runs = (list(run) for _, run in groupby(frames, key=lambda frame: frame.digest))
     return [
         run[0]._replace(milliseconds=sum(e.milliseconds or 0 for e in run) or None) for run in runs
     ]
 
 
-def _split(frames: list[Entry], usual: int) -> list[Entry]:
+def _split(frames: list[Fingerprint], usual: int) -> list[Fingerprint]:
     """Undoes an encoder's merging of two equal frames, as when one between them was dropped."""
     doubled = (
         [e._replace(milliseconds=usual)] * 2 if e.milliseconds == 2 * usual else [e] for e in frames
@@ -81,8 +83,8 @@ def _split(frames: list[Entry], usual: int) -> list[Entry]:
     return list(chain.from_iterable(doubled))
 
 
-def _candidates(left: list[Entry], right: list[Entry]) -> Iterator[list[Block]]:
-    def agreeing(a: Iterable[Entry], b: Iterable[Entry]) -> int:
+def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[list[Block]]:
+    def agreeing(a: Iterable[Fingerprint], b: Iterable[Fingerprint]) -> int:
         flags = [x.digest == y.digest for x, y in zip(a, b, strict=False)]
         return [*flags, False].index(False)
 
@@ -93,12 +95,43 @@ def _candidates(left: list[Entry], right: list[Entry]) -> Iterator[list[Block]]:
         (left[:head], right[:head]),
         (left[len(left) - tail :], right[len(right) - tail :]),
     )
-    yield [before, (a, b), after]
-    if max(len(a), len(b)) <= _MOST_TO_SEARCH:
-        matcher = SequenceMatcher(
-            None, [e.digest for e in a], [e.digest for e in b], autojunk=False
-        )
-        yield [before, *((a[i:j], b[k:m]) for _, i, j, k, m in matcher.get_opcodes()), after]
+    can_search = a and b and max(len(a), len(b)) <= _MOST_TO_SEARCH
+    if len(a) == len(b) or not can_search:  # Pairing by place says nothing of where a gap is.
+        yield [before, (a, b), after]
+    if can_search:
+        yield [before, *_fewest_edits(a, b), after]
+
+
+def _fewest_edits(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[Block]:
+    """Equal frames paired so that the fewest are changed, dropped or inserted between them."""
+    distance = _edit_distances(left, right)
+    i = j = left_done = right_done = 0
+    while i < len(left) and j < len(right):
+        if left[i].digest == right[j].digest:
+            yield left[left_done:i], right[right_done:j]
+            yield [left[i]], [right[j]]
+            left_done, right_done = i, j = i + 1, j + 1
+        elif distance[i, j + 1] < distance[i, j]:
+            j += 1
+        elif distance[i + 1, j] < distance[i, j]:
+            i += 1
+        else:
+            i, j = i + 1, j + 1
+    yield left[left_done:], right[right_done:]
+
+
+def _edit_distances(left: list[Fingerprint], right: list[Fingerprint]) -> NDArray[np.int16]:
+    """At [i, j], Levenshtein's distance from left[i:] to right[j:]."""
+    codes = {frame.digest: code for code, frame in enumerate(right)}
+    backwards = np.array([codes[frame.digest] for frame in reversed(right)])
+    table = np.empty((len(left) + 1, len(right) + 1), np.int16)
+    table[0] = columns = np.arange(len(right) + 1, dtype=np.int16)
+    for number, frame in enumerate(reversed(left), start=1):
+        above = table[number - 1]
+        row = above + 1
+        row[1:] = np.minimum(row[1:], above[:-1] + (backwards != codes.get(frame.digest, -1)))
+        table[number] = np.minimum.accumulate(row - columns) + columns  # Runs of insertions.
+    return table[::-1, ::-1]
 
 
 class _Reader:
@@ -109,15 +142,15 @@ class _Reader:
         numbered = enumerate(chain([self.shown], stills))
         self.at = lru_cache(2)(lambda wanted: next(s for number, s in numbered if number == wanted))
 
-    def show(self, entry: Entry | None) -> Still:
-        if entry:
-            self.shown = self.at(entry.number)
+    def show(self, frame: Fingerprint | None) -> Still:
+        if frame:
+            self.shown = self.at(frame.number)
         return self.shown
 
 
-def moments(
+def pairs(
     blocks: list[Block], expected: Clip, actual: Clip, tolerance: Tolerance
-) -> Iterator[Moment]:
+) -> Iterator[Pair]:
     readers = _Reader(tolerance.masked(expected)), _Reader(tolerance.masked(actual))
     for block in blocks:
         left, right = queues = deque(block[0]), deque(block[1])
@@ -135,4 +168,4 @@ def moments(
             a, b = (
                 queue.popleft() if take else None for queue, take in zip(queues, takes, strict=True)
             )
-            yield Moment(a, b, readers[0].show(a), readers[1].show(b))
+            yield Pair(a, b, readers[0].show(a), readers[1].show(b))
