@@ -1,49 +1,118 @@
-"""Life patterns as people have them: run-length encoded (.rle) or drawn in plain text (.cells)."""
+"""Life patterns as people have them: RLE, .cells, Life 1.05 and 1.06, or a plain grid."""
 
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from .arrays import Cells
 from .puzzle_input import PIXELS
-from .text import Alphabet, InputError, Line, Notify, data_blocks, numbered_lines, read_grid
+from .text import (
+    Alphabet,
+    InputError,
+    Line,
+    Notify,
+    UnclearError,
+    data_blocks,
+    numbered_lines,
+    read_grid,
+    skipped,
+)
 
+FORMATS = ("rle", "cells", "lif", "grid")
 MOST_CELLS = 1 << 30  # In the pattern's box: 32,768 x 32,768.
+
+SizeCheck: TypeAlias = Callable[[int, int], None]
 
 _BITS = Alphabet("01", "0 or 1")
 _HEADER = re.compile(r"\s*x\s*=\s*(-?\d{1,18})[\s,]*y\s*=\s*(-?\d{1,18})(?:.*?rule\s*=(.*))?", re.I)
-_OTHER_FORMATS = {"#Life 1.0": "Life 1.05 or 1.06", "[M2]": "macrocell", "#MCell": "MCell"}
+_PAIR = re.compile(r"\s*([-+]?[0-9]{1,18})[\s,]+([-+]?[0-9]{1,18})\s*")
+_OTHER_FORMATS = {"[M2]": "macrocell", "#MCell": "MCell"}
 
 
 class _Run(NamedTuple):
-    """Live cells, side by side."""
+    """Live cells, side by side, and where the text says so."""
 
     row: int
     first: int
     end: int
+    line: int
+    column: int
 
 
-def parse_pattern(text: str, note: Notify) -> tuple[Cells, str | None]:
-    """The cells, from the pattern's top left to its last live ones, and its rule if it has one."""
+def parse_pattern(
+    text: str, note: Notify, format: str | None = None, check: SizeCheck = lambda *_: None
+) -> tuple[Cells, str | None]:
+    """The cells, from the pattern's top left to its last live ones, and its rule if it has one.
+
+    `check` gets the height and width, and may refuse them, before the cells are allocated.
+    """
     lines = numbered_lines(text)
     for start, name in _OTHER_FORMATS.items():
         if text.startswith(start):
             raise InputError(f"this is a {name} file; save the pattern as RLE or .cells")
-    for alphabet in (PIXELS, _BITS):
-        if alphabet.symbols[1] in text and re.fullmatch(f"[{alphabet.symbols}\\s]+", text):
+    lines = _without_size(lines, note)
+    match format or _format_of(lines):
+        case "rle":
+            return _read_rle(lines, note, check)
+        case "lif":
+            return _drawn(_lif_runs(lines), check, crop=True), _commented_rule(lines, "#R")
+        case "grid":
+            alphabet = _alphabet_of(lines) or PIXELS
             return read_grid(data_blocks(lines, alphabet, note), alphabet), None
-    content = [line for line in lines if line.text.strip()[:1] not in "#!"]
-    has_header = any(_HEADER.match(line.text) for line in content)
-    if has_header or (content and re.fullmatch(r"[\s\dbo.A$]*[\db$!].*", content[0].text)):
-        return _read_rle(lines, note)
-    return _drawn(list(_plain_text_runs(lines))), None
+    return _drawn(_plain_text_runs(lines), check), None
 
 
-def _read_rle(lines: Sequence[Line], note: Notify) -> tuple[Cells, str | None]:
-    rule = next((line.text[3:].strip() for line in lines if line.text.startswith("#r ")), None)
+def _without_size(lines: list[Line], note: Notify) -> list[Line]:
+    """A grid's height and width, in either order, may stand above it."""
+    filled = [line for line in lines if line.text.strip()]
+    if len(filled) < 2 or not (size := _PAIR.fullmatch(filled[0].text)):
+        return lines
+    shape = [len(filled) - 1, max(len(line.cells) for line in filled[1:])]
+    if sorted(map(int, size.groups())) != sorted(shape) or _PAIR.fullmatch(filled[1].text):
+        return lines
+    note(skipped(filled[:1]))
+    return lines[filled[0].number :]
+
+
+def _format_of(lines: Sequence[Line]) -> str:
+    """By the mark that each format must have."""
+    texts = [text for line in lines if (text := line.text.strip())]
+    if texts and texts[0].startswith("#Life 1.0"):
+        return "lif"
+    if any(map(_HEADER.match, texts)):
+        return "rle"
+    lists_places = any(_PAIR.fullmatch(text) and text.strip("01, \t") for text in texts)
+    if _alphabet_of(lines) and not lists_places:
+        return "grid"
+    body = [text for text in texts if text[0] not in "#!"]
+    # With no header, RLE still ends its rows or itself; or it is one row, with a count or a 'b'.
+    is_ended = any("$" in text or "!" in text for text in body) or texts[-1:] == ["!"]
+    coded = re.match(r"[\s\dbo.A$]*[\db$!]", "".join(body))
+    return "rle" if coded and (is_ended or len(body) == 1) else "cells"
+
+
+def _alphabet_of(lines: Sequence[Line]) -> Alphabet | None:
+    """The one that most lines are made of, if any of them has a live cell."""
+    filled = [cells for line in lines if (cells := line.cells)]
+    for alphabet in (PIXELS, _BITS):
+        rows = [cells for cells in filled if not cells.strip(alphabet.symbols)]
+        has_other_cells = any(re.fullmatch(r"[.Oo*]*[Oo*][.Oo*]*|.*[$!]", row) for row in filled)
+        if 2 * len(rows) > len(filled) and not has_other_cells:
+            return alphabet if any(alphabet.symbols[1] in row for row in rows) else None
+    return None
+
+
+def _commented_rule(lines: Sequence[Line], mark: str) -> str | None:
+    words = (line.text.split(maxsplit=1) for line in lines if line.text.startswith(mark))
+    return next((pair[1].strip() for pair in words if len(pair) == 2 and pair[0] == mark), None)
+
+
+def _read_rle(lines: Sequence[Line], note: Notify, check: SizeCheck) -> tuple[Cells, str | None]:
+    rule, header = _commented_rule(lines, "#r"), None
     body = [line for line in lines if line.text.strip()[:1] not in "#"]
     for place, line in enumerate(body):
         if header := _HEADER.match(line.text):
@@ -51,28 +120,28 @@ def _read_rle(lines: Sequence[Line], note: Notify) -> tuple[Cells, str | None]:
                 note(f"skipped the text before the header in line {line.number}")
             body, rule = body[place + 1 :], (header[3] or "").strip() or rule
             break
-    cells = _drawn(list(_rle_runs(body, rule)))
+    cells = _drawn(_rle_runs(body, rule), check)
     height, width = cells.shape
     if header and (width > int(header[1]) or height > int(header[2])):
         stated = f"x = {header[1]}, y = {header[2]}"
         note(f"the header says {stated}, but the cells need {width}, {height}")
     elif header and height < int(header[2]) and not any("!" in line.text for line in body):
         note(f"the pattern may be cut short: it has no '!', and {height} of its {header[2]} rows")
-    return cells, rule or None
+    return cells, rule
 
 
 def _rle_runs(body: Sequence[Line], rule: str | None) -> Iterator[_Run]:
-    row = column = count = height = width = 0
-    for line in body:
-        for place, char in enumerate(line.text, start=1):
+    row = column = count = 0
+    for number, text in body:
+        for place, char in enumerate(text, start=1):
             if "0" <= char <= "9":  # A count may be parted from its tag by the end of a line.
+                if re.match(r"\s+[0-9]", text[place : place + 9]):
+                    raise UnclearError("two numbers in a row are no RLE", number, place)
                 count = min(10 * count + int(char), MOST_CELLS + 1)
                 continue
             run = count or 1
             if char in "oA":
-                height, width = row + 1, max(width, column + run)
-                _check_size(height, width, line, place)
-                yield _Run(row, column, column + run)
+                yield _Run(row, column, column + run, number, place)
                 column += run
             elif char in "b.":
                 column += run
@@ -82,41 +151,65 @@ def _rle_runs(body: Sequence[Line], rule: str | None) -> Iterator[_Run]:
                 return
             elif char.isspace():
                 continue
-            elif re.match("[B-X]|[p-y][A-X]", line.text[place - 1 : place + 1]):
+            elif re.match("[B-X]|[p-y][A-X]", text[place - 1 : place + 1]):
                 whose = f"the rule {rule[:40]!r}" if rule else "this pattern"
                 cause = f"{whose} has many states; only two-state patterns are supported"
-                raise InputError(cause, line.number, place)
+                raise InputError(cause, number, place)
             else:
                 cause = f"stray character {char!r}; expected a count, 'b', 'o', '$' or '!'"
-                raise InputError(cause, line.number, place)
+                raise InputError(cause, number, place)
             count = 0
 
 
 def _plain_text_runs(lines: Sequence[Line]) -> Iterator[_Run]:
     rows = (line for line in lines if not line.text.startswith("!"))
-    width = 0
     for row, line in enumerate(dropwhile(lambda line: not line.text.strip(), rows)):
-        if stray := re.search(r"[^.Oo*]", line.text.rstrip()):
-            cause = f"stray character {stray[0]!r}; expected '.' or 'O', or an RLE header"
-            raise InputError(cause, line.number, stray.end())
-        for run in re.finditer(r"[Oo*]+", line.text):
-            width = max(width, run.end())
-            _check_size(row + 1, width, line, run.end())
-            yield _Run(row, *run.span())
+        yield from _drawn_runs(line, row, 0)
 
 
-def _check_size(height: int, width: int, line: Line, column: int) -> None:
-    if height * width > MOST_CELLS:
-        cause = (
-            f"the pattern spans {height:,} x {width:,} cells or more; the limit is {MOST_CELLS:,}"
-        )
-        raise InputError(cause, line.number, column)
+def _lif_runs(lines: Sequence[Line]) -> Iterator[_Run]:
+    """Life 1.05 draws blocks, each under "#P x y". Life 1.06 lists each live cell's x and y."""
+    row = left = 0
+    for line in lines:
+        text = line.text.strip()
+        if text.startswith("#P"):
+            if not (corner := _PAIR.fullmatch(text[2:] or "0 0")):
+                raise InputError("expected '#P' and two whole numbers", line.number)
+            left, row = map(int, corner.groups())
+        elif cell := _PAIR.fullmatch(text):
+            x, y = map(int, cell.groups())
+            yield _Run(y, x, x + 1, line.number, 1)
+        elif text and not text.startswith("#"):
+            yield from _drawn_runs(line._replace(text=text), row, left)
+            row += 1
 
 
-def _drawn(runs: Sequence[_Run]) -> Cells:
-    if not runs:
+def _drawn_runs(line: Line, row: int, left: int) -> Iterator[_Run]:
+    if stray := re.search(r"[^.Oo*]", line.text.rstrip()):
+        cause = f"stray character {stray[0]!r}; expected '.', 'O' or '*', or a header"
+        raise UnclearError(cause, line.number, stray.end())
+    for run in re.finditer(r"[Oo*]+", line.text):
+        yield _Run(row, left + run.start(), left + run.end(), line.number, run.end())
+
+
+def _drawn(runs: Iterable[_Run], check: SizeCheck, crop: bool = False) -> Cells:
+    """From (0, 0), or cropped to the live cells wherever they lie."""
+    kept = array("q")  # A tenth of the memory of a list of runs.
+    top = left = bottom = right = 0
+    for row, first, end, line, column in runs:
+        if crop and not kept:
+            top, left, bottom, right = row, first, row, first
+        top, left = min(top, row), min(left, first)
+        bottom, right = max(bottom, row + 1), max(right, end)
+        if (bottom - top) * (right - left) > MOST_CELLS:
+            size = f"{bottom - top:,} x {right - left:,}"
+            cause = f"the pattern spans {size} cells or more; the limit is {MOST_CELLS:,}"
+            raise InputError(cause, line, column)
+        kept.extend((row, first, end))
+    if not kept:
         raise InputError("the pattern has no live cells")
-    cells = np.zeros((runs[-1].row + 1, max(run.end for run in runs)), np.uint8)
-    for row, first, end in runs:
-        cells[row, first:end] = 1
+    check(bottom - top, right - left)
+    cells, numbers = np.zeros((bottom - top, right - left), np.uint8), iter(kept)
+    for row, first, end in zip(numbers, numbers, numbers, strict=True):
+        cells[row - top, first - left : end - left] = 1
     return cells

@@ -41,6 +41,7 @@ _NOTATIONS = (
     rf"s(?P<survive>{_COUNTS})[/_]?b(?P<born>{_COUNTS})",
     rf"b(?P<born>{_COUNTS})[/_](?P<survive>{_COUNTS})",
     rf"s?(?P<survive>{_COUNTS})[/_](?P<born>{_COUNTS})",
+    rf"b(?=\d)(?P<born>{_COUNTS})(?P<survive>)",
 )
 
 
@@ -63,7 +64,8 @@ def _entries(rule: str) -> Cells:
         if len(rule) != RULE_LENGTH:
             raise ValueError(f"it has {len(rule)} entries and needs {RULE_LENGTH}")
         return values(rule, PIXELS)
-    rule = (CONWAY if rule.lower() == "life" else rule).lower()
+    rule = rule.lower().removesuffix("history")  # Its first two states live as the rule's own do.
+    rule = CONWAY.lower() if rule == "life" else rule
     for notation in _NOTATIONS:
         if match := re.fullmatch(f"{notation}(?P<suffix>[hv]?)", rule):
             return _from_counts(**match.groupdict())

@@ -20,6 +20,10 @@ class InputError(ValueError):
         super().__init__(f"line {line}, column {column}: {cause}")
 
 
+class UnclearError(InputError):
+    """The text may be right, under a format other than the one that it was taken for."""
+
+
 class Alphabet(NamedTuple):
     symbols: str  # In the order of their values.
     description: str
@@ -41,7 +45,9 @@ class Line(NamedTuple):
 
 
 def numbered_lines(text: str) -> list[Line]:
-    return [Line(*pair) for pair in enumerate(re.split(r"\r*\n|\r", text), start=1)]
+    # Converting line ends twice leaves several CRs before the LF.
+    texts = [part for line in text.split("\n") for part in line.rstrip("\r").split("\r")]
+    return [Line(*pair) for pair in enumerate(texts, start=1)]
 
 
 def data_blocks(lines: Sequence[Line], alphabet: Alphabet, note: Notify) -> list[list[Line]]:

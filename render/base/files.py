@@ -27,6 +27,8 @@ def input_name(path: Path) -> str:
 def read_text(path: Path) -> str:
     with open(0, "rb", closefd=False) if path == STANDARD_INPUT else path.open("rb") as file:
         data = file.read(limits.TEXT_BYTES + 1)
+    if path.suffix.lower() == ".gz" and data.startswith(b"\x1f\x8b"):  # A browser may unpack one.
+        data = _unpacked(path)
     if len(data) > limits.TEXT_BYTES:
         raise Error(f"{input_name(path)}: past the limit of {limits.TEXT_BYTES >> 20} MiB of text")
     # JSON's rule for telling UTF-8, -16 and -32 apart suits any text that starts in ASCII.
@@ -38,6 +40,20 @@ def read_text(path: Path) -> str:
             f"{input_name(path)}: {place}: byte {ord(control[0])} marks a binary file, not text"
         )
     return text
+
+
+def _unpacked(path: Path) -> bytes:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(path) as file:
+            data = file.read(limits.TEXT_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise Error(f"{path}: not a whole gzip file ({error})") from None
+    if max(map(data.count, b"\r\n\f\x1b")) > limits.PACKED_LINES:
+        raise Error(f"{path}: past the limit of {limits.PACKED_LINES:,} lines for a gzip file")
+    return data
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """How large things may get. Each is checked before anything of that size is allocated."""
 
 TEXT_BYTES = 32 * 2**20
+PACKED_LINES = 2**20  # A line costs memory, and gzip packs a thousand in a byte.
 STEPS = 100_000
 PICTURES = STEPS + 1
 BOARD_CELLS = 2**31

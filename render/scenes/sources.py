@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,13 +12,14 @@ from numpy.typing import NDArray
 
 from ..base import files, limits
 from ..base.computing import computing
-from ..base.errors import Error, note
+from ..base.errors import Error, note, option
 from ..options.declared import Options
 from ..solvers import arrays, backends, text
 
 T = TypeVar("T")
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+_ROOM_TO_GROW = 256  # A long thin pattern is small, until each step adds a row on either side.
 
 
 def is_array(source: object) -> bool:
@@ -28,17 +30,60 @@ def is_npy(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and os.fspath(source).lower().endswith(".npy")
 
 
-def read(source: Any, sample: str, parse: Callable[[str, Callable[[str], None]], T]) -> T:
-    """Parses a file, the sample, or a string. One line that could name a file is taken to."""
-    if isinstance(source, str) and re.search(r"\n|\A[\d\s]*\Z|\A[\dbo$]+!\Z", source):
+def read(source: Any, sample: str, parse: Callable[[str, text.Notify], T]) -> T:
+    with reading(source, sample) as (content, notify):
+        return parse(content, notify)
+
+
+@contextmanager
+def reading(source: Any, sample: str) -> Iterator[tuple[str, text.Notify]]:
+    """The text of a file, the sample or a string. Notes and faults get its name."""
+    if isinstance(source, str) and _is_text(source):
         name, content = "input", source.removeprefix("\N{BYTE ORDER MARK}")
     else:
         path = SAMPLES / sample if source is None else files.as_path(source)
-        name, content = files.input_name(path), files.read_text(path)
+        try:
+            name, content = files.input_name(path), files.read_text(path)
+        except FileNotFoundError as error:
+            if isinstance(source, str):
+                error.add_note("If this is the input itself, end it with a newline.")
+            raise
     try:
-        return parse(content, lambda remark: note(f"{name}: {remark}"))
+        yield content, lambda remark: note(f"{name}: {remark}")
+    except text.UnclearError as error:
+        raise Error(f"{name}: {error}; mend it, or give {option('format')}") from None
     except text.InputError as error:
         raise Error(f"{name}: {error}") from None
+
+
+def _is_text(source: str) -> bool:
+    """One line is a file's name, unless it is digits, RLE, or cells that name no file."""
+    if re.search(r"\n|\A[\d\s]*\Z|\A[\dbo$]+!\Z", source):
+        return True
+    is_drawn = re.fullmatch(r"[.#*Oo]+|[\dbo.A\s]*[$!][\dbo.A$!\s]*", source)
+    return bool(is_drawn) and not os.path.lexists(source)
+
+
+def check_format(source: object, format: object, formats: Sequence[str]) -> None:
+    if format is not None and format not in formats:
+        raise Error(f"{option('format')}: expected one of {', '.join(formats)}; not {format!r}")
+    if format is not None and is_array(source):
+        raise Error(f"{option('format')} is for text, not for an array")
+
+
+def read_pattern(source: Any, format: str | None, steps: int) -> tuple[arrays.Array, str | None]:
+    """A Life pattern, and its rule if it names one."""
+    from ..solvers import life_patterns
+
+    def check_room(height: int, width: int) -> None:
+        room = min(steps, _ROOM_TO_GROW)
+        check_board(height + 2 * room, width + 2 * room, f"with room for {room} steps, ")
+
+    check_format(source, format, life_patterns.FORMATS)
+    if is_array(source):
+        return checked(source, 1, "the pattern"), None
+    with reading(source, "life.rle") as (content, notify):
+        return life_patterns.parse_pattern(content, notify, format, check_room)
 
 
 def read_npy(source: files.PathLike) -> NDArray[Any]:

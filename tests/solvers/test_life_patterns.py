@@ -30,6 +30,9 @@ GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
         ("0 1 0\n0 0 1\n1 1 1\n", None),
         ("!Name: Glider\n!\n\n.O\n..O \nOOO\n\n", None),
         (".*.\r\n..*\r\n***", None),
+        ("0,1,0\n0,0,1\n1,1,1\n", None),
+        ("#Life 1.05\n#D R\n#R 23/36\n#P -1 1\n***\n#P 0 -1\n*\n.*\n", "23/36"),
+        ("#Life 1.06\n1 1\n0 -1\n1 0\n-1 1\n0 1\n", None),
     ],
 )
 def test_forms_of_a_glider(text, rule):
@@ -48,6 +51,9 @@ def test_blank_rows_count(text):
         ("x = 0, y = 0\nbo$2bo$3o!", "the cells need 3, 3"),
         ("x = 3, y = 9\nbo$2bo$3o$2", "may be cut short"),
         ("Look!\n```\nx = 3, y = 3\nbo$2bo$3o!\n```", "before the header in line 3"),
+        ("3 3\n.o.\n..o\nooo", "skipped line 1"),
+        ("3 3\n0 1 0\n0 0 1\n1 1 1", "skipped line 1"),
+        ("A glider\n.#.\n..#\n###", "skipped line 1"),
     ],
 )
 def test_a_slip_that_does_no_harm_gets_a_note(text, words):
@@ -64,7 +70,13 @@ def test_a_slip_that_does_no_harm_gets_a_note(text, words):
         ("x = 2, y = 1\n.pA!", "line 2, column 2: this pattern has many states"),
         ("!Name\n.O\n.X.", "line 3, column 2: stray character 'X'"),
         ("#..#\n.OO.", "line 1, column 1: stray character '#'"),
-        ("#Life 1.05\n#P 0 0\n.*", "Life 1.05 or 1.06 file"),
+        ("#Life 1.05\n#P 0 x\n.*", "line 2, column 1: expected '#P' and two"),
+        ("#Life 1.06\n0 0\n1", "line 3, column 1: stray character '1'"),
+        ("x = 2, y = 1, rule = LifeHistory\nAB!", "'LifeHistory' has many states"),
+        ("4 4\n.o.\n..o\nooo", "line 1, column 1: stray character '4'"),
+        ("3\n.o.\n..o\nooo", "line 1, column 1: stray character '3'"),
+        ("bob\nbbo\nooo", "line 1, column 1: stray character 'b'"),
+        ("3 3\nbo$2bo$3o!", "two numbers in a row"),
         ("[M2] (golly 3.3)\n.*$", "macrocell file"),
         ("x = 0, y = 0\n!", "no live cells"),
         ("", "no live cells"),
@@ -81,8 +93,10 @@ def test_errors_say_where_and_why(text, words):
         "x = 1, y = 1\no32768$32768bo!",
         f"x = 1, y = 1\n{'9' * 5000}o!",
         "O" * 600_000 + "\nO" * 2000,
+        "#Life 1.06\n0 0\n-99999999999 5",
+        "#Life 1.05\n#P 0 0\n*\n#P 40000 -40000\n*",
     ],
-    ids=["far apart", "long count", "plain text"],
+    ids=["far apart", "long count", "plain text", "1.06", "1.05"],
 )
 def test_a_huge_pattern_is_refused_before_it_is_allocated(text):
     tracemalloc.start()

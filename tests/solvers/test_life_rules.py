@@ -36,7 +36,18 @@ def test_every_neighbourhood_matches_golly(rule, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["B3/S23", "b3s23", "S23/B3", "23/3", "B3_S23", " B3 / S32\n", "Life", "B3/S2-a2a3"]
+    "text",
+    [
+        "B3/S23",
+        "b3s23",
+        "S23/B3",
+        "23/3",
+        "B3_S23",
+        " B3 / S32\n",
+        "Life",
+        "B3/S2-a2a3",
+        "LifeHistory",
+    ],
 )
 def test_spellings_of_conways_rule(text):
     def lives(square):
