@@ -1,0 +1,247 @@
+"""Which cells a text holds, however a program printed them."""
+
+import json
+import pprint
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from render.solvers.text import InputError, UnclearError
+
+from render.readers.frames_file import FORMATS, parse_steps
+
+A, B = "#..\n.A.\n..#\n", "..#\n.A.\n#B.\n"
+BOTH = [[list(row) for row in grid.split()] for grid in (A, B)]
+
+
+def read(text, format=None):
+    notes = []
+    return [step.tolist() for step in parse_steps(text, notes.append, format)], notes
+
+
+def drawn(*grids):
+    return [[list(row) for row in grid.split("/")] for grid in grids]
+
+
+@pytest.mark.parametrize(
+    "redraw",
+    [
+        "\x1b[H\x1b[2J",
+        "\x1b[2J\x1b[1;1H",
+        "\x1b[H\x1b[J",
+        "\x1b[H\x1b[2J\x1b[3J",
+        "\x1b[?25l\x1b[0;0f",
+        "\x1b[2J\x1b[5;1H",
+        "\x1bc",
+        "\x1b[3A",
+        "\x1b[3F",
+        "\x1b[1A\x1b[2K" * 3,
+        "\x1b8",
+        "\x1b[u\x1b(B\x1b[m",
+        "\f",
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize("end", ["", "\n", "\x1b[K\r\n"], ids=repr)
+def test_a_redraw_ends_a_step(redraw, end):
+    assert read(redraw + A.rstrip() + end + redraw + B.rstrip() + end) == (BOTH, [])
+
+
+def test_dropped_colours_get_a_note():
+    steps, (note,) = read("\x1b[38;5;9m#\x1b[0m#\n##")
+    assert (steps, "colours are dropped" in note) == (drawn("##/##"), True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A}  (Right)\n{B}",
+        f"{A}\n  (Right)\n\n{B}",
+        f"{A}  Right\n{B}",
+        f"{A}Right\n{B}",
+        f"{A}\nTop\n\n{B}",
+        f"{A}-----\n{B}",
+        f"{A}R 4\n{B}",
+        f"== L 2 ==\n\n{A}\n== U 1 ==\n\n{B}",
+        f"0\n{A}1\n{B}",
+        f"t=0\n{A}t=1\n{B}",
+        f"[1, 1]\n{A}\n[2, 1]\n{B}",
+        f"{A}\n{B}".replace(".A.", ".A.  (A hides B)"),
+        f"{A}\n{B}".replace("#..", "#.. <- start here"),
+        f"{A}\n{B}42\n",
+        f"{A}\n{B}\n420\n",
+        f"{A}\n{B}\n1656\n1950\n",
+        f"{A}\n{B}\nPart 1: 1656\nPart 2: 1950\n",
+        f"$ python day9.py\n{A}\n{B}Done.\n",
+    ],
+    ids=repr,
+)
+def test_text_around_drawings_is_skipped_with_a_note(text):
+    steps, (note,) = read(text)
+    assert (steps, note[:12]) == (BOTH, "skipped line")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("12\n34\n\n56\n78\n\n1656", drawn("12/34", "56/78")),
+        ("Step 0\nSteple\nEpetle", drawn("Steple/Epetle")),
+        ("-- Tick 0 --\n--\n+-", drawn("--/+-")),
+        ("t=0\n \n \n", drawn(" / ")),
+        ("sep=;\n1;2", [[[1, 2]]]),
+        ("Lists\n[[1, None]]\n[[null, 2]]", [[[1, None]], [[None, 2]]]),
+        ("#.#\n\n.#.\n\n7", drawn("#.#", ".#.")),
+        ("1,2\n3,4\n\n1656", [[[1, 2], [3, 4]]]),
+        ("Step 1\n1 2\n3 4\nt = 2\n5 6\n7 8\nSum: 9", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]),
+        ("x,y\n1,2\n3,4", [[[1, 2], [3, 4]]]),
+        ("My board,,\n1,2,3", [[[1, 2, 3]]]),
+        (
+            "0 [[1 2]\n [3 4]]\nat [0, 1]\n1 [[5 6]\n [7 8]]\n9",
+            [[[1, 2], [3, 4]], [[5, 6], [7, 8]]],
+        ),
+    ],
+    ids=repr,
+)
+def test_titles_and_answers_among_numbers(text, expected):
+    steps, (note,) = read(text)
+    assert (steps, note[:12]) == (expected, "skipped line")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        " o /###/###",
+        "  *  / *** /*****/  |  /  |  ",
+        "#######/# ABC #/#######",
+        "    [D]/[N] [C]/[Z] [M]",
+        "[]..[]/..[]../[][]..",
+        "XMAS/SAMX/MMMM",
+        "#/#/.",
+        "[.#]/]#.[/[[.]",
+        ",.,/.,,/,,.",
+    ],
+)
+def test_drawings_that_look_like_something_else(rows):
+    assert read("\n".join(row.rstrip() for row in rows.split("/"))) == (drawn(rows), [])
+
+
+@pytest.mark.parametrize("separator", ["", " ", ","])
+def test_a_cell_is_a_visible_character(separator):
+    dark, light = "\u2b1b\ufe0f", "\u2b1c\ufe0f"
+    grid = [[dark, light, dark], [light, "\U0001f7e5", light], [dark, dark, dark]]
+    assert read("\n".join(map(separator.join, grid))) == ([grid], [])
+
+
+PRINTERS = {
+    "print each": lambda steps: "\n".join(map(str, steps)),
+    "print all": str,
+    "repr each": lambda steps: "\n".join(map(repr, steps)),
+    "list of arrays": lambda steps: str(list(steps)),
+    "lists": lambda steps: "\n".join(str(step.tolist()) for step in steps),
+    "scalars": lambda steps: str([[list(row) for row in step] for step in steps]),
+    "pprint": lambda steps: pprint.pformat(steps.tolist(), width=20),
+    "json": lambda steps: json.dumps(steps.tolist(), indent=1),
+}
+CELLS = {
+    "?": st.booleans(),
+    "i2": st.integers(-999, 999),
+    "f8": st.integers(-40, 40).map(lambda quarters: quarters / 4),
+    "U1": st.sampled_from("#. ,[]'\"\\é\U0001f7e5"),
+}
+SHAPES = st.tuples(st.integers(1, 3), st.integers(1, 3), st.sampled_from([2, 3, 30]))
+
+
+@pytest.mark.parametrize("printer", PRINTERS)
+@given(steps=st.one_of(arrays(kind, SHAPES, elements=CELLS[kind]) for kind in CELLS))
+def test_printed_arrays_read_back(printer, steps):
+    assert read(PRINTERS[printer](steps)) == (steps.tolist(), [])
+
+
+@pytest.mark.parametrize(
+    ("format", "separator", "point"),
+    [
+        ("csv", ",", "."),
+        ("csv", ", ", "."),
+        ("semicolons", ";", ","),
+        ("tsv", "\t", ","),
+        ("spaces", "  ", "."),
+    ],
+)
+@given(steps=arrays("f8", SHAPES, elements=CELLS["f8"]), blank=st.booleans())
+def test_tables_read_back(format, separator, point, steps, blank):
+    def table(step):
+        return "\n".join(separator.join(f"{n:g}".replace(".", point) for n in row) for row in step)
+
+    text = f"\n{separator * blank}\n".join(map(table, steps))
+    assert read(text) == read(text, format) == (steps.tolist(), [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1,2,\n3,4,", "1,2,\n3,4", ",1,2\n,3,4", "1,2;\n3,4;", "1 2;\n3 4", '"1","2"\n"3","4"'],
+    ids=repr,
+)
+def test_marks_around_a_table(text):
+    assert read(text) == ([[[1, 2], [3, 4]]], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "expected"),
+    [
+        (",1,2\n3,4,", "csv", [[[None, 1, 2], [3, 4, None]]]),
+        ("1,250;2\n3;4", "semicolons", [[[1.25, 2], [3, 4]]]),
+        ("wall,air\nair,air", "csv", [[["wall", "air"], ["air", "air"]]]),
+        ("[['on', 'off']]", "arrays", [[["on", "off"]]]),
+        ("1 2\n  3", "chars", drawn("1 2/  3")),
+        ("12\n34\n\n13", "chars", drawn("12/34", "13")),
+    ],
+    ids=repr,
+)
+def test_two_readings_are_refused_until_the_format_is_given(text, format, expected):
+    with pytest.raises(UnclearError):
+        read(text)
+    assert read(text, format)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (str(np.zeros((40, 40), int)), "'...' stands for cells"),
+        ("[[1 2]\n [3 4]]\n[[1 2]\n [3", "line 4, column 1: '3' is in no whole row"),
+        ("[[1 2]\n [3 4]]\n[[1 2]\n", "line 3, column 1: this '[' is never closed"),
+        ("[[1 2]\n [3]]", "line 2, column 1: ragged"),
+        ("\x1b[2;1H#.\x1b[3;1H.#", "the cursor jumps"),
+        ("###\n#x\n###\n###", "line 2, column 1: ragged"),
+        ("# #" * 3000 + "\n#" * 9000, "9,001x9,000, past the limit"),
+        ("1,2\n3,oops", "line 2, column 3: 'oops'"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+def test_faults(text, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read(text)
+
+
+@pytest.mark.parametrize("step", ["1,2\n3,4\n\n", "[[1 2]\n [3 4]]\n"])
+def test_later_steps_are_not_read_until_they_are_wanted(step):
+    steps = parse_steps(step + step.replace("4", "?!"), pytest.fail)
+    assert next(steps).tolist() == [[1, 2], [3, 4]]
+    with pytest.raises(UnclearError):
+        next(steps)
+
+
+PIECES = [*"12#.a,; \t[]'\"\\\n\n\n\f\u0301", "\x1b[H", "step ", "1e999", "nan", "True", "\\ud83d"]
+
+
+@pytest.mark.parametrize("format", [None, *FORMATS])
+@given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
+def test_any_text_gives_grids_or_an_input_error(format, pieces):
+    try:
+        steps, _ = read("".join(pieces), format)
+    except InputError as error:
+        assert str(error).startswith("line ")
+    else:
+        assert all(np.ndim(step) == 2 and np.size(step) for step in steps)
