@@ -8,6 +8,10 @@ from ..options.declared import Options
 from .flags import add_input, add_options, given, input_of
 from .outputs import add_outputs, check_outputs, write_outputs
 
+_FORMATS = {
+    "life": "rle, cells, lif, grid",
+    "frames": "chars, csv, semicolons, tsv, spaces, arrays",
+}
 _EXAMPLES = {
     "day11": """examples:
   render day11
@@ -50,6 +54,8 @@ def configure(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
     parser.epilog = _EXAMPLES[command]
     add_input(parser)
+    if command in _FORMATS:
+        parser.add_argument("--format", metavar="NAME", help=f"of the text: {_FORMATS[command]}")
     add_outputs(parser, command)
     add_options(parser, Options.declared(command).values())
 
@@ -64,7 +70,9 @@ def execute(arguments: Namespace) -> int:
     if command == "frames":
         from ..readers.frames_file import read_steps
 
-        animation = package.animate(read_steps(arguments.input), **options)
+        animation = package.animate(read_steps(arguments.input, arguments.format), **options)
+    elif command == "life":
+        animation = package.life(arguments.input, format=arguments.format, **options)
     else:
         animation = getattr(package, command)(arguments.input, **options)
     write_outputs(animation, arguments)

@@ -10,7 +10,7 @@ from ..base.progress import progress
 from ..model.scene import Box, Scene, Style
 from ..options.declared import Options, listing_options
 from ..pipeline import Reel
-from ..solvers import life_patterns, life_rules
+from ..solvers import life_rules
 from . import sources
 from .automaton import Automaton, read_rule
 from .framing import drawn_steps
@@ -20,21 +20,18 @@ _STEPS_BETWEEN_CHECKS = 256
 
 
 @listing_options("life")
-def life(input: object = None, **options: Any) -> Animation:
+def life(input: object = None, *, format: str | None = None, **options: Any) -> Animation:
     """A pattern under Conway's Life, or under any two-state rule on a 3x3 neighbourhood.
 
-    `input` is the path or text of an RLE or .cells pattern, or an array of any backend; the
-    default is Bill Gosper's glider gun.
+    `input` is the path or text of a pattern, or an array of any backend; the default is Bill
+    Gosper's glider gun. `format` says what the text is: "rle", "cells", "lif" or "grid".
 
     >>> life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
     (4, 4)
     """
     chosen = Options.read("life", options)
     last = _DEFAULT_STEPS if chosen.frames is None else chosen.frames
-    if sources.is_array(input):
-        cells, own_rule = sources.checked(input, 1, "the pattern"), None
-    else:
-        cells, own_rule = sources.read(input, "life.rle", life_patterns.parse_pattern)
+    cells, own_rule = sources.read_pattern(input, format, last)
     rule = read_rule(own_rule or life_rules.CONWAY if chosen.rule is None else chosen.rule)
     automaton = Automaton(rule, sources.placed(cells, chosen, last))
     # A rule that turns whole regions over strobes as day 20 does, so it gets that pace.
