@@ -54,8 +54,8 @@ def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> An
 def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Animation:
     """A pattern under Conway's Life, or under any two-state rule on a 3x3 neighbourhood.
 
-    `input` is the path or text of an RLE or .cells pattern, or an array of any backend; the
-    default is Bill Gosper's glider gun.
+    `input` is the path or text of a pattern, or an array of any backend; the default is
+    Bill Gosper's glider gun.
 
     >>> life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
     (4, 4)

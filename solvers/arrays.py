@@ -37,7 +37,11 @@ def namespace(array: Array) -> Any:
 
 def is_array(value: object) -> bool:
     """Whether it is an array of some library, dense or sparse. A list is not."""
-    return any(hasattr(type(value), method) for method in _ARRAY_METHODS)
+    return is_array_type(type(value))
+
+
+def is_array_type(kind: type) -> bool:
+    return any(hasattr(kind, method) for method in _ARRAY_METHODS)
 
 
 def to_host(array: Array) -> NDArray[Any]:

@@ -50,6 +50,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [FILE] [options]"
     parser.epilog = _EXAMPLES[command]
     add_input(parser)
+    if command == "frames":
+        from ..readers.frames_file import FORMATS
+
+        parser.add_argument("--format", metavar="NAME", help=f"of the text: {', '.join(FORMATS)}")
     add_outputs(parser, command)
     add_options(parser, declared(command))
 
@@ -64,7 +68,7 @@ def execute(arguments: Namespace) -> int:
     if command == "frames":
         from ..readers.frames_file import read_steps
 
-        animation = api.animate(read_steps(arguments.input), **options)
+        animation = api.animate(read_steps(arguments.input, arguments.format), **options)
     else:
         animation = getattr(api, command)(arguments.input, **options)
     write_outputs(animation, outputs, arguments)

@@ -28,6 +28,7 @@ class Input(NamedTuple):
     random: tuple[int, int] | None = None
     seed: int | None = None
     rule: object = None
+    format: str | None = None
     range: tuple[float, float] | None = None
     backend: str = "auto"
     device: str | None = None

@@ -187,7 +187,11 @@ class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
 class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 
 
-class LifeKeywords(_Rule, _Drawing, _Shrink, _Blink, _Backend): ...
+class LifeKeywords(_Rule, _Drawing, _Shrink, _Blink, _Backend, total=False):
+    format: Annotated[
+        Literal["rle", "cells", "lif", "grid"] | None,
+        Option(values.text, "NAME", "what the pattern's text is: rle, cells, lif or grid"),
+    ]
 
 
 class AnimateKeywords(_Drawing, total=False):

@@ -172,13 +172,28 @@ def colours(value: Any) -> Colours:
         return Colours(keyed={key: colour(name) for key, name in value.items()})
     if len(items := listed(value)) > 1:
         return Colours(tuple(map(colour, items)))
+    return _named_map(value)
+
+
+def _named_map(value: Any) -> Colours:
+    import logging
+
     import cmap
 
+    def silence(_: object) -> bool:
+        return False
+
+    # For a name that several collections have, cmap makes its choice and then logs a warning.
+    (log := logging.getLogger("cmap")).addFilter(silence)
     try:
-        table = cmap.Colormap(cmap.Catalog()[str(value)].qualified_name).lut(256)
+        name = str(value)
+        entry = cmap.Catalog()[name.removesuffix("_r")]
+        table = cmap.Colormap(entry.qualified_name).lut(256)[:: -1 if name.endswith("_r") else 1]
     except (KeyError, ValueError):
         examples = "'black,gold', or a colour map such as viridis"
         raise Error(f"expected two or more colours, such as {examples}; not {value!r}") from None
+    finally:
+        log.removeFilter(silence)
     return Colours(
         tuple(colour(round(255 * level) for level in row[:3]) for row in table), is_map=True
     )

@@ -10,7 +10,7 @@ from ..model.grid import NOWHERE, Box, Cells, View
 from ..model.scene import Style
 from ..model.schedule import Schedule
 from ..options.groups import Input, Options
-from ..solvers import arrays, day20, life_patterns, life_rules
+from ..solvers import arrays, day20, life_rules
 from . import sources
 from .automaton import Automaton, read_rule
 from .framing import step_caption
@@ -46,10 +46,7 @@ class Life(Automaton):
 
 def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
     """The rule, and the pattern on its backend."""
-    if sources.is_array(source):
-        cells, own_rule = sources.checked(source, 1, "the pattern"), None
-    else:
-        cells, own_rule = sources.read(source, "life.rle", life_patterns.parse_pattern)
+    cells, own_rule = sources.read_pattern(source, given.format, last)
     rule = read_rule(own_rule or life_rules.CONWAY if given.rule is None else given.rule)
     return rule, sources.placed(cells, given, last)
 

@@ -3,12 +3,14 @@
 import operator
 from collections.abc import Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.errors import Error
+from ...base.graphemes import cells_of
 from ...solvers import arrays
 
 Rows: TypeAlias = list[list[Any]]
@@ -31,15 +33,11 @@ def form_of(cells: Any) -> Form:
         return _text(_lines(cells))
     if isinstance(cells, list | tuple):
         return _listed(cells)
-    if not is_array(type(cells)):
+    if not arrays.is_array(cells):
         raise Error(f"expected an array, rows, text, a set or a dict; not {type(cells).__name__}")
     if isinstance(cells, np.ndarray) and hasattr(cells, "mask") and np.ma.is_masked(cells):
         return _grid(cells)
     return _grid(on_host(cells))
-
-
-def is_array(kind: type) -> bool:
-    return any(hasattr(kind, name) for name in ("shape", "__array__", "__dlpack__"))
 
 
 def on_host(array: Any) -> NDArray[Any]:
@@ -51,7 +49,7 @@ def on_host(array: Any) -> NDArray[Any]:
 
 def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
     """With any library's 0-D arrays as Python values, since they hash by identity or not at all."""
-    kinds = {k for k in set(map(type, cells)) if is_array(k) and not issubclass(k, np.generic)}
+    kinds = {kind for kind in set(map(type, cells)) if _is_array_type(kind)}
     if not kinds:
         return cells
     return [
@@ -71,6 +69,11 @@ def place_of(key: Any) -> tuple[int, int]:
     return row, column
 
 
+@cache
+def _is_array_type(kind: type) -> bool:
+    return arrays.is_array_type(kind) and not issubclass(kind, np.generic)
+
+
 def _grid(array: NDArray[Any]) -> Form:
     if array.ndim != 2 or not array.size:
         raise Error(f"expected rows and columns, not shape {array.shape}")
@@ -83,10 +86,10 @@ def _grid(array: NDArray[Any]) -> Form:
 def _listed(rows: Sequence[Any]) -> Form:
     kinds = set(map(type, rows))
     if all(issubclass(kind, str) for kind in kinds):
-        if len(rows) > 1 and all(len(row) == 1 for row in rows):
+        if len(rows) > 1 and all(len(cells_of(row)) == 1 for row in rows):
             raise Error(_FLAT)
         return _text([row.rstrip("\r\n") for row in rows])
-    if any(map(is_array, kinds)):
+    if any(map(_is_array_type, kinds)):
         rows = [_row(row) for row in rows]
     width = _width_of(rows)
     if width == 2 and isinstance(rows, list) and all(issubclass(kind, tuple) for kind in kinds):
@@ -95,20 +98,23 @@ def _listed(rows: Sequence[Any]) -> Form:
 
 
 def _row(row: Any) -> Any:
-    if not is_array(type(row)):
+    if not arrays.is_array(row):
         return row
     return (row if isinstance(row, np.ndarray) else on_host(row)).tolist()
 
 
 def _text(rows: Sequence[str]) -> Form:
-    width = _width_of(rows)
-    return np.array(rows, str).view("U1").reshape(-1, width)
+    cells = rows if all(map(str.isascii, rows)) else list(map(cells_of, rows))
+    width = _width_of(cells)
+    if all(isinstance(row, str) for row in cells):
+        return np.array(cells, str).view("U1").reshape(-1, width)
+    return np.array(list(map(list, cells)))
 
 
 def _lines(text: str) -> list[str]:
     """Without the blank ends of a triple-quoted string. Spaces are cells."""
     rows = text.strip("\r\n").splitlines()
-    if len(rows) > 1 and rows[-1].isspace() and len(rows[-1]) != len(rows[-2]):
+    if len(rows) > 1 and rows[-1].isspace() and len(rows[-1]) != len(cells_of(rows[-2])):
         rows.pop()
     return rows
 
