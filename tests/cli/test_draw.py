@@ -1,7 +1,9 @@
 import re
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -87,3 +89,12 @@ def test_a_note_points_at_the_caller():
     with pytest.warns(render.Note) as notes:
         render.day11("02")
     assert notes[0].filename == __file__
+
+
+@pytest.mark.parametrize(("seconds_each", "notes"), [(1, 0), (40, 1)])
+def test_a_run_of_many_minutes_says_so_once(cli, monkeypatch, seconds_each, notes):
+    monkeypatch.setattr(
+        progress, "time", SimpleNamespace(monotonic=count(0, seconds_each).__next__)
+    )
+    said = cli("day11 --frames 99 --scale 1").err
+    assert len(re.findall(r"100 pictures will take about \d+ (minutes|hours)", said)) == notes

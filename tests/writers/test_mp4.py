@@ -7,6 +7,7 @@ from PIL import Image
 
 import render
 from outside import library
+from viewing import assert_same, ffmpeg_pictures
 
 
 @pytest.mark.parametrize(
@@ -45,3 +46,13 @@ def test_without_the_extra_one_line_says_how_to_get_it(cli, monkeypatch, tmp_pat
     monkeypatch.delitem(sys.modules, "render.writers.mp4", raising=False)
     assert "[video]" in cli("day11 -o a.gif -o a.mp4").refusal
     assert not list(tmp_path.iterdir())
+
+
+def test_plays_are_copied_and_counted(tmp_path):
+    library("imageio_ffmpeg")
+    animation = render.day11(frames=2, scale=2, no_caption=True, hold=0, loop=2000)
+    saved = animation.save(tmp_path / "a.mp4")
+    seen = ffmpeg_pictures(saved.path, animation.size)
+    assert (saved.seconds, len(seen), saved.bytes) == (600, 6000, saved.path.stat().st_size)
+    assert_same(seen[-3:], seen[:3])
+    assert [path.name for path in tmp_path.iterdir()] == ["a.mp4"]
