@@ -3,6 +3,7 @@
 from setuptools import Extension, setup
 
 SOURCES = {
+    "render.flash._sites": "render/flash/_sites.c",
     "render.writers._lzw": "render/writers/_lzw.c",
     "render.solvers.native._day11": "solvers/native/_day11.c",
     "render.solvers.native._day20": "solvers/native/_day20.c",

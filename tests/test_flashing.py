@@ -1,12 +1,16 @@
 """Clips built on either side of each threshold of WCAG 2.3.1."""
 
+import subprocess
+import sys
 import warnings
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import render
+from handmade import FOREVER, apng, gif, gif_frame, webp
 from render.model.themes import THEMES
 from render.publish import safety
 
@@ -137,3 +141,61 @@ def test_every_default_passes(tmp_path, theme):
 def test_slow_timing_is_not_looked_at(tmp_path, monkeypatch):
     monkeypatch.setattr(safety, "FlashCheck", pytest.fail)
     assert render.day20(frames=9).save(tmp_path / "a.gif").pictures == 10
+
+
+@pytest.mark.parametrize(("pictures_apart", "status"), [(59, 1), (60, 0)])
+def test_time_is_exact(cli, pictures_apart, status):
+    """From the first transition to the seventh. Sixtieths of 17 ms would make 59 over a second."""
+    turns = [1, 11, 21, 31, 41, 51, 1 + pictures_apart]
+    pictures = [
+        np.full((150, 150), 250 * (np.searchsorted(turns, n, "right") % 2) + n % 2, np.uint8)
+        for n in range(63)
+    ]
+    Path("a.png").write_bytes(apng(pictures, 1, 60))
+    assert cli("lint a.png").status == status
+
+
+@pytest.mark.parametrize(
+    ("disposal", "loop", "status"), [(1, b"", 0), (2, b"", 1), (3, b"", 1), (1, FOREVER, 1)]
+)
+def test_what_a_disposal_or_the_loop_uncovers_counts(cli, disposal, loop, status):
+    dot, square = gif_frame([[0]]), gif_frame(np.ones((150, 150)), 9, 9, disposal=disposal)
+    Path("a.gif").write_bytes(gif(200, 200, loop, *[dot, square] * (1 if loop else 5)))
+    assert cli("lint a.gif").status == status
+
+
+def blinking(*places):
+    return [gif_frame(np.full(shape, n % 2), *at) for n in range(20) for shape, at in places]
+
+
+DOT = (1, 1)
+VAST = {
+    "one dot": gif(8192, 8192, FOREVER, *blinking((DOT, (0, 0)))[:2]),
+    "far corners": gif(8192, 8192, FOREVER, *blinking((DOT, (0, 0)), (DOT, (8191, 8191)))),
+    "a cross": gif(8192, 8192, *blinking(((1, 8192), (4000, 0)), ((8192, 1), (0, 4000)))),
+    "many frames": gif(
+        8192, 8192, *[gif_frame([[1]], n, n, disposal=2) for n in range(0, 8192, 9)]
+    ),
+    "webp": webp(8192, 8192, [([[[255 * (n % 2)] * 4]], 0, 0, 2) for n in range(200)]),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's account of the process")
+@pytest.mark.parametrize("name", VAST)
+def test_a_vast_canvas_costs_only_what_is_drawn_on_it(tmp_path, name):
+    pytest.importorskip("render.flash._sites")
+    (path := tmp_path / "vast").write_bytes(VAST[name])
+    script = (
+        "import sys; from render.cli import main; main(['lint', sys.argv[1]]);"
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    out = subprocess.check_output([sys.executable, "-c", script, path], text=True, timeout=60)
+    assert "passes" in out
+    assert int(out.split()[-1]) < 400_000  # kB
+
+
+def test_a_small_file_of_vast_frames_is_refused(cli):
+    one = webp(4096, 4096, [(np.zeros((4096, 4096, 4)), 0, 0, 2)])
+    body = one[8:44] + one[44:] * 100
+    Path("a.webp").write_bytes(b"RIFF" + len(body).to_bytes(4, "little") + body)
+    assert "its frames hold 1,677,721,600 pixels" in cli("lint a.webp").refusal

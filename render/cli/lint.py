@@ -1,16 +1,23 @@
 """`render lint`: the flash check on anyone's animation."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
-from PIL import Image
+import numpy as np
 
 from ..base.errors import Error
 from ..base.limits import SAFE_MILLISECONDS
-from ..flash.meter import Finding, Meter
-from ..readers import Clip, open_clip
-from ..readers.clip import Pixels, pixels_of
+from ..flash.meter import Change, Layout, Meter, has_red
+from ..flash.wcag import FIELD_AREA, WorstSecond
+from ..model.scene import Box
+from ..readers import AnimationFile, open_file
+from ..readers.clip import Pixels
+
+_BLACK, _WHITE = 0, 255
+_PATIENCE = 2**27  # Pixels to follow, once a whole field flashes, in search of a faster second.
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     if arguments.file.is_dir():
         raise Error(f"{arguments.file}: a folder of PNGs has no timing to check")
-    worst = _worst_second(open_clip(arguments.file))
+    worst = _worst_second(open_file(arguments.file))
     if worst and worst.fails:
         print(f"{arguments.file}: fails: {worst}")
         print(f"remedy: slow it to {SAFE_MILLISECONDS}ms a picture, or lower the contrast or area")
@@ -31,29 +38,48 @@ def execute(arguments: Namespace) -> int:
     return 0
 
 
-def _worst_second(clip: Clip) -> Finding | None:
-    timings, see_through = [], False
-    for still in clip.stills():
-        timings.append(still.milliseconds or SAFE_MILLISECONDS)
-        see_through = see_through or bool(still.rgba[..., 3].min() < 255)
-    if len(timings) == 1 or min(timings) >= SAFE_MILLISECONDS:
+def _worst_second(file: AnimationFile) -> WorstSecond | None:
+    boxes, delays = zip(*((frame.box, frame.milliseconds) for frame in file.frames()), strict=True)
+    if len(delays) == 1 or min(delays) >= SAFE_MILLISECONDS:
+        deque(file.updates(), maxlen=0)  # A damaged file never passes.
         return None
-    # The page behind is unknown, so both extremes are tried.
-    findings = (_on_page(clip, page) for page in ([0, 255] if see_through else [None]))
-    return max(filter(None, findings), key=lambda finding: finding[:2], default=None)
+    # The page behind is unknown, so where it shows, both extremes are tried.
+    plays = _Plays(file, boxes)
+    on_black = _on_page(plays, _BLACK)
+    on_white = _on_page(plays, _WHITE) if plays.shows_the_page else None
+    return max(filter(None, [on_black, on_white]), key=lambda worst: worst[:2], default=None)
 
 
-def _on_page(clip: Clip, page: int | None) -> Finding | None:
-    def play() -> Iterator[tuple[Pixels, int]]:
-        for still in clip.stills():
-            shown = still.pixels
-            if page is not None:
-                under = Image.new("RGBA", shown.shape[::-1], (page, page, page, 255))
-                shown = pixels_of(Image.alpha_composite(under, Image.fromarray(still.rgba)))
-            yield shown, still.milliseconds or 0
+class _Plays:
+    """Each call plays the file once, as it would follow any earlier play."""
 
-    meter = Meter()
-    for shown in play():
-        meter.show(*shown)
-    meter.show_the_seam(play, clip.plays)
+    def __init__(self, file: AnimationFile, boxes: Sequence[Box]) -> None:
+        self.file = file
+        self.shows_the_page = boxes[0] != file.whole
+        self._ever_drawn = file.fewest(boxes)
+
+    def __call__(self) -> Iterator[Change]:
+        for number, (canvas, boxes, milliseconds) in enumerate(self.file.updates()):
+            changed = boxes if number else self._ever_drawn
+            patches = [(canvas[box.within(self.file.whole)], box) for box in changed]
+            self.shows_the_page = self.shows_the_page or not all(
+                _is_opaque(pixels) for pixels, _ in patches
+            )
+            yield patches, milliseconds or 0
+
+
+def _is_opaque(pixels: Pixels) -> bool:
+    return bool(np.bitwise_and.reduce(pixels, axis=None).tobytes()[3] == 255)
+
+
+def _on_page(play: _Plays, page: int) -> WorstSecond | None:
+    whole, patience = play.file.whole, _PATIENCE
+    sees_red = play.file.colours is None or has_red(play.file.colours)
+    meter = Meter((whole.height, whole.width), Layout(sees_red=sees_red), page=page)
+    for patches, milliseconds in chain(play(), meter.seam(play, play.file.plays)):
+        meter.show(patches, milliseconds)
+        if meter.worst and meter.worst.area == FIELD_AREA:
+            patience -= sum(pixels.size for pixels, _ in patches)
+            if patience <= 0:
+                break
     return meter.worst

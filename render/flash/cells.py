@@ -1,48 +1,74 @@
-"""The flash check on our own pictures. It follows cells, and turns to pixels where they flash."""
+"""The flash check on our own pictures. The caption's strokes are too thin to count."""
+
+from itertools import starmap
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..model.picture import Band
 from ..model.scene import Box, Cells
-from .meter import SAFE_AREA, SECOND, Finding, Light, Meter, Sites, largest_area, light_of
+from .meter import Change, Layout, Meter, has_red
+from .wcag import SAFE_AREA, SECOND, WorstSecond
 
 
-class CellCheck(Meter):
-    """Watches one play, until it fails. The caption's strokes are too thin to count."""
+class _Check:
+    """Watches one play, until it fails."""
+
+    def __init__(self, layout: Layout, plays: int | None) -> None:
+        self._layout, self._plays = layout, plays
+        self._meter: Meter | None = None
+        self._opening: list[tuple[NDArray[Any], Box, int]] = []
+
+    def add(self, cells: NDArray[Any], box: Box, milliseconds: int) -> None:
+        """The cells in the box that changed, which may be empty. The first covers the grid."""
+        if (meter := self._meter) is None:
+            meter = self._meter = Meter(cells.shape, self._layout, least=SAFE_AREA + 1)
+        if not meter.worst:
+            if meter.time <= SECOND and self._plays != 1:
+                self._opening.append((cells, box, milliseconds))
+            meter.show(*self._change(cells, box, milliseconds))
+
+    def close(self) -> WorstSecond | None:
+        """A second that fails, if there is one, counting the loop's seam."""
+        if (meter := self._meter) is None:
+            return None
+        for change in meter.seam(lambda: starmap(self._change, self._opening), self._plays):
+            if meter.worst:
+                break
+            meter.show(*change)
+        return meter.worst
+
+    def _change(self, cells: NDArray[Any], box: Box, milliseconds: int) -> Change:
+        return [(self._colours(cells), box)] if cells.size else [], milliseconds
+
+    def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
+        return cells
+
+
+class PixelCheck(_Check):
+    """For cells that are opaque RGBA pixels, packed in a uint32, each `zoom` pixels wide."""
+
+    def __init__(self, zoom: int, plays: int | None) -> None:
+        super().__init__(Layout(zoom), plays)
+
+
+class CellCheck(_Check):
+    """For cells that are shades. A tile's dots that are alike in every shade are one site."""
 
     def __init__(self, tiles: Cells, zoom: int, palette: Cells, plays: int | None) -> None:
         """`tiles` holds palette indices by shade, row and column; each is `zoom` pixels wide."""
-        super().__init__()
-        self._zoom, self._plays = zoom, plays
-        self._opening: list[tuple[Cells, int]] = []
-        sites, site_of_pixel = np.unique(tiles.reshape(len(tiles), -1), axis=1, return_inverse=True)
-        self._site_of_pixel = site_of_pixel.reshape(tiles.shape[1:])
-        self._site_areas = np.bincount(site_of_pixel.ravel()) * zoom**2
-        self._lights = light_of(palette[sites])
-        self.sees_red = bool(self._lights.is_red.any())
+        by_dot = np.ascontiguousarray(tiles.reshape(len(tiles), -1).T)
+        numbers: dict[bytes, int] = {}
+        looks = by_dot.view(f"V{len(tiles)}").ravel().tolist()
+        site_of_dot = np.array([numbers.setdefault(look, len(numbers)) for look in looks])
+        self._sites = np.frombuffer(b"".join(numbers), np.uint8).reshape(len(numbers), -1).T.copy()
+        # With one site to a cell, a shade can be its own palette index.
+        colours = palette[self._sites[:, 0]] if len(numbers) == 1 else palette
+        rgba = np.insert(colours, 3, 255, axis=1).tobytes()
+        sees_red = has_red(palette[np.bincount(self._sites.ravel()).nonzero()])
+        super().__init__(Layout(zoom, site_of_dot.reshape(tiles.shape[1:]), rgba, sees_red), plays)
 
-    def light(self, shades: Sites) -> Light:
-        return Light(*(table.take(shades, axis=0) for table in self._lights))
-
-    def area(self, directions: Sites, shape: tuple[int, ...]) -> int:
-        if np.count_nonzero(directions, axis=0) @ self._site_areas <= SAFE_AREA:
-            return 0
-        laid = directions.reshape(*shape, -1)[..., self._site_of_pixel].swapaxes(1, 2)
-        rows = laid.reshape(len(laid) * laid.shape[1], -1)
-        return largest_area(Band(rows, self._zoom).enlarged())
-
-    def add(self, cells: Cells, box: Box, milliseconds: int) -> None:
-        """The shades in the box that changed, which may be empty. The first covers the grid."""
-        whole = self._whole.copy() if self._opening else cells.copy()
-        whole[box.top : box.bottom, box.left : box.right] = cells
-        self._whole: Cells = whole
-        if self.time <= SECOND:
-            self._opening.append((whole, milliseconds))
-        if not (self.worst and self.worst.fails):
-            self.show(whole, milliseconds)
-
-    def close(self) -> Finding | None:
-        """A second that fails, if there is one, counting the loop's seam."""
-        if not (self.worst and self.worst.fails):
-            self.show_the_seam(lambda: self._opening, self._plays)
-        return self.worst if self.worst and self.worst.fails else None
+    def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
+        if self._sites.shape[1] == 1:
+            return cells
+        return self._sites.take(cells, axis=0).reshape(len(cells), -1)

@@ -1,200 +1,143 @@
-"""WCAG 2.3.1: no more than three flashes in any second, over more than a small area.
-
-Every pixel is followed on its own, because two halves flashing in turn have a steady mean.
-"""
+"""Finds the worst second of an animation, at the cost of what changes in it."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.colour import LUMINANCE_WEIGHTS, linear
-from ..model.scene import Cells
+from ..model.colour import linear
+from ..model.scene import Box, Cells
+from .area import FINE_SQUARE, counted, largest_area
+from .wcag import FIELD, FIELD_AREA, KINDS, RED_SHARE, SECOND, Milliseconds, WorstSecond
 
-Sites: TypeAlias = NDArray[Any]  # A value for each pixel, or for each group of equal pixels.
+try:
+    from ._sites import Sites
+except ImportError:
+    from .plain_sites import Sites
 
-SECOND = 1000
-TOO_MANY_TRANSITIONS = 7
-FIELD = 256, 341  # Rows and columns in ten degrees of vision.
-SAFE_AREA = FIELD[0] * FIELD[1] // 4
-_LEAST_CHANGE, _DARKER_SIDE_BELOW = 0.10, 0.80
-_RED_SHARE, _LEAST_RED_CHANGE = 0.8, 0.2
-_FINE_SQUARE = 3
+Patch: TypeAlias = tuple[NDArray[Any], Box]  # The colours of the sites in a box of cells.
+Change: TypeAlias = tuple[Collection[Patch], Milliseconds]
+
 _LINEAR = np.array([linear(level) for level in range(256)], np.float32)
-_TO_XYZ = np.array(
-    [[0.4124, 0.3576, 0.1805], LUMINANCE_WEIGHTS, [0.0193, 0.1192, 0.9505]], np.float32
-)
+_PIECE = 1024  # Pixels a side in which area is measured at once, so that memory stays small.
 
 
-class Light(NamedTuple):
-    luminance: Sites
-    is_red: Sites
-    chromaticity: Sites  # CIE 1976 u' + v'i, so that a distance is an absolute value.
+class Layout(NamedTuple):
+    """How a cell is drawn. Its sites lie side by side in a patch's row."""
+
+    zoom: int = 1
+    site_of_dot: NDArray[np.intp] = np.zeros((1, 1), np.intp)
+    palette: bytes = b""  # RGBA. Without one, colours are packed RGBA pixels.
+    sees_red: bool = True  # Following redness doubles the work, so it is off where nothing is red.
 
 
-def light_of(rgb: Cells) -> Light:
-    red, green, blue = (_LINEAR.take(rgb[..., channel]) for channel in range(3))
-    x, y, z = (r * red + g * green + b * blue for r, g, b in _TO_XYZ)
-    # A trace of white gives black a chromaticity.
-    total = x + 15 * y + 3 * z + 19.2e-9
-    chromaticity = np.empty(y.shape, np.complex64)
-    chromaticity.real, chromaticity.imag = (4 * x + 3.8e-9) / total, (9 * y + 9e-9) / total
-    return Light(y, (red > 0) & (red >= _RED_SHARE * (red + green + blue)), chromaticity)
-
-
-_PURE_RED = light_of(np.array([[255, 0, 0]], np.uint8)).chromaticity[0]
-
-
-class Finding(NamedTuple):
-    """The second in which the largest area flashes too often."""
-
-    area: int
-    transitions: int
-    kind: str
-    end: int  # Milliseconds from the start of the first play.
-
-    @property
-    def fails(self) -> bool:
-        return self.area > SAFE_AREA
-
-    @property
-    def share(self) -> str:
-        return f"{self.area / (4 * SAFE_AREA):.1%} of a {FIELD[1]}x{FIELD[0]} px field"
-
-    def __str__(self) -> str:
-        start = max(0, self.end - SECOND) / SECOND
-        return (
-            f"{self.transitions / 2:g} {self.kind} flashes from {start:.2f} s to {start + 1:.2f} s,"
-            f" over {self.share} (WCAG 2.3.1 allows 3 flashes, or 25%)"
-        )
-
-
-class _Brightness:
-    """Transitions are measured from peak to valley, however many pictures they take."""
-
-    kind = "general"
-
-    def __init__(self, first: Light) -> None:
-        self.low, self.high = first.luminance.copy(), first.luminance.copy()
-        self.direction = np.zeros(first.luminance.shape, np.int8)
-
-    def transitions(self, at: Sites, light: Light) -> Sites:
-        now, low, high, direction = light.luminance, self.low[at], self.high[at], self.direction[at]
-        rising = (now - low >= _LEAST_CHANGE) & (low < _DARKER_SIDE_BELOW) & (direction <= 0)
-        falling = (high - now >= _LEAST_CHANGE) & (now < _DARKER_SIDE_BELOW) & (direction >= 0)
-        turned: Sites = rising | falling
-        self.direction[at] = np.where(turned, rising.view(np.int8) - falling, direction)
-        self.low[at] = np.where(turned, now, np.minimum(low, now))
-        self.high[at] = np.where(turned, now, np.maximum(high, now))
-        return turned
-
-
-class _Redness:
-    kind = "red"
-
-    def __init__(self, first: Light) -> None:
-        self.extreme = first.chromaticity.copy()
-        self.direction = np.where(first.is_red, np.int8(1), np.int8(-1))
-
-    def transitions(self, at: Sites, light: Light) -> Sites:
-        now, extreme, direction = light.chromaticity, self.extreme[at], self.direction[at]
-        crossed = light.is_red != (direction > 0)
-        turned: Sites = crossed & (abs(now - extreme) > _LEAST_RED_CHANGE)
-        redder = abs(now - _PURE_RED) < abs(extreme - _PURE_RED)
-        self.extreme[at] = np.where(turned | (~crossed & (redder == light.is_red)), now, extreme)
-        self.direction[at] = np.where(turned, -direction, direction)
-        return turned
-
-
-class _Tally:
-    """How often each site has turned in the last second."""
-
-    def __init__(self, follower: _Brightness | _Redness) -> None:
-        self.follower = follower
-        self.recent: deque[tuple[int, Sites]] = deque()
-        self.counts = np.zeros(follower.direction.shape, np.uint8)
-
-    def add(self, at: Sites, light: Light, time: int) -> int:
-        """Returns the highest count among those sites."""
-        while self.recent and time - self.recent[0][0] >= SECOND:
-            self.counts -= self.recent.popleft()[1]
-        turned = np.zeros(self.counts.shape, np.uint8)
-        turned[at] = self.follower.transitions(at, light)
-        self.recent.append((time, turned))
-        self.counts += turned
-        return int(self.counts[at].max(initial=0))
+def has_red(rgb: Cells) -> bool:
+    red, green, blue = _LINEAR[rgb.reshape(-1, 3).T]
+    return bool(((red > 0) & (red >= RED_SHARE * (red + green + blue))).any())
 
 
 class Meter:
-    """Is shown pictures of pixels in turn, and remembers the worst second.
+    """Is shown what changes from picture to picture. Areas under `least` pixels are passed over."""
 
-    Only sites that changed are looked at. A subclass may be shown something other than pixels.
-    """
+    def __init__(
+        self, shape: tuple[int, ...], layout: Layout, least: int = 1, page: int = 0
+    ) -> None:
+        """`page` is the grey that shows through, also where the first picture has no patch."""
+        self._layout, self._least, self._whole = layout, least, Box(0, 0, *shape)
+        self._site_areas = np.bincount(layout.site_of_dot.ravel()) * layout.zoom**2
+        self._per_cell, self._largest_site = len(self._site_areas), int(self._site_areas.max())
+        self._cell_side = len(layout.site_of_dot) * layout.zoom
+        size = shape[0], shape[1] * self._per_cell
+        self._sites = Sites(*size, layout.palette, layout.sees_red, page, _LINEAR.tobytes())
+        self._recent: deque[tuple[Milliseconds, Box, Any]] = deque()  # Turns, and their expiry.
+        # For each kind, where the area may have grown since it was last measured.
+        self._unmeasured: tuple[set[Box], ...] = set(), set()
+        self._started = False
+        self.time: Milliseconds = 0
+        self.worst: WorstSecond | None = None
 
-    sees_red = True
-
-    def __init__(self) -> None:
-        self._tallies: list[_Tally] = []
-        self._previous: Sites = np.empty(0)
-        self.time = 0
-        self.worst: Finding | None = None
-
-    def light(self, pixels: Sites) -> Light:
-        return light_of(pixels[:, None].view(np.uint8))
-
-    def area(self, directions: Sites, shape: tuple[int, ...]) -> int:
-        return largest_area(directions.reshape(shape))
-
-    def show(self, picture: Sites, milliseconds: int) -> None:
-        sites = picture.ravel()
-        if self._tallies:
-            (at,) = (sites != self._previous).nonzero()
-            self._follow(at, self.light(sites[at]), picture.shape)
+    def show(self, patches: Collection[Patch], milliseconds: Milliseconds) -> None:
+        """Where patches overlap, they agree."""
+        if self._started:
+            self._follow(patches)
         else:
-            self._tallies.append(_Tally(_Brightness(first := self.light(sites))))
-            if self.sees_red:
-                self._tallies.append(_Tally(_Redness(first)))
-        self._previous = sites
+            self._started = True
+            for colours, box in patches:
+                self._sites.start(colours, box.top, box.left * self._per_cell)
         self.time += milliseconds
 
-    def _follow(self, at: Sites, light: Light, shape: tuple[int, ...]) -> None:
-        for tally in self._tallies:
-            if (most := tally.add(at, light, self.time)) >= TOO_MANY_TRANSITIONS:
-                flashing = tally.follower.direction * (tally.counts >= TOO_MANY_TRANSITIONS)
-                area = self.area(flashing, shape)
-                if area and (self.worst is None or (area, most) > self.worst[:2]):
-                    self.worst = Finding(area, most, tally.follower.kind, self.time)
-
-    def show_the_seam(
-        self, play: Callable[[], Iterable[tuple[Sites, int]]], plays: int | None
-    ) -> None:
-        """After one whole play: as much of the next ones as a second can reach."""
+    def seam(self, play: Callable[[], Iterable[Change]], plays: int | None) -> Iterator[Change]:
+        """What to show after one whole play: as much of the next ones as a second can reach."""
         end = self.time + SECOND
         for _ in range(1, plays or SECOND):
-            for shown in play():
+            for change in play():
                 if self.time > end:
                     return
-                self.show(*shown)
+                yield change
 
+    def _follow(self, patches: Collection[Patch]) -> None:
+        sites, recent, boxes, most = self._sites, self._recent, [], (0, 0)
+        while recent and recent[0][0] <= self.time:
+            _, box, turns = recent.popleft()
+            sites.forget(turns)
+            boxes.append(box)  # What stops flashing no longer balances its neighbours.
+        for colours, box in patches:
+            turns, (general, red) = sites.follow(colours, box.top, box.left * self._per_cell)
+            if turns:
+                recent.append((self.time + SECOND, box, turns))
+            if general or red:
+                most = max(most[0], general), max(most[1], red)
+                boxes.append(box)
+        for kind, flashing in enumerate(sites.flashing()):
+            if flashing * self._largest_site >= self._least:
+                self._unmeasured[kind].update(boxes)
+                if most[kind]:
+                    self._measure(kind, most[kind])
 
-def largest_area(direction: Sites) -> int:
-    """The most flashing pixels in any field, given the way each last turned (0: not flashing)."""
-    rising, falling = direction > 0, direction < 0
-    if rising.any() and falling.any():
-        rising, falling = rising & _clear_of(falling), falling & _clear_of(rising)
-    sums = np.pad(rising | falling, ((1, 0), (1, 0))).cumsum(1, np.int32).cumsum(0, np.int32)
-    rows, columns = (min(pair) for pair in zip(FIELD, direction.shape, strict=True))
-    strips = sums[rows:] - sums[:-rows]
-    return int((strips[:, columns:] - strips[:, :-columns]).max())
+    def _measure(self, kind: int, transitions: int) -> None:
+        ceiling = min(FIELD_AREA, self._sites.flashing()[kind] * self._largest_site)
+        for piece in self._pieces(self._unmeasured[kind]):
+            # An equal area is worse only if it flashes more often.
+            least = self._least + bool(self.worst and transitions <= self.worst.transitions)
+            if least <= ceiling and (area := self._area(kind, piece, least)):
+                self.worst, self._least = (
+                    WorstSecond(area, transitions, KINDS[kind], self.time),
+                    area,
+                )
+        self._unmeasured[kind].clear()
 
+    def _pieces(self, boxes: Iterable[Box]) -> Iterator[Box]:
+        """Boxes of cells that between them hold every field which one of those boxes affects."""
+        side = -(-_PIECE // self._cell_side)
+        rows, columns = (-(-(pixels + FINE_SQUARE) // self._cell_side) for pixels in FIELD)
+        corners: dict[tuple[int, int], Box] = {}  # Of such fields, by the square that they lie in.
+        for top, left, height, width in boxes:
+            reach = Box(top - rows, left - columns, height + rows + 2, width + columns + 2)
+            reach = reach.overlap(self._whole)
+            for y, x in product(
+                range(reach.top - reach.top % side, reach.bottom, side),
+                range(reach.left - reach.left % side, reach.right, side),
+            ):
+                part = reach.overlap(Box(y, x, side, side))
+                corners[y, x] = part.union(corners.get((y, x), part))
+        for top, left, height, width in corners.values():
+            yield Box(top, left, height + rows, width + columns).overlap(self._whole)
 
-def _clear_of(opposite: Sites) -> Sites:
-    """Pixels in some 3x3 square without `opposite`. The rest are a fine, balanced pattern."""
-
-    def any_in_square(mask: Sites) -> Sites:
-        across = mask[:, :-2] | mask[:, 1:-1] | mask[:, 2:]
-        return across[:-2] | across[1:-1] | across[2:]
-
-    return any_in_square(~any_in_square(np.pad(opposite, _FINE_SQUARE - 1)))
+    def _area(self, kind: int, piece: Box, least: int) -> int:
+        zoom, site_of_dot = self._layout.zoom, self._layout.site_of_dot
+        side, per_cell, rim = len(site_of_dot), self._per_cell, FINE_SQUARE - 1
+        top, left, height, width = around = piece.grown(rim, rim).overlap(self._whole)
+        found = self._sites.directions(kind, top, left * per_cell, height, width * per_cell)
+        directions = np.frombuffer(found, np.int8).reshape(height, -1)
+        if np.count_nonzero(directions) * self._largest_site < least:
+            return 0
+        if side > 1:
+            cells = directions.reshape(height, width, per_cell)
+            if np.count_nonzero(cells, axis=(0, 1)) @ self._site_areas < least:
+                return 0
+            directions = cells[..., site_of_dot].swapaxes(1, 2).reshape(height * side, -1)
+        inner, outer = (Box(*(side * cells for cells in box)) for box in (piece, around))
+        return largest_area(counted(directions, zoom)[inner.within(outer)], zoom, least)

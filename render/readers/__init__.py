@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
@@ -11,12 +12,13 @@ from PIL import Image
 from ..base import limits
 from ..base.errors import Error
 from ..base.png_chunks import SIGNATURE
-from .clip import Clip, DamageError, Still
+from .clip import Clip, DamageError, Pixels, Still
+from .frames import AnimationFile, Frame
 from .gif import open_gif
 from .png import open_png
 from .webp import open_webp
 
-__all__ = ["Clip", "Still", "open_clip"]
+__all__ = ["AnimationFile", "Clip", "Still", "open_clip", "open_file"]
 
 _DECODING_FAILURES = (
     OSError,
@@ -30,34 +32,40 @@ _DECODING_FAILURES = (
 
 
 def open_clip(path: Path) -> Clip:
+    return _open_folder(path) if path.is_dir() else open_file(path).clip()
+
+
+def open_file(path: Path) -> AnimationFile:
     """Any fault in the file is an `Error`, raised here or when its picture is reached."""
-    if path.is_dir():
-        return _open_folder(path)
     with path.open("rb") as file:
         start = file.read(64)
     with _naming_damage(path):
         if start.startswith(b"GIF8"):
-            clip = open_gif(path)
+            opened = open_gif(path)
         elif start.startswith(SIGNATURE):
-            clip = open_png(path)
+            opened = open_png(path)
         elif start.startswith(b"RIFF") and start[8:12] == b"WEBP":
-            clip = open_webp(path)
+            opened = open_webp(path)
         elif start.startswith(b"version https://git-lfs"):
             raise DamageError("it is a Git LFS pointer, not the file itself; run git lfs pull")
         else:
             raise DamageError("it is not a GIF, PNG or WebP file" if start else "it is empty")
 
-    def stills() -> Iterator[Still]:
+    def drawn(frame: Frame, area: Pixels) -> None:
+        with _naming_damage(path):
+            frame.draw(area)
+
+    def frames() -> Iterator[Frame]:
         count = 0
         with _naming_damage(path):
-            for count, still in enumerate(clip.stills(), start=1):
+            for count, frame in enumerate(opened.frames(), start=1):
                 if count > limits.PICTURES:
                     raise DamageError(f"it is past the limit of {limits.PICTURES:,} pictures")
-                yield still
+                yield frame._replace(draw=partial(drawn, frame))
             if not count:
                 raise DamageError("it has no pictures")
 
-    return Clip(stills, clip.plays)
+    return opened._replace(frames=frames)
 
 
 def _open_folder(folder: Path) -> Clip:

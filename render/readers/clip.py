@@ -1,6 +1,7 @@
 """An animation as a viewer sees it, whatever file it came from."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 Pixels: TypeAlias = NDArray[np.uint32]  # RGBA bytes as one number; 0 wherever alpha is 0.
+Milliseconds: TypeAlias = int | Fraction  # An APNG's delay may be a sixtieth of a second.
 
 
 class DamageError(ValueError):
@@ -21,7 +23,7 @@ class DamageError(ValueError):
 
 class Still(NamedTuple):
     pixels: Pixels
-    milliseconds: int | None  # None where there is no timing.
+    milliseconds: Milliseconds | None  # None where there is no timing.
     step: int | None = None  # Known in our own animations.
 
     @property
@@ -35,6 +37,16 @@ class Clip(NamedTuple):
     # Only our own animations know the cell at a row and column of pixels, and what it shows.
     locate: Callable[[int, int], str] | None = None
     meaning: Callable[[Pixels, int, int], str | None] | None = None
+    is_rounded: bool = False  # Whether its delays stand for any that round to them.
+
+    def rounded(self) -> "Clip":
+        """With delays in whole milliseconds."""
+
+        def stills() -> Iterator[Still]:
+            for still in self.stills():
+                yield still._replace(milliseconds=still.milliseconds and round(still.milliseconds))
+
+        return self._replace(stills=stills, is_rounded=True)
 
 
 def packed(rgba: Cells) -> Pixels:
@@ -61,9 +73,11 @@ def pixels_of(image: "Image.Image") -> Pixels:
     return packed(rgba) if image.has_transparency_data else rgba.view(np.uint32)[..., 0]
 
 
-def as_played(milliseconds: float) -> int:
+def as_played(milliseconds: Milliseconds) -> Milliseconds:
     """Browsers show a delay of 10 ms or less for 100 ms."""
-    return 100 if milliseconds <= 10 else round(milliseconds)
+    if round(milliseconds) <= 10:
+        return 100
+    return int(milliseconds) if milliseconds.denominator == 1 else milliseconds
 
 
 def check_size(width: int, height: int) -> None:

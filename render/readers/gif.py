@@ -1,55 +1,77 @@
 """GIF, composited as browsers do it.
 
 Pillow decodes each rectangle but not the whole: it disposes to the background colour where
-browsers dispose to transparency, and takes a file cut between frames for a shorter one.
+browsers dispose to transparency, and lets any frame enlarge the canvas, not just the first.
 """
 
 import io
 import struct
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from .clip import Clip, DamageError, Pixels, Still, as_played, check_size, opaque, read_exactly
+from ..base.limits import COLOURS
+from ..model.scene import Box
+from .clip import DamageError, Pixels, as_played, check_size, opaque, read_exactly
+from .frames import AnimationFile, Disposal, Frame, strips
 
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
-_TO_TRANSPARENT, _TO_PREVIOUS = 2, 3
+_BLACK = bytes(3)  # For an index past the end of the palette, if there is one at all.
+_IMAGE, _CONTROL = b",", b"!\xf9"
+# Browsers read 4 as 3.
+_DISPOSALS = {2: Disposal.TO_TRANSPARENT, 3: Disposal.TO_PREVIOUS, 4: Disposal.TO_PREVIOUS}
 _LOOP_BLOCKS = (b"\x0bNETSCAPE2.0\x03\x01", b"\x0bANIMEXTS1.0\x03\x01")
 
 
 class _Block(NamedTuple):
     kind: bytes
     fields: bytes
-    palette: Pixels | None = None
+    palette: bytes = b""
     data: bytes = b""
 
 
-def open_gif(path: Path) -> Clip:
+def open_gif(path: Path) -> AnimationFile:
     plays: int | None = 1
-    for block in _blocks(path):
+    blocks, first = _blocks(path), None
+    screen = next(blocks)
+    palettes = {screen.palette}
+    for block in blocks:
         if block.kind == b"!\xff" and block.fields.startswith(_LOOP_BLOCKS):
             (repeats,) = struct.unpack_from("<H", block.fields, len(_LOOP_BLOCKS[0]))
             plays = repeats + 1 if repeats else None
-    return Clip(lambda: _stills(path), plays)
+        elif block.kind == _IMAGE:
+            first = first or _box(block)
+            palettes.add(block.palette)
+    width, height = struct.unpack_from("<HH", screen.fields)
+    whole = Box(0, 0, height, width).union(first or Box(0, 0, 0, 0))
+    check_size(whole.width, whole.height)
+    colours = np.frombuffer(b"".join([_BLACK, *palettes]), np.uint8).reshape(-1, 3)
+    return AnimationFile(whole, partial(_frames, path, whole), plays, colours)
 
 
 def _blocks(path: Path) -> Iterator[_Block]:
     with path.open("rb") as file:
         screen = read_exactly(file, 13)[6:]
-        check_size(*struct.unpack_from("<HH", screen))
         yield _Block(b"screen", screen, _palette(file, screen[4]))
-        while (introducer := read_exactly(file, 1)) != b";":
+        frame_is_due = True
+        # Some encoders pad between blocks. Browsers take any other byte, or none, for the trailer.
+        while (introducer := file.read(1)) in (b"!", _IMAGE, b"\0"):
             if introducer == b"!":
-                yield _Block(introducer + read_exactly(file, 1), _sub_blocks(file))
-            elif introducer == b",":
-                fields = read_exactly(file, 9)
+                kind = introducer + read_exactly(file, 1)
+                frame_is_due |= kind == _CONTROL
+                yield _Block(kind, _sub_blocks(file))
+            elif introducer == _IMAGE:
+                frame_is_due, fields = False, read_exactly(file, 9)
                 palette = _palette(file, fields[8])
                 yield _Block(introducer, fields, palette, read_exactly(file, 1) + _sub_blocks(file))
-            elif introducer != b"\0":  # Some encoders pad between blocks.
-                raise DamageError(f"it is corrupt at byte {file.tell():,}")
+        if frame_is_due and introducer != b";":
+            raise DamageError(
+                f"it is corrupt at byte {file.tell():,}" if introducer else "it is truncated"
+            )
 
 
 def _sub_blocks(file: BinaryIO) -> bytes:
@@ -59,44 +81,45 @@ def _sub_blocks(file: BinaryIO) -> bytes:
     return b"".join(parts)
 
 
-def _palette(file: BinaryIO, flags: int) -> Pixels | None:
-    if not flags & _HAS_PALETTE:
-        return None
-    rgb = np.frombuffer(read_exactly(file, 6 << (flags & 7)), np.uint8).reshape(-1, 3)
-    return opaque(rgb)
+def _palette(file: BinaryIO, flags: int) -> bytes:
+    return read_exactly(file, 6 << (flags & 7)) if flags & _HAS_PALETTE else b""
 
 
-def _stills(path: Path) -> Iterator[Still]:
+def _box(image: _Block) -> Box:
+    left, top, width, height = struct.unpack_from("<4H", image.fields)
+    return Box(top, left, height, width)
+
+
+def _frames(path: Path, whole: Box) -> Iterator[Frame]:
     blocks = _blocks(path)
     screen = next(blocks)
-    canvas = np.zeros(struct.unpack_from("<HH", screen.fields)[::-1], np.uint32)
     control = no_control = (0, 0, 0)
     for block in blocks:
-        if block.kind == b"!\xf9":
+        if block.kind == _CONTROL:
             control = struct.unpack_from("<xBHB", block.fields)
-        elif block.kind == b",":
+        elif block.kind == _IMAGE:
             (flags, delay, transparent), control = control, no_control
-            left, top, width, height = struct.unpack_from("<4H", block.fields)
-            area = np.s_[top : top + height, left : left + width]
-            shown = canvas.copy()
-            rows, columns = shown[area].shape
-            indices = _indices(block, width, height)[:rows, :columns]
-            palette = screen.palette if block.palette is None else block.palette
-            drawn = indices != transparent if flags & 1 else True
-            if palette is None or indices.max(initial=0, where=drawn) >= len(palette):
-                raise DamageError("it is corrupt: a pixel has no colour in the palette")
-            np.copyto(shown[area], palette.take(indices, mode="clip"), where=drawn)
-            yield Still(shown, as_played(10 * delay))
-            disposal = flags >> 2 & 7
-            if disposal == _TO_TRANSPARENT:
-                canvas = shown.copy()
-                canvas[area] = 0
-            elif disposal not in (_TO_PREVIOUS, _TO_PREVIOUS + 1):  # Browsers read 4 as 3.
-                canvas = shown
+            palette = block.palette or screen.palette
+            draw = partial(_draw, block, palette, transparent if flags & 1 else None)
+            disposal = _DISPOSALS.get(flags >> 2 & 7, Disposal.KEEP)
+            yield Frame(_box(block).overlap(whole), draw, as_played(10 * delay), disposal)
 
 
-def _indices(block: _Block, width: int, height: int) -> Pixels:
+def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) -> None:
+    colours = opaque(
+        np.frombuffer(palette + _BLACK * COLOURS, np.uint8, 3 * COLOURS).reshape(-1, 3)
+    )
+    if transparent is not None:
+        colours[transparent] = 0
+    for rows, strip in strips(area, _decode(block)):
+        indices = np.asarray(strip)
+        rows *= transparent is not None and indices == transparent
+        rows |= colours.take(indices, mode="clip")
+
+
+def _decode(block: _Block) -> Image.Image:
+    _, _, height, width = _box(block)
     check_size(width, height)
     screen = struct.pack("<6sHH3x", b"GIF89a", width, height)
-    place = struct.pack("<c4xHHB", b",", width, height, block.fields[8] & _INTERLACED)
-    return np.asarray(Image.open(io.BytesIO(screen + place + block.data + b";"), formats=["GIF"]))
+    place = struct.pack("<c4xHHB", _IMAGE, width, height, block.fields[8] & _INTERLACED)
+    return Image.open(io.BytesIO(screen + place + block.data + b";"), formats=["GIF"])

@@ -4,21 +4,36 @@ import io
 import struct
 import zlib
 from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ..base.png_chunks import SIGNATURE, chunk
-from .clip import Clip, DamageError, Pixels, Still, as_played, check_size, pixels_of, read_exactly
+from ..model.scene import Box
+from .clip import DamageError, Pixels, Still, as_played, check_size, pixels_of, read_exactly
+from .frames import AnimationFile, Disposal, Frame, strips
 
-_TO_TRANSPARENT, _TO_PREVIOUS = 1, 2
+_DISPOSALS = {1: Disposal.TO_TRANSPARENT, 2: Disposal.TO_PREVIOUS}
+_GREY, _RGB = 0, 2
 
 
-def open_png(path: Path) -> Clip:
-    found = {kind: data for kind, data in chunks(path) if kind == b"acTL"}
-    plays = struct.unpack(">II", found[b"acTL"])[1] if found else 0
-    return Clip(lambda: _stills(path), plays or None)
+class _Format(NamedTuple):
+    header: bytes  # What follows the size: depth, colour type, compression, filter and interlace.
+    palette: bytes
+    transparency: bytes
+
+
+def open_png(path: Path) -> AnimationFile:
+    found = {kind: data for kind, data in chunks(path) if kind in (b"IHDR", b"acTL")}
+    width, height = struct.unpack_from(">II", found[b"IHDR"])
+    plays = struct.unpack(">II", found[b"acTL"])[1] if b"acTL" in found else 0
+    whole = Box(0, 0, height, width)
+    return AnimationFile(whole, partial(_frames, path, whole), plays or None)
 
 
 def chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
@@ -53,37 +68,58 @@ def _rectangles(path: Path) -> Iterator[tuple[dict[bytes, bytes], bytes]]:
         raise DamageError(f"it is corrupt: it has {count} of its {promised} frames")
 
 
-def _stills(path: Path) -> Iterator[Still]:
-    canvas = None
+def _frames(path: Path, whole: Box) -> Iterator[Frame]:
     for latest, data in _rectangles(path):
-        size = struct.unpack_from(">II", latest[b"IHDR"])
+        form = _Format(latest[b"IHDR"][8:], latest.get(b"PLTE", b""), latest.get(b"tRNS", b""))
         if b"acTL" not in latest:
-            yield Still(_decode(latest, size, data), None)
+            yield Frame(whole, partial(_draw, form, data, False), None)
             return
         width, height, left, top, delay, unit, disposal, blend = struct.unpack(
             ">4x4I2H2B", latest[b"fcTL"]
         )
-        if left + width > size[0] or top + height > size[1]:
+        box = Box(top, left, height, width)
+        if box.overlap(whole) != box or not width * height:
             raise DamageError("it is corrupt: a frame lies outside the canvas")
-        canvas = np.zeros(size[::-1], np.uint32) if canvas is None else canvas
-        area = np.s_[top : top + height, left : left + width]
-        shown = part = _decode(latest, (width, height), data)
-        if blend or part.shape != canvas.shape:
-            shown = canvas.copy()
-            shown[area] = _over(part, canvas[area]) if blend else part
-        yield Still(shown, as_played(1000 * delay / (unit or 100)))
-        if disposal == _TO_TRANSPARENT:
-            canvas = shown.copy()
-            canvas[area] = 0
-        elif disposal != _TO_PREVIOUS:
-            canvas = shown
+        milliseconds = as_played(Fraction(1000 * delay, unit or 100))
+        draw = partial(_draw, form, data, blend)
+        yield Frame(box, draw, milliseconds, _DISPOSALS.get(disposal, Disposal.KEEP))
 
 
-def _decode(latest: dict[bytes, bytes], size: tuple[int, ...], data: bytes) -> Pixels:
-    header = chunk(b"IHDR", struct.pack(">II", *size) + latest[b"IHDR"][8:])
-    colours = b"".join(chunk(kind, latest[kind]) for kind in (b"PLTE", b"tRNS") if kind in latest)
-    still = SIGNATURE + header + colours + chunk(b"IDAT", data) + chunk(b"IEND")
-    return pixels_of(Image.open(io.BytesIO(still), formats=["PNG"]))
+def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
+    image = _decode(form, area.shape, data)
+    shown, top = _shown(form, image, data), 0
+    for rows, strip in strips(area, image):
+        pixels = pixels_of(strip)
+        if shown is not None:
+            pixels = pixels * shown[top : top + len(rows)]
+        rows[:] = _over(pixels, rows) if blend else pixels
+        top += len(rows)
+
+
+def _decode(form: _Format, shape: tuple[int, ...], data: bytes) -> Image.Image:
+    parts = [SIGNATURE, chunk(b"IHDR", struct.pack(">II", *shape[::-1]) + form.header)]
+    if form.palette:
+        parts.append(chunk(b"PLTE", form.palette))
+    if form.transparency and form.header[1] not in (_GREY, _RGB):
+        parts.append(chunk(b"tRNS", form.transparency))
+    still = b"".join([*parts, chunk(b"IDAT", data), chunk(b"IEND")])
+    return Image.open(io.BytesIO(still), formats=["PNG"])
+
+
+def _shown(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] | None:
+    """Where it is not the transparent colour, if it has one. Pillow compares only at 8 bits."""
+    depth, colour_type, *_, interlace = form.header
+    if not form.transparency or colour_type not in (_GREY, _RGB):
+        return None
+    key = np.frombuffer(form.transparency, ">u2", count=1 if colour_type == _GREY else 3)
+    samples = np.atleast_3d(np.asarray(image.convert("L") if depth == 1 else image))
+    if depth < 16:
+        key = (key * (255 // (2**depth - 1))).astype(np.uint8)
+    elif colour_type == _RGB:  # Pillow keeps the high bytes. Read backwards, it keeps the low.
+        low = Image.frombytes("RGB", image.size, data, "zip", "RGB;16L", interlace)
+        samples = samples.astype(np.uint16) << 8 | np.asarray(low)
+    shown: NDArray[np.bool_] = (samples != key).any(axis=2)
+    return shown
 
 
 def _over(above: Pixels, below: Pixels) -> Pixels:

@@ -1,0 +1,1 @@
+from .plain_sites import Sites as Sites
