@@ -10,6 +10,7 @@ from statistics import mode
 from typing import NamedTuple, TypeAlias
 
 from ..readers import Clip, Still
+from ..readers.clip import Milliseconds
 from .tolerance import Tolerance
 
 _MOST_TO_SEARCH = 4000  # The search can be quadratic.
@@ -20,8 +21,8 @@ class Entry(NamedTuple):
 
     digest: bytes
     number: int
-    start: int | None
-    milliseconds: int | None
+    start: Milliseconds | None
+    milliseconds: Milliseconds | None
     step: int | None  # None unless the animation is ours.
 
 
@@ -38,7 +39,8 @@ Block: TypeAlias = tuple[Sequence[Entry], Sequence[Entry]]
 
 
 def entries(stills: Iterable[Still]) -> list[Entry]:
-    found, time = [], 0
+    found = []
+    time: Milliseconds = 0
     for number, (pixels, milliseconds, step) in enumerate(stills):
         digest = hashlib.sha1(pixels.data, usedforsecurity=False).digest()
         start = time if milliseconds else None
@@ -73,7 +75,7 @@ def _merged(frames: list[Entry]) -> list[Entry]:
     ]
 
 
-def _split(frames: list[Entry], usual: int) -> list[Entry]:
+def _split(frames: list[Entry], usual: Milliseconds) -> list[Entry]:
     """Undoes an encoder's merging of two equal frames, as when one between them was dropped."""
     doubled = (
         [e._replace(milliseconds=usual)] * 2 if e.milliseconds == 2 * usual else [e] for e in frames

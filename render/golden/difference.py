@@ -23,6 +23,8 @@ class Finding(NamedTuple):
 
 
 def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference | None":
+    if expected.is_rounded or actual.is_rounded:
+        expected, actual = expected.rounded(), actual.rounded()
     return (
         None
         if look_the_same(expected, actual, tolerance)
@@ -90,7 +92,8 @@ class Difference:
             yield self._pixels()
         if pairs := self._pairs.get("retimed"):
             was, now = (entry.milliseconds for entry in pairs[0])
-            change = f"expected {was} ms, got {now} ms" + ", as if repeated" * (now == 2 * was)
+            change = f"expected {float(was):.8g} ms, got {float(now):.8g} ms"
+            change += ", as if repeated" * (now == 2 * was)
             yield _finding("timing", pairs, "retimed", f"{name(pairs[0][1])}: {change}")
         if self._have_timing and self.expected.plays != self.actual.plays:
             yield Finding("loop", f"expected {_plays(self.expected)}, got {_plays(self.actual)}")
@@ -127,7 +130,7 @@ def name(entry: Entry) -> str:
     if entry.step is not None:
         return f"step {entry.step}"
     return f"frame {entry.number}" + (
-        "" if entry.start is None else f" at {entry.start / 1000:g} s"
+        "" if entry.start is None else f" at {float(entry.start / 1000):g} s"
     )
 
 

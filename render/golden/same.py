@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from ..readers import Clip, Still
+from ..readers.clip import Milliseconds
 from .tolerance import Tolerance
 
 
@@ -30,7 +31,7 @@ def look_the_same(expected: Clip, actual: Clip, tolerance: Tolerance) -> bool:
 def _same_at_every_moment(
     left: Iterator[Still], right: Iterator[Still], tolerance: Tolerance
 ) -> bool:
-    lead = 0  # How much later the left picture ends than the right one.
+    lead: Milliseconds = 0  # How much later the left picture ends than the right one.
     a = b = None
     while True:
         next_left, next_right = lead <= 0, lead >= 0

@@ -76,11 +76,11 @@ def report_items(difference: Difference, title: str) -> Iterator[dict[str, Any]]
         spent += sum(map(len, pictures.values()))
         verdict = ", ".join(faults).replace("changed", f"{count:,} px changed") or "the same"
         if moment.expected and "retimed" in faults:
-            verdict += f" from {moment.expected.milliseconds} to {entry.milliseconds} ms"
+            verdict += f" from {_delay(moment.expected)} to {_delay(entry)} ms"
         yield {
             "caption": f"{name(entry)}: {verdict}",
             "differs": bool(faults),
-            "milliseconds": entry.milliseconds or PREVIEW_MILLISECONDS,
+            "milliseconds": round(entry.milliseconds or PREVIEW_MILLISECONDS),
             **pictures,
         }
 
@@ -101,7 +101,11 @@ def _on_one_canvas(moment: Moment) -> list[Pixels]:
 def _label(entry: Entry | None) -> str:
     if entry is None:
         return "no such picture"
-    return f"{name(entry)}, {entry.milliseconds} ms" if entry.milliseconds else name(entry)
+    return f"{name(entry)}, {_delay(entry)} ms" if entry.milliseconds else name(entry)
+
+
+def _delay(entry: Entry) -> str:
+    return f"{float(entry.milliseconds or 0):.8g}"
 
 
 def _image(pixels: Pixels) -> Image.Image:

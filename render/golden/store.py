@@ -38,7 +38,7 @@ def read_stored(path: Path) -> Clip:
         raise Error(f"{path}: this golden has format {version}; it needs a newer gridreel")
     if is_untimed(path):
         return Clip(lambda: (still._replace(milliseconds=None) for still in clip.stills()))
-    return clip
+    return clip.rounded() if mark_of(path) else clip
 
 
 def is_untimed(path: Path) -> bool:
@@ -75,7 +75,7 @@ def write_golden(clip: Clip, path: Path) -> None:
 
 def _wholes(clip: Clip) -> Iterator[_Whole]:
     for still in clip.stills():
-        milliseconds = still.milliseconds or PREVIEW_MILLISECONDS
+        milliseconds = round(still.milliseconds or PREVIEW_MILLISECONDS)
         pieces = -(-milliseconds // _LONGEST_DELAY)
         for piece in range(pieces):
             yield _Whole([Band(still.pixels, 1)], (milliseconds + piece) // pieces)
