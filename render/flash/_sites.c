@@ -15,14 +15,19 @@ enum {
     BLOCK = 64,
     TOO_MANY_TRANSITIONS = 7,
     CACHE_BITS = 12,
+    CACHE_LINE = 64,
+    AHEAD = 4,      /* Blocks to prefetch: a large picture's tallies outgrow the cache. */
+    FAR_AHEAD = 16, /* The same, where a block takes less time. */
     WORTH_A_THREAD = 1 << 14, /* Sites. For fewer, winning the GIL back costs too much. */
 };
 
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
 #define MAY_HAVE_AVX2
 #define INLINE static inline __attribute__((always_inline))
+#define PREFETCH __builtin_prefetch
 #else
 #define INLINE static inline
+#define PREFETCH (void)
 #endif
 
 typedef struct {
@@ -185,10 +190,10 @@ INLINE uint64_t count_turns(Tally *tally, const int32_t *turns) {
 }
 
 static void uncount_turns(Tally *tally, uint64_t bits) {
-    uint64_t counts[8];
-    memcpy(counts, tally->count, BLOCK);
-    for (int word = 0; word < 8; word++) counts[word] -= bits >> word & 0x0101010101010101u;
-    memcpy(tally->count, counts, BLOCK);
+    union { uint64_t words[8]; uint8_t bytes[BLOCK]; } copies, masks;
+    for (int word = 0; word < 8; word++)
+        copies.words[word] = bits, masks.words[word] = 0x0101010101010101u << word;
+    for (int i = 0; i < BLOCK; i++) tally->count[i] -= (copies.bytes[i] & masks.bytes[i]) != 0;
 }
 
 INLINE uint8_t most_among_changed(const Tally *tally, const uint8_t *before, const uint8_t *after,
@@ -210,6 +215,9 @@ INLINE uint8_t most_among_changed(const Tally *tally, const uint8_t *before, con
 INLINE int follow_block(Sites *sites, Patch *patch, size_t block, const uint8_t *before,
                         const uint8_t *after, Py_ssize_t site_bytes) {
     if (!sites->tallies[block] && !(sites->tallies[block] = new_tallies(sites, before))) return 0;
+    const char *soon = (const char *)sites->tallies[block + AHEAD];
+    for (size_t at = 0; soon && at < sites->kinds * sizeof(Tally); at += CACHE_LINE)
+        PREFETCH(soon + at);
     Lights now;
     look_up(sites, after, site_bytes, &now);
     Turns found = {block, {0, 0}};
@@ -342,8 +350,10 @@ static PyObject *forget(PyObject *self, PyObject *record) {
         if (turns.block >= (size_t)(sites->rows * sites->blocks_across) ||
             !sites->tallies[turns.block])
             return PyErr_Format(PyExc_ValueError, "these are the turns of other sites");
+        const Tally *soon = sites->tallies[turns.block + FAR_AHEAD];
         for (int kind = 0; kind < sites->kinds; kind++) {
             Tally *tally = &sites->tallies[turns.block][kind];
+            if (soon) PREFETCH(soon[kind].count), PREFETCH(&soon[kind].flashing);
             if (!turns.turned[kind]) continue;
             uncount_turns(tally, turns.turned[kind]);
             if (tally->flashing) recount(sites, kind, tally);
@@ -370,8 +380,9 @@ static PyObject *directions(PyObject *self, PyObject *arguments) {
     char *out = memset(PyBytes_AsString(result), 0, height * width);
     for (Py_ssize_t row = 0; row < height; row++)
         for (Py_ssize_t column = left - left % BLOCK; column < left + width; column += BLOCK) {
-            const Tally *tally = sites->tallies[(top + row) * sites->blocks_across + column / BLOCK];
-            if (!tally || !(tally += kind)->flashing) continue;
+            size_t block = (top + row) * sites->blocks_across + column / BLOCK;
+            if (!sites->tallies[block] || !sites->tallies[block][kind].flashing) continue;
+            const Tally *tally = &sites->tallies[block][kind];
             int8_t ways[BLOCK];
             for (int i = 0; i < BLOCK; i++)
                 ways[i] = tally->direction[i] & -(tally->count[i] >= TOO_MANY_TRANSITIONS);
@@ -399,7 +410,8 @@ static PyObject *new_sites(PyTypeObject *type, PyObject *arguments, PyObject *ke
     int rows, columns, sees_red;
     unsigned char page;
     PyObject *palette, *linear;
-    if (!PyArg_ParseTuple(arguments, "iiSpbS", &rows, &columns, &palette, &sees_red, &page, &linear))
+    if (!PyArg_ParseTuple(arguments, "iiSpbS", &rows, &columns, &palette, &sees_red, &page,
+                          &linear))
         return NULL;
     if (rows < 1 || columns < 1 || PyBytes_Size(palette) > 4 * 256 ||
         PyBytes_Size(linear) != 256 * sizeof(float))
@@ -411,7 +423,7 @@ static PyObject *new_sites(PyTypeObject *type, PyObject *arguments, PyObject *ke
     set_lights(sites, (uint8_t *)PyBytes_AsString(palette), PyBytes_Size(palette) / 4);
     sites->rows = rows, sites->columns = columns, sites->blocks_across = (columns - 1) / BLOCK + 1;
     sites->shown = calloc(rows, sites->blocks_across * BLOCK * sites->site_bytes);
-    sites->tallies = calloc(rows, sites->blocks_across * sizeof(Tally *));
+    sites->tallies = calloc((size_t)rows + FAR_AHEAD, sites->blocks_across * sizeof(Tally *));
     if (sites->shown && sites->tallies) return (PyObject *)sites;
     Py_DECREF(sites);
     return PyErr_NoMemory();
@@ -420,8 +432,8 @@ static PyObject *new_sites(PyTypeObject *type, PyObject *arguments, PyObject *ke
 static void free_sites(PyObject *self) {
     Sites *sites = (Sites *)self;
     PyObject *type = (PyObject *)Py_TYPE(self);
-    for (Py_ssize_t block = 0; sites->tallies && block < sites->rows * sites->blocks_across; block++)
-        free(sites->tallies[block]);
+    Py_ssize_t blocks = sites->tallies ? sites->rows * sites->blocks_across : 0;
+    for (Py_ssize_t block = 0; block < blocks; block++) free(sites->tallies[block]);
     free(sites->tallies);
     free(sites->shown);
     PyObject_Free(self);
@@ -452,6 +464,7 @@ static int add_type(PyObject *module) {
 
 static PyModuleDef_Slot slots[] = {{Py_mod_exec, add_type}, {0, NULL}};
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_sites", .m_slots = slots};
+static struct PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_sites", .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__sites(void) { return PyModuleDef_Init(&definition); }

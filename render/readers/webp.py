@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ..base.limits import PICTURE_PIXELS
 from ..model.scene import Box
 from .clip import DamageError, Pixels, as_played, check_size, packed, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Frame, strips
@@ -19,7 +20,7 @@ _DISPOSES, _REPLACES = 0x01, 0x02
 _FRAME_HEADER = 16
 _NOWHERE = Box(0, 0, 0, 0)
 # One flat colour takes some 30 bytes at any size, so a small file can hold hours of decoding.
-_FREE_PIXELS, _PIXELS_A_BYTE = 2**28, 100_000
+_FREE_PIXELS, _PIXELS_A_BYTE = PICTURE_PIXELS, 100_000
 
 
 def open_webp(path: Path) -> AnimationFile:

@@ -93,6 +93,22 @@ def test_a_check_fails_just_past_the_naive_area(monkeypatch, seed):
         assert areas == [expected if expected > safe_area else None] * 2
 
 
+@pytest.mark.usefixtures("small_field")
+def test_stripes_count_once_those_that_balanced_them_stop():
+    """Three stripes flash against four, from one picture earlier. A far pixel keeps changing."""
+    picture, whole = np.zeros((4, 90), np.uint8), Box(0, 0, 4, 90)
+    picture[:, 0:7:2] = 1
+    found = Meter(picture.shape, Layout(palette=packed(COLOURS).tobytes()))
+    found.show([(picture, whole)], 100)
+    for number in range(1, 12):
+        picture[:, 1:7:2] ^= 1 <= number <= 7
+        picture[:, 0:7:2] ^= 2 <= number <= 8
+        picture[0, 89] ^= 1
+        boxes = [Box(0, 89, 1, 1), Box(0, 0, 4, 7)][: 2 if number <= 8 else 1]
+        found.show([(picture[box.within(whole)], box) for box in boxes], 100)
+    assert (found.worst.area, found.worst.end) == (4 * 4, 1100)
+
+
 def test_memory_is_flat():
     check = CellCheck(np.uint8([[[0]], [[1]]]), 1, COLOURS, None)
     check.add(np.zeros((50, 50), np.uint8), Box(0, 0, 50, 50), 20)
