@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..readers import Clip, Still
+from ..readers.clip import Milliseconds
 from .tolerance import Tolerance
 
 _MOST_TO_SEARCH = 4000  # The search is quadratic: its table is then 32 MB.
@@ -22,8 +23,8 @@ class Fingerprint(NamedTuple):
 
     digest: bytes
     number: int
-    start: int | None
-    milliseconds: int | None
+    start: Milliseconds | None
+    milliseconds: Milliseconds | None
     step: int | None  # None unless the animation is ours.
 
 
@@ -40,7 +41,8 @@ Block: TypeAlias = tuple[Sequence[Fingerprint], Sequence[Fingerprint]]
 
 
 def fingerprints(stills: Iterable[Still]) -> list[Fingerprint]:
-    found, time = [], 0
+    found = []
+    time: Milliseconds = 0
     for number, (pixels, milliseconds, step) in enumerate(stills):
         digest = hashlib.sha1(pixels.data, usedforsecurity=False).digest()
         start = time if milliseconds else None
@@ -75,7 +77,7 @@ def _merged(frames: list[Fingerprint]) -> list[Fingerprint]:
     ]
 
 
-def _split(frames: list[Fingerprint], usual: int) -> list[Fingerprint]:
+def _split(frames: list[Fingerprint], usual: Milliseconds) -> list[Fingerprint]:
     """Undoes an encoder's merging of two equal frames, as when one between them was dropped."""
     doubled = (
         [e._replace(milliseconds=usual)] * 2 if e.milliseconds == 2 * usual else [e] for e in frames

@@ -23,6 +23,8 @@ class Finding(NamedTuple):
 
 
 def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference | None":
+    if expected.is_rounded or actual.is_rounded:
+        expected, actual = expected.rounded(), actual.rounded()
     return (
         None
         if look_the_same(expected, actual, tolerance)
@@ -89,7 +91,7 @@ class Difference:
             yield self._pixels()
         if pairs := self._faulty.get("retimed"):
             was, now = (frame.milliseconds for frame in pairs[0])
-            change = f"expected {was} ms, got {now} ms"
+            change = f"expected {float(was):.8g} ms, got {float(now):.8g} ms"
             if now == 2 * was:
                 change += ", as if repeated"
             yield _finding("timing", pairs, "retimed", f"{name(pairs[0][1])}: {change}")
@@ -128,7 +130,7 @@ def name(frame: Fingerprint) -> str:
     if frame.step is not None:
         return f"step {frame.step}"
     return f"frame {frame.number}" + (
-        "" if frame.start is None else f" at {frame.start / 1000:g} s"
+        "" if frame.start is None else f" at {float(frame.start / 1000):g} s"
     )
 
 

@@ -76,11 +76,11 @@ def report_items(difference: Difference, title: str) -> Iterator[dict[str, Any]]
         spent += sum(map(len, pictures.values()))
         verdict = ", ".join(faults).replace("changed", f"{count:,} px changed") or "the same"
         if pair.expected and "retimed" in faults:
-            verdict += f" from {pair.expected.milliseconds} to {frame.milliseconds} ms"
+            verdict += f" from {_delay(pair.expected)} to {_delay(frame)} ms"
         yield {
             "caption": f"{name(frame)}: {verdict}",
             "differs": bool(faults),
-            "milliseconds": frame.milliseconds or PREVIEW_MILLISECONDS,
+            "milliseconds": round(frame.milliseconds or PREVIEW_MILLISECONDS),
             **pictures,
         }
 
@@ -103,7 +103,11 @@ def _on_one_canvas(pair: Pair) -> list[Pixels]:
 def _label(frame: Fingerprint | None) -> str:
     if frame is None:
         return "no such picture"
-    return f"{name(frame)}, {frame.milliseconds} ms" if frame.milliseconds else name(frame)
+    return f"{name(frame)}, {_delay(frame)} ms" if frame.milliseconds else name(frame)
+
+
+def _delay(frame: Fingerprint) -> str:
+    return f"{float(frame.milliseconds or 0):.8g}"
 
 
 def _image(pixels: Pixels) -> Image.Image:

@@ -32,7 +32,7 @@ def read_stored(path: Path) -> Clip:
         raise Error(f"{path}: this golden has format {version}; it needs a newer gridreel")
     if is_untimed(path):
         return Clip(lambda: (still._replace(milliseconds=None) for still in clip.stills()))
-    return clip
+    return clip.rounded() if mark_of(path) else clip
 
 
 def is_untimed(path: Path) -> bool:
@@ -78,7 +78,7 @@ def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
         else:
             changed = catch_up(shown, still.pixels)
         parts = [Part(*changed[:2], shown[changed.slices].copy())] if changed.height else []
-        milliseconds = still.milliseconds or PREVIEW_MILLISECONDS
+        milliseconds = round(still.milliseconds or PREVIEW_MILLISECONDS)
         pieces = -(-milliseconds // _LONGEST_DELAY)
         for piece in range(pieces):
             yield [] if piece else parts, (milliseconds + piece) // pieces
