@@ -65,7 +65,7 @@ def lint(folder, arguments):
 
 
 def outputs(folder, arguments):
-    run = "day11 --random 300x300 --frames 12000 --every 500 --viewport 0,0,10,10"
+    run = "day11 --random 300x300 --frames 12000 --every 500 --viewport 0,0,10,10 --fps 5"
     one = [RENDER, *run.split(), "-o", folder / "a.gif"]
     many = [*one, "-o", folder / "a.html", "--embed", folder / "post", "--max-size", "150kB"]
     took = compare({"one GIF": one, "GIF, player, embed and a limit": many}, arguments.runs)

@@ -13,7 +13,7 @@ from ..base import limits
 from ..base.errors import Error
 from ..base.png_chunks import SIGNATURE
 from .clip import Clip, DamageError, Pixels, Still
-from .frames import AnimationFile, Frame
+from .frames import AnimationFile, Rectangle
 from .gif import open_gif
 from .png import open_png
 from .webp import open_webp
@@ -51,11 +51,11 @@ def open_file(path: Path) -> AnimationFile:
         else:
             raise DamageError("it is not a GIF, PNG or WebP file" if start else "it is empty")
 
-    def drawn(frame: Frame, area: Pixels) -> None:
+    def drawn(frame: Rectangle, area: Pixels) -> None:
         with _naming_damage(path):
             frame.draw(area)
 
-    def frames() -> Iterator[Frame]:
+    def frames() -> Iterator[Rectangle]:
         count = 0
         with _naming_damage(path):
             for count, frame in enumerate(opened.frames(), start=1):

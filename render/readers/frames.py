@@ -20,7 +20,7 @@ class Disposal(Enum):
     TO_PREVIOUS = auto()
 
 
-class Frame(NamedTuple):
+class Rectangle(NamedTuple):
     box: Box  # Within the canvas.
     draw: Callable[[Pixels], None]  # Decodes it onto that part of the canvas.
     milliseconds: Milliseconds | None
@@ -35,7 +35,7 @@ class Update(NamedTuple):
 
 class AnimationFile(NamedTuple):
     whole: Box
-    frames: Callable[[], Iterator[Frame]]  # Each call starts again, and decodes nothing.
+    frames: Callable[[], Iterator[Rectangle]]  # Each call starts again, and decodes nothing.
     plays: int | None  # None: forever.
     colours: Cells | None = None  # All the RGB values that it can show, if they are known.
 

@@ -17,7 +17,7 @@ from PIL import Image
 from ..base.limits import COLOURS
 from ..model.grid import Box
 from .clip import DamageError, Pixels, as_played, check_size, opaque, read_exactly
-from .frames import AnimationFile, Disposal, Frame, strips
+from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
 _BLACK = bytes(3)  # For an index past the end of the palette, if there is one at all.
@@ -90,7 +90,7 @@ def _box(image: _Block) -> Box:
     return Box(top, left, height, width)
 
 
-def _frames(path: Path, whole: Box) -> Iterator[Frame]:
+def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
     blocks = _blocks(path)
     screen = next(blocks)
     control = no_control = (0, 0, 0)
@@ -102,7 +102,7 @@ def _frames(path: Path, whole: Box) -> Iterator[Frame]:
             palette = block.palette or screen.palette
             draw = partial(_draw, block, palette, transparent if flags & 1 else None)
             disposal = _DISPOSALS.get(flags >> 2 & 7, Disposal.KEEP)
-            yield Frame(_box(block).overlap(whole), draw, as_played(10 * delay), disposal)
+            yield Rectangle(_box(block).overlap(whole), draw, as_played(10 * delay), disposal)
 
 
 def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) -> None:

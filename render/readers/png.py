@@ -16,7 +16,7 @@ from PIL import Image
 from ..base.png_chunks import SIGNATURE, chunk
 from ..model.grid import Box
 from .clip import DamageError, Pixels, Still, as_played, check_size, pixels_of, read_exactly
-from .frames import AnimationFile, Disposal, Frame, strips
+from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _DISPOSALS = {1: Disposal.TO_TRANSPARENT, 2: Disposal.TO_PREVIOUS}
 _GREY, _RGB = 0, 2
@@ -68,11 +68,11 @@ def _rectangles(path: Path) -> Iterator[tuple[dict[bytes, bytes], bytes]]:
         raise DamageError(f"it is corrupt: it has {count} of its {promised} frames")
 
 
-def _frames(path: Path, whole: Box) -> Iterator[Frame]:
+def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
     for latest, data in _rectangles(path):
         form = _Format(latest[b"IHDR"][8:], latest.get(b"PLTE", b""), latest.get(b"tRNS", b""))
         if b"acTL" not in latest:
-            yield Frame(whole, partial(_draw, form, data, False), None)
+            yield Rectangle(whole, partial(_draw, form, data, False), None)
             return
         width, height, left, top, delay, unit, disposal, blend = struct.unpack(
             ">4x4I2H2B", latest[b"fcTL"]
@@ -82,7 +82,7 @@ def _frames(path: Path, whole: Box) -> Iterator[Frame]:
             raise DamageError("it is corrupt: a frame lies outside the canvas")
         milliseconds = as_played(Fraction(1000 * delay, unit or 100))
         draw = partial(_draw, form, data, blend)
-        yield Frame(box, draw, milliseconds, _DISPOSALS.get(disposal, Disposal.KEEP))
+        yield Rectangle(box, draw, milliseconds, _DISPOSALS.get(disposal, Disposal.KEEP))
 
 
 def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:

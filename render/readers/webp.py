@@ -13,7 +13,7 @@ from PIL import Image
 from ..base.limits import PICTURE_PIXELS
 from ..model.grid import Box
 from .clip import DamageError, Pixels, as_played, check_size, packed, pixels_of, read_exactly
-from .frames import AnimationFile, Disposal, Frame, strips
+from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10
 _DISPOSES, _REPLACES = 0x01, 0x02
@@ -34,7 +34,7 @@ def open_webp(path: Path) -> AnimationFile:
     with quiet, Image.open(path, formats=["WEBP"]) as image:
         check_size(*image.size)
         whole = Box(0, 0, image.height, image.width)
-    frame = Frame(whole, lambda area: _draw(path.read_bytes(), whole, area), as_played(0))
+    frame = Rectangle(whole, lambda area: _draw(path.read_bytes(), whole, area), as_played(0))
     return AnimationFile(whole, lambda: iter([frame]), plays=1)
 
 
@@ -69,7 +69,7 @@ def _numbers(data: bytes, count: int) -> list[int]:
     return [int.from_bytes(field, "little") for field in fields]
 
 
-def _frames(path: Path, whole: Box) -> Iterator[Frame]:
+def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
     cleared = whole  # What libwebp knows to be transparent. There it copies, which is more exact.
     for kind, data in _chunks(path):
         if kind == b"ANMF":
@@ -82,7 +82,7 @@ def _frames(path: Path, whole: Box) -> Iterator[Frame]:
             copied = copied._replace(top=copied.top - box.top, left=copied.left - box.left)
             draw = partial(_draw_frame, data, copied)
             disposal = Disposal.TO_TRANSPARENT if flags & _DISPOSES else Disposal.KEEP
-            yield Frame(box, draw, as_played(delay), disposal)
+            yield Rectangle(box, draw, as_played(delay), disposal)
             if disposal is Disposal.KEEP:
                 cleared = _NOWHERE
             elif cleared != whole:
