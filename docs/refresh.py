@@ -8,11 +8,11 @@ from pathlib import Path
 
 from render.base.errors import flag
 from render.cli import main
-from render.options.keywords import KEYWORDS, declared
+from render.options.keywords import declared
 from render.publish.sites import SITES
 
 DOCS = Path(__file__).parent
-COMMANDS = list(KEYWORDS)
+COMMANDS = ["day11", "day20", "life", "frames", "solve"]
 
 
 def option_rows():

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .animation import Animation
-    from .api import animate, day11, day20, life, solve
+    from .api import animate, day11, day20, life, solve, states
     from .base.errors import Error, FlashWarning, Note
     from .model.frame import Frame
     from .publish.output import Saved
+    from .recorder import Recorder
 
 __all__ = [
     "Animation",
@@ -20,12 +21,14 @@ __all__ = [
     "FlashWarning",
     "Frame",
     "Note",
+    "Recorder",
     "Saved",
     "animate",
     "day11",
     "day20",
     "life",
     "solve",
+    "states",
 ]
 __version__ = "0.1.0"
 _DISTRIBUTION = "gridreel"  # By this the pytest plugin tells us from a suite's own `render`.
@@ -42,12 +45,14 @@ _HOMES = {
     "FlashWarning": "base.errors",
     "Frame": "model.frame",
     "Note": "base.errors",
+    "Recorder": "recorder",
     "Saved": "publish.output",
     "animate": "api",
     "day11": "api",
     "day20": "api",
     "life": "api",
     "solve": "api",
+    "states": "api",
 }
 
 

@@ -7,6 +7,9 @@ from .base.files import PathLike
 from .model.canvas import Canvas
 from .model.grid import Cells
 from .model.picture import coloured
+from .model.scene import Scene
+from .options.groups import Options
+from .options.values import duration
 from .pipeline import Pipeline
 from .publish.file import File
 from .publish.output import Output, Saved, publish
@@ -80,3 +83,12 @@ class Animation:
     def _publish(self, output: Output) -> Saved:
         (saved,) = publish(self._pipeline, [output])
         return saved
+
+
+def animation_of(scene: Scene, options: Options) -> Animation:
+    timing = options.timing
+    if pace := timing.pace(duration(scene.style.delay)):
+        if not scene.is_stored:  # Those were chosen as they were read.
+            scene = scene.thinned(pace.stride(len(scene) - 1, odd=scene.blinks))
+        timing = timing.stretched(len(scene))
+    return Animation(Pipeline(scene, options.look, timing))

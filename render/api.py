@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, Unpack
 
-from .animation import Animation
+from .animation import Animation, animation_of
 from .base.computing import computing
 from .base.errors import Error, option
-from .model.scene import Scene
+from .model.frame import Frame
 from .options import keywords
-from .options.groups import Options, resolve
+from .options.groups import resolve
 from .options.keywords import listing_options
-from .pipeline import Pipeline
 
 PUZZLES = {"day11": "octopuses", "day20": "trench"}
-_ONLY_FOR = {"max_steps": "day11", "rule": "day20"}
 
 
 @listing_options("day11")
@@ -30,7 +28,7 @@ def day11(input: object = None, **options: Unpack[keywords.Day11Keywords]) -> An
 
     chosen = resolve("day11", options)
     with computing():
-        return _animation(Octopuses(input, chosen), chosen)
+        return animation_of(Octopuses(input, chosen), chosen)
 
 
 @listing_options("day20")
@@ -47,7 +45,7 @@ def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> An
 
     chosen = resolve("day20", options)
     with computing():
-        return _animation(Trench(input, chosen), chosen)
+        return animation_of(Trench(input, chosen), chosen)
 
 
 @listing_options("life")
@@ -64,24 +62,47 @@ def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Anim
 
     chosen = resolve("life", options)
     with computing():
-        return _animation(Life(input, chosen), chosen)
+        return animation_of(Life(input, chosen), chosen)
 
 
 @listing_options("frames")
 def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]) -> Animation:
     """An animation of your own steps, which are read once, now.
 
-    A step is a 2-D array of any backend, a list of lists or of strings, a multi-line string, a
-    set of (row, column), a dict from those to values, or a `Frame` around any of these.
+    A step is a 2-D array of any backend, an array or Pillow image of colours, a list of lists or
+    of strings, a multi-line string, a set of (row, column), a dict from those to values, or a
+    `Frame` around any of these.
 
     >>> animate([{(0, 0)}, {(-1, 2)}], colors=["black", "gold"], scale=10).size
     (30, 20)
     """
-    from .scenes.own.recording import record
-    from .scenes.own.scene import OwnSteps
+    from .scenes.own.choosing import read_all
 
     chosen = resolve("frames", options)
-    return _animation(OwnSteps(record(steps, chosen), chosen), chosen)
+    with computing():
+        return animation_of(read_all(steps, chosen), chosen)
+
+
+@listing_options("states")
+def states(
+    name: str, input: object = None, **options: Unpack[keywords.StatesKeywords]
+) -> Iterator[Frame]:
+    """The steps of "day11", "day20" or "life", each as a `Frame` around its own NumPy array.
+
+    `input` and the options are those of the function of that name.
+
+    >>> first, second = states("day11", "19\\n00", frames=1)
+    >>> second.cells.tolist(), second.facts["flashes"]
+    ([[3, 0], [2, 2]], 1)
+    """
+    from .scenes.states import STATES
+
+    if name not in STATES:
+        raise Error(f"expected one of {', '.join(STATES)}; not {name!r}")
+    chosen = resolve("states", options)
+    _check_they_apply(options, name)
+    with computing():
+        return STATES[name](input, chosen)
 
 
 @listing_options("solve")
@@ -103,12 +124,12 @@ def answers(day: str, source: object, raw: Mapping[str, Any]) -> Iterator[tuple[
     if day not in PUZZLES:
         raise Error(f"expected {' or '.join(PUZZLES)}, not {day!r}")
     chosen = resolve("solve", raw)
-    for name, only in _ONLY_FOR.items():
-        if raw.get(name) is not None and day != only:
-            raise Error(f"{option(name)} does not apply to {day}")
+    _check_they_apply(raw, day)
     with computing():
         yield from import_module(f".scenes.{PUZZLES[day]}", __package__).answers(source, chosen)
 
 
-def _animation(scene: Scene, options: Options) -> Animation:
-    return Animation(Pipeline(scene, options.look, options.timing))
+def _check_they_apply(raw: Mapping[str, Any], command: str) -> None:
+    for name in sorted(raw.keys() - keywords.declared(command).keys() - {"steps"}):
+        if raw[name] is not None:
+            raise Error(f"{option(name)} does not apply to {command}")

@@ -39,12 +39,13 @@ class Pipeline:
         """Runs the simulation now, so that this pipeline's variants only replay its cells."""
         if self.scene.is_stored:
             return self
-        tape = Tape()
+        tape, background = Tape(), None
         with progress("simulating", len(self.scene), "picture") as report:
             for done, (cells, changed, step) in enumerate(self.grids(detailed)):
                 report(done)
                 labels = step.number, step.facts, step.background, step.nanoseconds, step.detail
-                tape.add(Edit(changed, cells), *labels)
+                tape.add(Edit(changed, cells, wipes=step.background != background), *labels)
+                background = step.background
         return Pipeline(self.scene, self.look, self._timing, _Stored(self.scene.view, tape))
 
     def grids(self, detailed: bool = False) -> Iterator[Grid]:

@@ -23,6 +23,10 @@ class Box(NamedTuple):
             self.top - rows, self.left - columns, self.height + 2 * rows, self.width + 2 * columns
         )
 
+    @property
+    def transposed(self) -> "Box":
+        return Box(self.left, self.top, self.width, self.height)
+
     def moved(self, rows: int, columns: int) -> "Box":
         top, left, height, width = self
         return Box(top + rows, left + columns, height, width)

@@ -1,13 +1,17 @@
 """The commands that draw an animation."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
 
 from .. import api
+from ..animation import Animation
 from ..base.errors import Error
 from ..options.keywords import declared
 from .flags import add_input, add_options, given, input_of
 from .outputs import add_outputs, outputs_of, write_outputs
 
+_PICTURE_SUFFIXES = (".gif", ".png", ".apng", ".webp")
 _EXAMPLES = {
     "day11": """examples:
   render day11
@@ -34,7 +38,8 @@ caption facts: {step} {steps} {lit}""",
 defaults: a glider gun, the pattern's rule or B3/S23, 120 steps, about 640 px wide, 100ms a step
 (200ms under B0 and B1 rules), abyss, grid, margin 2
 caption facts: {step} {steps} {lit}""",
-    "frames": """FILE holds text grids separated by blank lines, or is a 3-D .npy.
+    "frames": """FILE holds text grids separated by blank lines. Or it is a .npy of steps, rows,
+columns and any channels; a GIF, APNG or WebP; or a folder of PNGs.
 
 examples:
   ./my_solver | render frames - --colors '#=gold,.=#0f0f23'
@@ -66,10 +71,20 @@ def execute(arguments: Namespace) -> int:
         raise Error("frames needs a FILE, or - for standard input")
     outputs = outputs_of(arguments)
     if command == "frames":
-        from ..readers.frames_file import read_steps
-
-        animation = api.animate(read_steps(arguments.input, arguments.format), **options)
+        animation = _from_file(arguments.input, arguments.format, options)
     else:
         animation = getattr(api, command)(arguments.input, **options)
     write_outputs(animation, outputs, arguments)
     return 0
+
+
+def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Animation:
+    if not (path.is_dir() or path.suffix.lower() in _PICTURE_SUFFIXES) or format:
+        from ..readers.frames_file import read_steps
+
+        return api.animate(read_steps(path, format), **options)
+    from ..readers.pictures import read_pictures
+
+    steps, plays = read_pictures(path, timed=not options.keys() & {"delay", "fps", "length"})
+    options.setdefault("loop", plays)
+    return api.animate(steps, **options)

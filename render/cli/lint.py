@@ -10,11 +10,11 @@ import numpy as np
 
 from ..base.errors import Error
 from ..base.limits import SAFE_MILLISECONDS
-from ..flash.meter import Change, Layout, Meter, has_red
+from ..flash.meter import CellSites, Change, Meter, has_red
 from ..flash.wcag import FIELD_AREA, WorstSecond
 from ..model.grid import Box
+from ..model.pixels import Pixels
 from ..readers import AnimationFile, open_file
-from ..readers.clip import Pixels
 
 _BLACK, _WHITE = 0, 255
 _PATIENCE = 2**27  # Pixels to follow, once a whole field flashes, in search of a faster second.
@@ -75,7 +75,7 @@ def _is_opaque(pixels: Pixels) -> bool:
 def _on_page(play: _Plays, page: int) -> WorstSecond | None:
     whole, patience = play.file.whole, _PATIENCE
     sees_red = play.file.colours is None or has_red(play.file.colours)
-    meter = Meter((whole.height, whole.width), Layout(sees_red=sees_red), page=page)
+    meter = Meter((whole.height, whole.width), CellSites(sees_red=sees_red), page=page)
     for patches, milliseconds in chain(play(), meter.seam(play, play.file.plays)):
         meter.show(patches, milliseconds)
         if meter.worst and meter.worst.area == FIELD_AREA:

@@ -1,11 +1,16 @@
-"""How long each picture shows. All formats share GIF's unit, so they share its timing."""
+"""How long each picture shows. All formats share GIF's unit, so they share its timing.
+
+Only video can be faster than GIF, and then its unit is its delay.
+"""
 
 import math
+from fractions import Fraction
 
 from ..base.limits import SAFE_MILLISECONDS
+from ..model.picture import Milliseconds
 from ..model.scene import Scene
 from ..options.groups import Timing
-from ..options.values import MILLISECOND, SECOND, duration
+from ..options.values import MILLISECOND, SECOND, SHORTEST_IN_A_GIF, duration
 
 _UNIT = 10 * MILLISECOND
 
@@ -19,6 +24,12 @@ class Clock:
         self._shortest_own = scene.shortest_nanoseconds
         self._pictures_left = len(scene)
         self._nanoseconds = self._units = 0
+        self._unit = _UNIT
+        self._unit_milliseconds: Milliseconds = _UNIT // MILLISECOND
+        self.is_too_fast_for_a_gif = self._delay < SHORTEST_IN_A_GIF
+        if self.is_too_fast_for_a_gif:
+            self._unit = self._delay
+            self._unit_milliseconds = Fraction(self._delay, MILLISECOND).limit_denominator(1000)
 
     @property
     def could_flash(self) -> bool:
@@ -27,19 +38,21 @@ class Clock:
         return self._pictures_left > 1 and shortest < SAFE_MILLISECONDS * MILLISECOND
 
     @property
-    def tick(self) -> int:
-        """Milliseconds of which a second, and every picture, lasts a whole number."""
+    def tick(self) -> Milliseconds:
+        """A time of which every picture lasts a whole number."""
+        if self.is_too_fast_for_a_gif:
+            return self._unit_milliseconds
         lengths = [self._delay, self._hold or 0, self._default_hold]
         if self._shortest_own or any(length % _UNIT for length in lengths):
             lengths = [_UNIT]
         return math.gcd(*lengths, SECOND) // MILLISECOND
 
-    def advance(self, own: int | None) -> int:
+    def advance(self, own: int | None) -> Milliseconds:
         """The milliseconds to store for the next picture, whose step may have its own duration."""
         self._pictures_left -= 1
         self._nanoseconds += (own or self._delay) if self._pictures_left else self._last(own)
-        before, self._units = self._units, (self._nanoseconds + _UNIT // 2) // _UNIT
-        return (self._units - before) * (_UNIT // MILLISECOND)
+        before, self._units = self._units, (self._nanoseconds + self._unit // 2) // self._unit
+        return (self._units - before) * self._unit_milliseconds
 
     def _last(self, own: int | None) -> int:
         if self._hold is None:

@@ -1,12 +1,15 @@
 """From grids to pictures, at the cost of what changed."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.changes import catch_up
 from ..model.grid import Box, Cells, Facts, Grid
-from ..model.picture import Header, Part, Picture
+from ..model.picture import Header, Part, Picture, Tiles
+from ..model.pixels import on_page, opaque
 from ..model.scene import Scene
 from ..options.groups import Look, Timing
 from . import caption, tiles
@@ -21,16 +24,25 @@ class Drawing:
         self.clock = partial(Clock, scene, timing)
         self.layout = layout = lay_out(scene, look)
         theme, swatches = scene.swatches(look.theme)
-        palette = tiles.Palette()
-        made = tiles.make_tiles(swatches, theme, layout.shape, look.digits, layout.scale, palette)
         inks = [theme.page, theme.ink] if layout.strip else []
-        self.inks = np.array([palette.index(colour) for colour in inks], np.uint8)
+        self.inks: NDArray[Any]
+        if scene.is_true_colour:
+            made, colours = Tiles(np.zeros((1, 1, 1), np.uint8), layout.scale), None
+            self.inks = opaque(np.array(inks, np.uint8).reshape(-1, 3))
+        else:
+            palette = tiles.Palette()
+            made = tiles.make_tiles(
+                swatches, theme, layout.shape, look.digits, layout.scale, palette
+            )
+            self.inks = np.array([palette.index(colour) for colour in inks], np.uint8)
+            colours = palette.colours
         self.header = Header(
             size=layout.size,
-            palette=palette.colours,
+            palette=colours,
             pictures=len(scene),
             plays=timing.plays,
             tick=self.clock().tick,
+            is_too_fast_for_a_gif=self.clock().is_too_fast_for_a_gif,
             area=layout.area,
             tiles=made,
             swatches=swatches,
@@ -46,11 +58,14 @@ class Painter:
     def __init__(self, drawing: Drawing) -> None:
         self._layout, self._inks, self._clock = drawing.layout, drawing.inks, drawing.clock()
         self._lay, self._zoom = tiles.layer(drawing.header.tiles), drawing.header.tiles.zoom
+        self._page = drawing.header.theme.page if drawing.header.palette is None else None
         self._background: int | None = None
         self._dots: Cells | None = None
 
     def paint(self, grid: Grid) -> Picture:
         cells, changed, step = grid = self._with_margin(grid)
+        if self._page:
+            cells, _, _ = grid = Grid(on_page(cells, self._page), changed, step)
         scale, parts = self._layout.scale, []
         if changed.height:
             top, left = changed.top * scale, changed.left * scale

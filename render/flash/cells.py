@@ -8,22 +8,23 @@ from numpy.typing import NDArray
 
 from ..base.spool import Spool
 from ..model.grid import Box, Cells
-from .meter import Change, Layout, Meter, has_red
+from ..model.picture import Milliseconds
+from .meter import CellSites, Change, Meter, has_red
 from .wcag import SAFE_AREA, SECOND, WorstSecond
 
 
 class _Check:
     """Watches one play, until it fails."""
 
-    def __init__(self, layout: Layout, plays: int | None) -> None:
-        self._layout, self._plays = layout, plays
+    def __init__(self, cell: CellSites, plays: int | None) -> None:
+        self._cell, self._plays = cell, plays
         self._meter: Meter | None = None
-        self._opening: Spool[tuple[NDArray[Any], Box, int]] = Spool()
+        self._opening: Spool[tuple[NDArray[Any], Box, Milliseconds]] = Spool()
 
-    def add(self, cells: NDArray[Any], box: Box, milliseconds: int) -> None:
+    def add(self, cells: NDArray[Any], box: Box, milliseconds: Milliseconds) -> None:
         """The cells in the box that changed, which may be empty. The first covers the grid."""
         if (meter := self._meter) is None:
-            meter = self._meter = Meter(cells.shape, self._layout, least=SAFE_AREA + 1)
+            meter = self._meter = Meter(cells.shape, self._cell, least=SAFE_AREA + 1)
         if not meter.worst:
             if meter.time <= SECOND and self._plays != 1:
                 self._opening.append((cells, box, milliseconds))
@@ -39,7 +40,7 @@ class _Check:
             meter.show(*change)
         return meter.worst
 
-    def _change(self, cells: NDArray[Any], box: Box, milliseconds: int) -> Change:
+    def _change(self, cells: NDArray[Any], box: Box, milliseconds: Milliseconds) -> Change:
         return [(self._colours(cells), box)] if cells.size else [], milliseconds
 
     def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
@@ -50,7 +51,7 @@ class PixelCheck(_Check):
     """For cells that are opaque RGBA pixels, packed in a uint32, each `zoom` pixels wide."""
 
     def __init__(self, zoom: int, plays: int | None) -> None:
-        super().__init__(Layout(zoom), plays)
+        super().__init__(CellSites(zoom), plays)
 
 
 class CellCheck(_Check):
@@ -67,7 +68,9 @@ class CellCheck(_Check):
         colours = palette[self._sites[:, 0]] if len(numbers) == 1 else palette
         rgba = np.insert(colours, 3, 255, axis=1).tobytes()
         sees_red = has_red(palette[np.bincount(self._sites.ravel()).nonzero()])
-        super().__init__(Layout(zoom, site_of_dot.reshape(tiles.shape[1:]), rgba, sees_red), plays)
+        super().__init__(
+            CellSites(zoom, site_of_dot.reshape(tiles.shape[1:]), rgba, sees_red), plays
+        )
 
     def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
         if self._sites.shape[1] == 1:

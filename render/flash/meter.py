@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from ..model.colour import linear
 from ..model.grid import Box, Cells
+from ..model.picture import Milliseconds
 from .area import FINE_SQUARE, counted, largest_area
-from .wcag import FIELD, FIELD_AREA, KINDS, RED_SHARE, SECOND, Milliseconds, WorstSecond
+from .wcag import FIELD, FIELD_AREA, KINDS, RED_SHARE, SECOND, WorstSecond
 
 try:
     from ._sites import Sites
@@ -25,7 +26,7 @@ _LINEAR = np.array([linear(level) for level in range(256)], np.float32)
 _PIECE = 1024  # Pixels a side in which area is measured at once, so that memory stays small.
 
 
-class Layout(NamedTuple):
+class CellSites(NamedTuple):
     """How a cell is drawn. Its sites lie side by side in a patch's row."""
 
     zoom: int = 1
@@ -43,15 +44,15 @@ class Meter:
     """Is shown what changes from picture to picture. Areas under `least` pixels are passed over."""
 
     def __init__(
-        self, shape: tuple[int, ...], layout: Layout, least: int = 1, page: int = 0
+        self, shape: tuple[int, ...], cell: CellSites, least: int = 1, page: int = 0
     ) -> None:
         """`page` is the grey that shows through, also where the first picture has no patch."""
-        self._layout, self._least, self._whole = layout, least, Box(0, 0, *shape)
-        self._site_areas = np.bincount(layout.site_of_dot.ravel()) * layout.zoom**2
+        self._cell, self._least, self._whole = cell, least, Box(0, 0, *shape)
+        self._site_areas = np.bincount(cell.site_of_dot.ravel()) * cell.zoom**2
         self._per_cell, self._largest_site = len(self._site_areas), int(self._site_areas.max())
-        self._cell_side = len(layout.site_of_dot) * layout.zoom
+        self._cell_side = len(cell.site_of_dot) * cell.zoom
         size = shape[0], shape[1] * self._per_cell
-        self._sites = Sites(*size, layout.palette, layout.sees_red, page, _LINEAR.tobytes())
+        self._sites = Sites(*size, cell.palette, cell.sees_red, page, _LINEAR.tobytes())
         self._recent: deque[tuple[Milliseconds, Box, Any]] = deque()  # Turns, and their expiry.
         # For each kind, where the area may have grown since it was last measured.
         self._unmeasured: tuple[set[Box], ...] = set(), set()
@@ -127,7 +128,7 @@ class Meter:
             yield Box(top, left, height + rows, width + columns).overlap(self._whole)
 
     def _area(self, kind: int, piece: Box, least: int) -> int:
-        zoom, site_of_dot = self._layout.zoom, self._layout.site_of_dot
+        zoom, site_of_dot = self._cell.zoom, self._cell.site_of_dot
         side, per_cell, rim = len(site_of_dot), self._per_cell, FINE_SQUARE - 1
         top, left, height, width = around = piece.grown(rim, rim).overlap(self._whole)
         found = self._sites.directions(kind, top, left * per_cell, height, width * per_cell)

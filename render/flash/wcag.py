@@ -1,11 +1,8 @@
 """WCAG 2.3.1: no more than three flashes in any second, over more than a small area."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from fractions import Fraction
-
-Milliseconds: TypeAlias = "int | Fraction"
+from ..model.picture import Milliseconds
 
 SECOND = 1000
 KINDS = "general", "red"

@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..model.picture import Milliseconds
 from ..readers import Clip, Still
-from ..readers.clip import Milliseconds
 from .tolerance import Tolerance
 
 _MOST_TO_SEARCH = 4000  # The search is quadratic: its table is then 32 MB.

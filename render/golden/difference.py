@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..model.pixels import Pixels
 from ..readers import Clip
-from ..readers.clip import Pixels
 from .align import Fingerprint, Pair, best_blocks, fingerprints, pairs
 from .same import look_the_same
 from .tolerance import Tolerance

@@ -5,8 +5,8 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from ..model.picture import Milliseconds
 from ..readers import Clip, Still
-from ..readers.clip import Milliseconds
 from .tolerance import Tolerance
 
 

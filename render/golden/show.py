@@ -12,9 +12,9 @@ from PIL import Image, ImageDraw
 
 from ..base import limits
 from ..base.drafts import replacing
+from ..model.pixels import Pixels
 from ..model.themes import THEMES
 from ..publish.montage import save_montage
-from ..readers.clip import Pixels
 from ..writers.pages import write_page
 from .align import Fingerprint, Pair
 from .difference import Difference, name

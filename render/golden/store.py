@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from ..base import limits
 from ..base.changes import catch_up
@@ -13,8 +12,8 @@ from ..base.errors import Error
 from ..base.png_chunks import chunk
 from ..model.grid import Box
 from ..model.picture import Band, Part
+from ..model.pixels import Pixels, with_colours_of
 from ..readers import Clip, open_clip
-from ..readers.clip import Pixels
 from ..writers import apng, png
 from .naming import KEYWORD, mark_of
 
@@ -86,16 +85,10 @@ def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
 
 def _survey(clip: Clip) -> tuple[Pixels | None, int]:
     """The sorted colours, if a palette can hold them, and the number of frames."""
-    colours: set[object] | None = set()
+    colours: Pixels | None = np.empty(0, np.uint32)
     count = 0
     for parts, _ in _changes(clip):
         count += 1
         if colours is not None and parts:
-            found = Image.fromarray(parts[0].indices[..., None].view(np.uint8)).getcolors(
-                limits.COLOURS
-            )
-            colours.update(colour for _, colour in found or [])
-            colours = colours if found and len(colours) <= limits.COLOURS else None
-    if colours is None:
-        return None, count
-    return np.sort(np.array(list(colours), np.uint8).view(np.uint32)[:, 0]), count
+            colours = with_colours_of(parts[0].indices, colours, limits.COLOURS)
+    return colours, count

@@ -15,10 +15,11 @@ from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
 from ..model.canvas import Canvas
-from ..model.picture import coloured
+from ..model.picture import Band, pixels
+from ..model.pixels import Pixels, opaque
 from ..pipeline import Pipeline
 from ..readers import Clip, Still
-from ..readers.clip import Pixels, opaque, pixels_of
+from ..readers.clip import pixels_of
 from ..solvers import arrays
 from .store import read_stored
 
@@ -83,12 +84,17 @@ def _as_image(picture: Any, number: int) -> Image.Image:
 
 def _from_pipeline(pipeline: Pipeline) -> Clip:
     header = pipeline.header
-    palette, area, scale = opaque(header.palette), header.area, header.tiles.scale
+    area, scale = header.area, header.tiles.scale
+    palette = None if header.palette is None else opaque(header.palette)
 
     def stills() -> Iterator[Still]:
         canvas = Canvas()
         for parts, milliseconds, grid in pipeline.pictures():
-            yield Still(coloured(canvas.paint(parts), palette), milliseconds, grid.step.number)
+            bands = (
+                Band(indices.copy() if palette is None else palette.take(indices), zoom)
+                for indices, zoom in canvas.paint(parts)
+            )
+            yield Still(pixels(bands), milliseconds, grid.step.number)
 
     def locate(y: int, x: int) -> str:
         if y >= area.height * scale:
@@ -96,6 +102,8 @@ def _from_pipeline(pipeline: Pipeline) -> Clip:
         return f"cell {header.scene.view.cell_at(area.top + y // scale, area.left + x // scale)}"
 
     def meaning(picture: Pixels, y: int, x: int) -> str | None:
+        if palette is None:
+            return None
         tile = picture[y - y % scale :, x - x % scale :][:scale, :scale]
         for swatch, indices in zip(header.swatches, header.tiles.indices, strict=True):
             if y < area.height * scale and (tile == palette[indices]).all():

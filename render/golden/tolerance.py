@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ..base.errors import Error, option
 from ..model.grid import Box
+from ..model.pixels import Pixels
 from ..options import values
 from ..options.values import read_option
 from ..readers import Clip, Still
-from ..readers.clip import Pixels
 
 
 class Tolerance(NamedTuple):

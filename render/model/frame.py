@@ -3,19 +3,21 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Frame:
     """`cells` is any step that `render.animate` takes.
 
-    `origin` is the (row, column) of the plane at which they start. `background` is the value of
-    every other cell. `duration`, such as "1s", replaces the delay. `facts` are for the caption.
+    `origin` is the (row, column) of the plane at which they start, or (x, y) under `coords="xy"`.
+    `background` is the value of every other cell. `duration`, such as "1s", replaces the delay.
+    `facts` are for the caption.
     """
 
-    cells: object
+    cells: Any
     _: KW_ONLY
     origin: tuple[int, int] = (0, 0)
     background: Hashable = None
     duration: str | timedelta | None = None
-    facts: Mapping[str, object] = field(default_factory=dict)
+    facts: Mapping[str, Any] = field(default_factory=dict)

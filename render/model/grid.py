@@ -1,4 +1,7 @@
-"""Steps, and the view that turns them into grids: one small integer, a shade, for each cell."""
+"""Steps, and the view that turns them into grids.
+
+A grid has one small integer, a shade, for each cell. In true colour it has a pixel instead.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -11,6 +14,7 @@ from ..solvers import box
 
 Box: TypeAlias = box.Box
 Cells: TypeAlias = NDArray[np.uint8]
+Shades: TypeAlias = NDArray[Any]  # Bytes, or in true colour pixels.
 Facts: TypeAlias = Mapping[str, Any]
 NOWHERE, EVERYWHERE = box.NOWHERE, box.EVERYWHERE
 
@@ -29,7 +33,7 @@ class Step(NamedTuple):
 
     number: int
     facts: Facts
-    window: Callable[[Box, int], Cells]  # The shades in a box, with blocks of that side as one.
+    window: Callable[[Box, int], Shades]  # The shades in a box, with blocks of that side as one.
     background: int  # The shade of the margin.
     changed: Box = EVERYWHERE  # At most this differs from the step before.
     nanoseconds: int | None = None  # None for the animation's delay.
@@ -42,7 +46,7 @@ class Grid(NamedTuple):
     The first is whole, and so is any with a new background.
     """
 
-    cells: Cells
+    cells: Shades
     changed: Box  # Where those cells go; the view's top left is (0, 0).
     step: Step
 
@@ -71,10 +75,10 @@ class View(NamedTuple):
 
     def watch(self, steps: Iterable[Step]) -> Iterator[Grid]:
         whole = Box(0, 0, *self.shape)
-        shown, background = np.empty(self.shape, np.uint8), None
+        shown, background = np.empty(0, np.uint8), None
         for step in steps:
             if step.background != background:
-                shown[...], background, changed = step.window(*self), step.background, whole
+                shown, background, changed = step.window(*self).copy(), step.background, whole
             elif self.shrink > 1:
                 changed = catch_up(shown, step.window(*self))
             elif (suspect := step.changed.overlap(self.box)).height:

@@ -1,17 +1,21 @@
-"""What sinks get: palette indices, still one for each cell where cells are flat."""
+"""What sinks get: palette indices or true colours, still one for each cell where cells are flat."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .grid import Box, Cells, Facts, Grid
+from .pixels import channels_of
 from .scene import Scene, Swatch
 from .themes import Theme
 
 if TYPE_CHECKING:
     from PIL import Image
+
+Milliseconds: TypeAlias = int | Fraction  # A video or an APNG may have sixtieths of a second.
 
 
 class Band(NamedTuple):
@@ -47,7 +51,7 @@ class Picture(NamedTuple):
     """
 
     parts: Sequence[Part]
-    milliseconds: int
+    milliseconds: Milliseconds
     grid: Grid  # What it was drawn from, with the margin.
 
 
@@ -64,10 +68,11 @@ class Header(NamedTuple):
     """What a sink is told before the first picture."""
 
     size: tuple[int, int]  # Width and height in pixels.
-    palette: Cells
+    palette: Cells | None  # None for true colour: every index is then an opaque pixel.
     pictures: int
     plays: int | None  # None: for ever.
-    tick: int  # Milliseconds of which every picture lasts a whole number.
+    tick: Milliseconds  # Of which every picture lasts a whole number.
+    is_too_fast_for_a_gif: bool
     # The rest is for sinks that follow cells instead of pixels.
     area: Box  # The view's grid, which starts at (0, 0), and the margin around it.
     tiles: Tiles
@@ -94,14 +99,22 @@ def pixels(bands: Iterable[Band]) -> NDArray[Any]:
     return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
 
-def coloured(bands: Iterable[Band], palette: NDArray[Any]) -> NDArray[Any]:
-    """Pixels, with each index replaced by its entry in the palette."""
-    return pixels(Band(palette.take(indices, axis=0), zoom) for indices, zoom in bands)
+def coloured(bands: Iterable[Band], palette: Cells | None) -> Cells:
+    """As a new (height, width, 3) array of RGB."""
+    return pixels(Band(_rgb(indices, palette), zoom) for indices, zoom in bands)
 
 
-def as_image(bands: Iterable[Band], palette: Cells) -> "Image.Image":
+def _rgb(indices: NDArray[Any], palette: Cells | None) -> Cells:
+    if palette is None:
+        return channels_of(indices).take([0, 1, 2], axis=2)
+    return palette.take(indices, axis=0)
+
+
+def as_image(bands: Iterable[Band], palette: Cells | None) -> "Image.Image":
     from PIL import Image
 
+    if palette is None:
+        return Image.fromarray(channels_of(pixels(bands))).convert("RGB")
     image = Image.fromarray(pixels(bands))
     image.putpalette(palette.tobytes())
     return image

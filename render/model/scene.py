@@ -46,6 +46,7 @@ class Scene(ABC):
     blinks: bool = False  # Whether an even stride would hide something.
     explain: Mapping[str, Any] = {"kind": "value"}  # For the player's explanations.
     shortest_nanoseconds: int | None = None  # Among steps that have a duration of their own.
+    is_true_colour: bool = False  # Whether its cells are pixels, with no swatches.
     is_stored: bool = False  # Whether running it only replays cells.
 
     @property

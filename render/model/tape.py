@@ -1,6 +1,6 @@
 """Steps kept as what changed, to be played again without their simulation."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..base.spool import Spool
 from .grid import NOWHERE, Box, Cells, Detail, Facts, Step
+from .schedule import Schedule
 
 
 class Edit(NamedTuple):
@@ -16,13 +17,13 @@ class Edit(NamedTuple):
     box: Box
     values: NDArray[Any]  # They fill the box, unless they have places.
     places: NDArray[np.int64] | None = None  # A row and a column for each value.
-    wipes: bool = False  # Whether every other cell becomes background.
+    wipes: bool = False  # Whether all other cells become background, as they must if that is new.
 
 
 class Tape:
     def __init__(self) -> None:
         # As tuples and bytes, which pickle ten times as fast as our types and NumPy's.
-        self._labels: Spool[tuple[int, Facts, int, int | None]] = Spool()
+        self._labels: Spool[tuple[int, Facts, float, int | None]] = Spool()
         self._edits: Spool[tuple[Any, ...]] = Spool()
 
     def add(
@@ -30,7 +31,7 @@ class Tape:
         edit: Edit,
         number: int,
         facts: Facts,
-        background: int,
+        background: float,
         nanoseconds: int | None = None,
         detail: Detail | None = None,
     ) -> None:
@@ -44,33 +45,29 @@ class Tape:
         return (label[:2] for label in self._labels)
 
     def play(
-        self,
-        area: Box,
-        wanted: Container[int],
-        shades: Callable[[NDArray[Any]], Cells] = np.asarray,
+        self, area: Box, wanted: Schedule, shades: Callable[[NDArray[Any]], Cells] = np.asarray
     ) -> Iterator[Step]:
-        """The wanted steps, on an area that holds every edit."""
-        cells, changed = np.empty(area[2:], np.uint8), NOWHERE
+        """The wanted steps, on an area that holds their edits. `shades` converts stored values."""
+        cells, changed = np.empty(0, np.uint8), NOWHERE
 
         def window(box: Box, shrink: int) -> Cells:
             return cells[box.within(area)]
 
-        background = stored_background = -1
-        for (number, facts, value, nanoseconds), edit in zip(
-            self._labels, self._edits, strict=True
-        ):
+        for label, edit in zip(self._labels, self._edits, strict=True):
+            number, facts, stored_background, nanoseconds = label
+            if number > wanted.last:  # It was added later, and may lie outside the area.
+                return
             *corner_and_size, data, dtype, offsets, wipes, detail = edit
             box, values = Box(*corner_and_size), shades(np.frombuffer(data, dtype))
-            if value != stored_background:
-                background, stored_background = int(shades(np.array([value]))[0]), value
             if wipes:
-                cells.fill(background)
+                background = shades(np.array([stored_background], dtype))[0]
+                cells, changed = np.full(area[2:], background), area
             if offsets is not None:
                 rows, columns = np.frombuffer(offsets, np.uint32).reshape(-1, 2).T
                 cells[box.within(area)][rows, columns] = values
             elif box.height:
                 cells[box.within(area)] = values.reshape(box[2:])
-            changed = area if wipes else changed.union(box)
+            changed = changed.union(box)
             if number in wanted:
                 yield Step(number, facts, window, background, changed, nanoseconds, detail)
                 changed = NOWHERE

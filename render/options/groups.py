@@ -1,7 +1,8 @@
 """Options as the stages get them: read, checked against each other, and grouped."""
 
+import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..base.errors import Error, option
 from ..model.grid import Box
@@ -13,6 +14,7 @@ from .keywords import declared
 _DEFAULT_HOLD = 2 * values.SECOND
 _EXCLUSIVE = {
     "delay": ("fps",),
+    "length": ("every",),
     "steps": ("max_steps",),
     "theme": ("colors",),
     "no_caption": ("caption",),
@@ -29,7 +31,10 @@ class Input(NamedTuple):
     seed: int | None = None
     rule: object = None
     format: str | None = None
-    range: tuple[float, float] | None = None
+    range: tuple[float, float] | Literal["auto"] | None = None
+    clip: bool = False
+    xy: bool = False
+    channels: str = "last"
     backend: str = "auto"
     device: str | None = None
 
@@ -68,6 +73,21 @@ class Look(NamedTuple):
     caption: str | None = None  # Empty for none.
 
 
+class Pace(NamedTuple):
+    """How many pictures fill a length."""
+
+    gaps: int  # One fewer than the pictures.
+    has_delay: bool  # If not, the delay will stretch to make the length exact.
+
+    def stride(self, steps: float, odd: bool = False) -> int:
+        """The best for so many steps after the first."""
+        ideal = max(1, steps / self.gaps)
+        below = int(ideal) - 1 if odd and int(ideal) % 2 == 0 else int(ideal)
+        above = below + (2 if odd else 1)
+        is_nearer_below = ideal == below or (self.has_delay and ideal**2 < below * above)
+        return below if is_nearer_below else above
+
+
 class Timing(NamedTuple):
     """In nanoseconds."""
 
@@ -75,6 +95,28 @@ class Timing(NamedTuple):
     hold: int | None = None  # 0 for none.
     default_hold: int = _DEFAULT_HOLD
     plays: int | None = None  # None: for ever.
+    length: int | None = None
+
+    @property
+    def _held(self) -> int:
+        return self.default_hold if self.hold is None else self.hold
+
+    def pace(self, default_delay: int) -> Pace | None:
+        if self.length is None:
+            return None
+        delay = self.delay or default_delay
+        moving = self.length - (self.hold or max(self._held, delay))
+        return Pace(max(1, moving // delay), has_delay=self.delay is not None)
+
+    def stretched(self, pictures: int) -> "Timing":
+        """With the delay at which so many pictures fill the length, unless one was chosen."""
+        if self.length is None or self.delay:
+            return self
+        delay = (self.length - self._held) // max(1, pictures - 1)
+        if not self.hold:  # The last picture shows for at least as long as the others.
+            delay = min(delay, self.length // pictures) if pictures > 1 else self.length
+        delay = min(max(delay, values.SHORTEST_IN_A_GIF), values.LONGEST_IN_A_GIF)
+        return self._replace(delay=delay)
 
 
 class Options(NamedTuple):
@@ -100,6 +142,13 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
         implied |= {"margin": 0, "cells": "square"}
     if plain or given.get("no_caption"):
         implied["caption"] = ""
+    if given.get("coords") == "xy":
+        implied |= {
+            name: given[name].transposed for name in ("viewport", "bounds") if name in given
+        }
+        implied["xy"] = True
+    if "length" in given:
+        implied["default_hold"] = min(_DEFAULT_HOLD, given["length"] // 5)
     if plain or loop == "cycle":
         implied["default_hold"] = 0
     fields = given | implied
@@ -122,6 +171,10 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
         for other in others:
             if given.get(name) and given.get(other):
                 raise Error(f"{option(name)} and {option(other)} cannot be used together")
+    if given.get("clip") and "range" not in given:
+        raise Error(f"{option('clip')} does nothing without {option('range')}")
+    if given.get("hold", 0) >= given.get("length", math.inf):
+        raise Error(f"{option('length')} includes {option('hold')}, so it must be longer")
     if given.get("loop") == "cycle" and command != "day11":
         raise Error(f"{option('loop')}: only day11 has a cycle; use forever or a number of plays")
     if "colors" in given and given["colors"].keyed and command != "frames":

@@ -130,7 +130,7 @@ class _Look(TypedDict, total=False):
         ),
     ]
     colors: Annotated[
-        str | Iterable[Colour] | Mapping[Any, Colour] | None,
+        str | Iterable[Colour] | Mapping[Any, Colour] | Callable[[Any], Any] | None,
         Option(
             values.colours,
             "LIST",
@@ -160,10 +160,14 @@ class _Look(TypedDict, total=False):
 
 class _Timing(TypedDict, total=False):
     delay: Annotated[
-        Time | None, Option(values.duration, "TIME", "how long a picture shows, such as 200ms")
+        Time | None, Option(values.delay, "TIME", "how long a picture shows, such as 200ms")
     ]
     fps: Annotated[
         float | None, Option(values.rate, "RATE", "pictures a second, instead of a delay")
+    ]
+    length: Annotated[
+        Time | None,
+        Option(values.length, "TIME", "skip as many steps as make one play last this long"),
     ]
     hold: Annotated[
         Time | Literal[0] | None,
@@ -187,11 +191,14 @@ class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
 class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 
 
-class LifeKeywords(_Rule, _Drawing, _Shrink, _Blink, _Backend, total=False):
+class _Format(TypedDict, total=False):
     format: Annotated[
         Literal["rle", "cells", "lif", "grid"] | None,
         Option(values.text, "NAME", "what the pattern's text is: rle, cells, lif or grid"),
     ]
+
+
+class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 
 
 class AnimateKeywords(_Drawing, total=False):
@@ -200,8 +207,35 @@ class AnimateKeywords(_Drawing, total=False):
     ]
     range: Annotated[
         Sequence[float] | str | None,
-        Option(values.interval, "LOW,HIGH", "spread the colours over these values; floats need it"),
+        Option(
+            values.interval,
+            "LOW,HIGH",
+            "spread the colours over these values, or with auto over all drawn; floats need it",
+        ),
     ]
+    clip: Annotated[
+        bool | None,
+        Option(values.switch, None, "take a value outside the range for its nearer end"),
+    ]
+    coords: Annotated[
+        Literal["rc", "xy"] | None,
+        Option(
+            values.one_of(["rc", "xy"]),
+            "ORDER",
+            "rc (default): points are row,column; xy: they are x,y, and regions X,Y,WIDTH,HEIGHT",
+        ),
+    ]
+    channels: Annotated[
+        Literal["last", "first"] | None,
+        Option(
+            values.one_of(["last", "first"]),
+            "AXIS",
+            "where an array of colours has them: last (default), or first as in PyTorch",
+        ),
+    ]
+
+
+class StatesKeywords(_Random, _Rule, _Search, _Format, _Steps, _Backend): ...
 
 
 class SolveKeywords(_Random, _Rule, _Search, _Backend, total=False):
@@ -221,6 +255,7 @@ KEYWORDS: dict[str, type] = {
     "life": LifeKeywords,
     "frames": AnimateKeywords,
     "solve": SolveKeywords,
+    "states": StatesKeywords,
 }
 
 

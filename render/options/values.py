@@ -5,7 +5,9 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
 
 from ..base import limits
 from ..base.errors import Error, option
@@ -16,6 +18,12 @@ T = TypeVar("T")
 
 MILLISECOND = 10**6
 SECOND = 10**9
+SHORTEST_IN_A_GIF, LONGEST_IN_A_GIF = 20 * MILLISECOND, 655_350 * MILLISECOND
+_SHORTEST_IN_A_VIDEO = SECOND // 60
+TOO_FAST = (
+    "the fastest is 20ms a picture (50 fps), or 60 fps for MP4: GIF counts in units of 10ms,"
+    " and browsers slow a delay of 10ms or less down to 100ms"
+)
 _NUMBER = r"(\d{1,15}(?:\.\d*)?|\.\d+)"
 
 
@@ -66,13 +74,28 @@ def template(value: Any) -> str:
     return "" if value is False else text(value)
 
 
-def duration(value: Any) -> int:
-    """In nanoseconds. A bare number is refused: libraries disagree on its unit."""
+def duration(value: Any, shortest: int = SHORTEST_IN_A_GIF) -> int:
+    """In nanoseconds."""
+    return _playable(nanoseconds(value), shortest)
+
+
+def delay(value: Any) -> int:
+    return duration(value, _SHORTEST_IN_A_VIDEO)
+
+
+def nanoseconds(value: Any) -> int:
+    """A bare number is refused: libraries disagree on its unit."""
     if isinstance(value, timedelta):
-        return _playable(value // timedelta(microseconds=1) * 1000)
+        return value // timedelta(microseconds=1) * 1000
     if not (match := re.fullmatch(rf"{_NUMBER} ?(ms|s)", str(value).strip())):
         raise Error(f"expected a time with its unit, such as '200ms' or '1.5s', not {value!r}")
-    return _playable(round(float(match[1]) * (SECOND if match[2] == "s" else MILLISECOND)))
+    return round(float(match[1]) * (SECOND if match[2] == "s" else MILLISECOND))
+
+
+def length(value: Any) -> int:
+    if (total := nanoseconds(value)) < 2 * SHORTEST_IN_A_GIF:
+        raise Error("the shortest is 40ms, for two pictures")
+    return total
 
 
 def duration_or_zero(value: Any) -> int:
@@ -88,16 +111,13 @@ def rate(value: Any) -> int:
         per_second = math.nan
     if not 1e-9 < per_second < math.inf:
         raise Error(f"expected a positive number, not {value!r}")
-    return _playable(round(SECOND / per_second))
+    return _playable(round(SECOND / per_second), _SHORTEST_IN_A_VIDEO)
 
 
-def _playable(nanoseconds: int) -> int:
-    if nanoseconds < 20 * MILLISECOND:
-        raise Error(
-            "the fastest is 20ms a picture (50 fps): GIF counts in units of 10ms,"
-            " and browsers slow a delay of 10ms or less down to 100ms"
-        )
-    if nanoseconds > 655_350 * MILLISECOND:
+def _playable(nanoseconds: int, shortest: int) -> int:
+    if nanoseconds < shortest:
+        raise Error(TOO_FAST)
+    if nanoseconds > LONGEST_IN_A_GIF:
         raise Error("a GIF can show a picture for 655.35s at most")
     return nanoseconds
 
@@ -132,7 +152,7 @@ def listed(value: Any) -> list[Any]:
 def steps(value: Any) -> list[int]:
     if not (items := listed(value)):
         raise Error("expected at least one step")
-    return [whole(0, limits.STEPS)(item) for item in items]
+    return [whole(0, 2**63)(item) for item in items]
 
 
 def box(value: Any) -> Box:
@@ -170,9 +190,23 @@ def colours(value: Any) -> Colours:
         value = {key.strip() or key: name.strip() for key, name in pairs}
     if isinstance(value, Mapping) and value:
         return Colours(keyed={key: colour(name) for key, name in value.items()})
+    if callable(value):  # Matplotlib's colour maps and cmap's.
+        return _mapped(value)
     if len(items := listed(value)) > 1:
         return Colours(tuple(map(colour, items)))
     return _named_map(value)
+
+
+def _mapped(colour_map: Any) -> Colours:
+    try:
+        return _from_table(colour_map(np.linspace(0, 1, 256)))
+    except (TypeError, ValueError, IndexError):
+        raise Error(f"{colour_map!r} does not map an array of 0 to 1 to colours") from None
+
+
+def _from_table(table: Any) -> Colours:
+    rows = (colour(round(255 * level) for level in row[:3]) for row in table)
+    return Colours(tuple(rows), is_map=True)
 
 
 def _named_map(value: Any) -> Colours:
@@ -194,9 +228,7 @@ def _named_map(value: Any) -> Colours:
         raise Error(f"expected two or more colours, such as {examples}; not {value!r}") from None
     finally:
         log.removeFilter(silence)
-    return Colours(
-        tuple(colour(round(255 * level) for level in row[:3]) for row in table), is_map=True
-    )
+    return _from_table(table)
 
 
 def dimensions(value: Any) -> tuple[int, int]:
@@ -207,11 +239,13 @@ def dimensions(value: Any) -> tuple[int, int]:
     return height, width
 
 
-def interval(value: Any) -> tuple[float, float]:
+def interval(value: Any) -> tuple[float, float] | Literal["auto"]:
+    if isinstance(value, str) and value == "auto":
+        return "auto"
     try:
         low, high = map(float, listed(value))
     except (TypeError, ValueError):
         low = high = math.nan
     if not 0 < high - low < math.inf:
-        raise Error(f"expected a lowest and a higher highest value, such as 0,1; not {value!r}")
+        raise Error(f"expected a lowest and a higher value, such as 0,1, or auto; not {value!r}")
     return low, high

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..base.drafts import Drafts, blame, blaming
 from ..base.files import PathLike, as_path
 from ..model.grid import Facts
-from ..model.picture import Picture
+from ..model.picture import Milliseconds, Picture
 from ..pipeline import Pipeline
 from ..writers import names_folder, writer_for
 from ..writers.writer import Writer
@@ -20,7 +20,8 @@ class Writing:
     """A writer in a pass. It counts what goes by, and its errors name the user's path."""
 
     def __init__(self, kind: type[Writer], path: Path, pipeline: Pipeline, job: Job) -> None:
-        self._path, self._milliseconds = path, 0
+        self._path = path
+        self._milliseconds: Milliseconds = 0
         self.last_facts: Facts = {}
         with blaming(path):
             self.writer = job.held.enter_context(kind(pipeline.header, path, job.drafts))
@@ -40,7 +41,7 @@ class Writing:
         with blaming(self._path):
             writer.close()
         plays = header.plays or 1 if writer.repeats_plays else 1
-        seconds = plays * self._milliseconds / 1000
+        seconds = float(plays * self._milliseconds / 1000)
         return Saved(self._path, *writer.size, writer.written, header.pictures, seconds)
 
 

@@ -10,9 +10,13 @@ from ..pipeline import Pass, Pipeline
 
 class FlashCheck:
     def __init__(self, header: Header) -> None:
-        from ..flash.cells import CellCheck
+        from ..flash.cells import CellCheck, PixelCheck
 
-        self._check = CellCheck(*header.tiles, header.palette, header.plays)
+        self._check = (
+            PixelCheck(header.tiles.zoom, header.plays)
+            if header.palette is None
+            else CellCheck(*header.tiles, header.palette, header.plays)
+        )
         self._scene = header.scene
 
     def add(self, picture: Picture) -> None:

@@ -12,7 +12,8 @@ from PIL import Image
 from ..base import limits
 from ..base.errors import Error
 from ..base.png_chunks import SIGNATURE
-from .clip import Clip, DamageError, Pixels, Still
+from ..model.pixels import Pixels
+from .clip import Clip, DamageError, Still
 from .frames import AnimationFile, Rectangle
 from .gif import open_gif
 from .png import open_png

@@ -1,20 +1,17 @@
 """An animation as a viewer sees it, whatever file it came from."""
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base import limits
 from ..model.grid import Cells
+from ..model.picture import Milliseconds
+from ..model.pixels import Pixels, channels_of, opaque
 
 if TYPE_CHECKING:
     from PIL import Image
-
-Pixels: TypeAlias = NDArray[np.uint32]  # RGBA bytes as one number; 0 wherever alpha is 0.
-Milliseconds: TypeAlias = int | Fraction  # An APNG's delay may be a sixtieth of a second.
 
 
 class DamageError(ValueError):
@@ -28,7 +25,7 @@ class Still(NamedTuple):
 
     @property
     def rgba(self) -> Cells:
-        return self.pixels[..., None].view(np.uint8)
+        return channels_of(self.pixels)
 
 
 class Clip(NamedTuple):
@@ -54,10 +51,6 @@ def packed(rgba: Cells) -> Pixels:
     pixels: Pixels = np.ascontiguousarray(rgba).view(np.uint32)[..., 0]
     alpha = rgba[..., 3]
     return pixels if alpha.all() else pixels * (alpha > 0)
-
-
-def opaque(palette: Cells) -> Pixels:
-    return packed(np.insert(palette, 3, 255, axis=1))
 
 
 def pixels_of(image: "Image.Image") -> Pixels:

@@ -9,7 +9,9 @@ import numpy as np
 from PIL import Image
 
 from ..model.grid import Box, Cells
-from .clip import Clip, Milliseconds, Pixels, Still
+from ..model.picture import Milliseconds
+from ..model.pixels import Pixels
+from .clip import Clip, Still
 
 _STRIP_PIXELS = 2**15
 

@@ -16,7 +16,8 @@ from PIL import Image
 
 from ..base.limits import COLOURS
 from ..model.grid import Box
-from .clip import DamageError, Pixels, as_played, check_size, opaque, read_exactly
+from ..model.pixels import Pixels, opaque
+from .clip import DamageError, as_played, check_size, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40

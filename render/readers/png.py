@@ -15,7 +15,8 @@ from PIL import Image
 
 from ..base.png_chunks import SIGNATURE, chunk
 from ..model.grid import Box
-from .clip import DamageError, Pixels, Still, as_played, check_size, pixels_of, read_exactly
+from ..model.pixels import Pixels
+from .clip import DamageError, Still, as_played, check_size, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _DISPOSALS = {1: Disposal.TO_TRANSPARENT, 2: Disposal.TO_PREVIOUS}

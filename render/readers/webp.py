@@ -12,7 +12,8 @@ from PIL import Image
 
 from ..base.limits import PICTURE_PIXELS
 from ..model.grid import Box
-from .clip import DamageError, Pixels, as_played, check_size, packed, pixels_of, read_exactly
+from ..model.pixels import Pixels
+from .clip import DamageError, as_played, check_size, packed, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10

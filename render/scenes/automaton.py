@@ -13,9 +13,10 @@ from ..model.themes import Theme
 from ..options.groups import Framing
 from ..solvers import arrays, day20
 from .framing import view_of
-from .sources import checked
+from .sources import check_board, checked
 
 _MARGIN = 2
+_STEPS_BETWEEN_CHECKS = 256
 _SOFT_BLINK = 0.06  # Of relative luminance; a flash starts at 0.10.
 
 
@@ -37,6 +38,16 @@ def read_rule(rule: Any) -> Cells:
 
 def lit(image: day20.Image) -> int | str:
     return "infinite" if image.background else image.lit or 0
+
+
+def images(
+    rule: Cells, cells: arrays.Array, schedule: Schedule
+) -> Iterator[tuple[int, day20.Image]]:
+    """The drawn steps, and enough others to refuse a board that outgrows the limit."""
+    stops = sorted({*schedule, *range(0, schedule.last, _STEPS_BETWEEN_CHECKS)})
+    for step, image in zip(stops, day20.states(rule, cells, stops), strict=True):
+        check_board(*image.box[2:], f"after {step:,} steps ")
+        yield step, image
 
 
 class Automaton(Scene):

@@ -10,13 +10,12 @@ from ..model.grid import NOWHERE, Box, Cells, View
 from ..model.scene import Style
 from ..model.schedule import Schedule
 from ..options.groups import Input, Options
-from ..solvers import arrays, day20, life_rules
+from ..solvers import arrays, life_rules
 from . import sources
-from .automaton import Automaton, read_rule
+from .automaton import Automaton, images, read_rule
 from .framing import step_caption
 
-_DEFAULT_STEPS = 120
-_STEPS_BETWEEN_CHECKS = 256
+DEFAULT_STEPS = 120
 
 
 class Life(Automaton):
@@ -24,7 +23,7 @@ class Life(Automaton):
     title = "A cellular automaton's pattern evolving"
 
     def __init__(self, source: object, options: Options) -> None:
-        last = _DEFAULT_STEPS if options.steps.last is None else options.steps.last
+        last = DEFAULT_STEPS if options.steps.last is None else options.steps.last
         rule, cells = load(source, options.input, last)
         schedule = options.steps.schedule(last)
         self._extents = Spool(_extents(rule, cells, schedule))
@@ -52,11 +51,9 @@ def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
 
 
 def _extents(rule: Cells, cells: arrays.Array, schedule: Schedule) -> Iterator[tuple[int, Box]]:
-    stops = sorted({*schedule, *range(0, schedule.last, _STEPS_BETWEEN_CHECKS)})
     with progress("measuring the pattern", schedule.last, "step") as report:
-        for step, image in zip(stops, day20.states(rule, cells, stops), strict=True):
+        for step, image in images(rule, cells, schedule):
             report(step)
-            sources.check_board(*image.box[2:], f"after {step:,} steps ")
             if step in schedule and (extent := image.extent()):
                 yield step, extent
 

@@ -13,7 +13,7 @@ from . import sources
 from .automaton import Automaton, lit, read_rule
 from .framing import step_caption
 
-_DEFAULT_STEPS = 50
+DEFAULT_STEPS = 50
 _STEPS_BETWEEN_REPORTS = 64
 
 
@@ -21,7 +21,7 @@ class Trench(Automaton):
     name = "day20"
 
     def __init__(self, source: object, options: Options) -> None:
-        last = _DEFAULT_STEPS if options.steps.last is None else options.steps.last
+        last = DEFAULT_STEPS if options.steps.last is None else options.steps.last
         rule, pixels = load(source, options.input, last)
         height, width = pixels.shape
         self.title = f"A {width} by {height} trench map being enhanced"

@@ -3,7 +3,6 @@
 import itertools
 import struct
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from ..base.drafts import Drafts
@@ -56,14 +55,15 @@ class Frames:
 class Apng(FileWriter):
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
-        depth = png.bit_depth(header.palette)
-        self._write(png.header(self.size, depth) + chunk(b"PLTE", header.palette.tobytes()))
-        encode = partial(png.image_data, depth=depth)
-        self._frames = Frames(self._write, encode, self.size, header.pictures, header.plays)
+        stored = png.Format(header.palette)
+        self._write(stored.head(self.size))
+        self._frames = Frames(
+            self._write, stored.image_data, self.size, header.pictures, header.plays
+        )
         self._held.callback(self._frames.stop)
 
     def add(self, picture: Picture) -> None:
-        self._frames.add(picture.parts, picture.milliseconds)
+        self._frames.add(picture.parts, int(picture.milliseconds))
 
     def close(self) -> None:
         self._frames.close()

@@ -35,6 +35,7 @@ ENCODER = "Pillow" if compress is compress_with_pillow else "C"
 class Gif(FileWriter):
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
+        assert header.palette is not None
         colours, plays = len(header.palette), header.plays
         self._spare_index = colours if colours < 256 else None
         bits = min(8, colours.bit_length())
@@ -45,7 +46,7 @@ class Gif(FileWriter):
         self._patcher, self._frames = Patcher(), self._encoder(self._frame, self._write)
 
     def add(self, picture: Picture) -> None:
-        patch = self._patcher.cut(picture.parts, picture.milliseconds)
+        patch = self._patcher.cut(picture.parts, int(picture.milliseconds))
         indices, zoom = patch.bands[0]
         self._frames.add(patch, is_large=indices.size * zoom > _MOST_RUNS_FOR_ONE_THREAD)
 

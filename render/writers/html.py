@@ -12,9 +12,12 @@ from ..base.drafts import Drafts
 from ..model.colour import is_dark, to_hex
 from ..model.grid import Facts, Step
 from ..model.picture import Header, Picture
+from ..model.pixels import channels_of
 from . import png
 from .pages import Page
 from .writer import FileWriter
+
+_TRUE_COLOUR = 24  # Bits for each cell.
 
 
 class Player(FileWriter):
@@ -23,8 +26,8 @@ class Player(FileWriter):
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
         self._page = Page(lambda text: self._write(text.encode()), "player", header.scene.title)
-        self._cells = np.empty(header.area[2:], np.uint8)
-        self._depth = png.bit_depth(header.swatches)
+        self._cells = np.empty(header.area[2:], np.uint32 if header.palette is None else np.uint8)
+        self._depth = _TRUE_COLOUR if header.palette is None else png.bit_depth(header.swatches)
         self._last_number: int | None = None
         self._last_facts: Facts = {}
 
@@ -38,7 +41,7 @@ class Player(FileWriter):
                 "step": step.number,
                 "charted": chart and step.facts[chart],
                 "caption": self.header.caption(step.facts),
-                "background": step.background,
+                "background": int(step.background),
                 "cells": _packed(self._cells, self._depth),
                 "detail": self._detail(step),
             }
@@ -58,7 +61,7 @@ class Player(FileWriter):
                 "depth": self._depth,
                 "side": header.tiles.indices.shape[1],
                 "tiles": _packed(header.tiles.indices.reshape(1, -1), 8),
-                "palette": header.palette.tolist(),
+                "palette": [] if header.palette is None else header.palette.tolist(),
                 "labels": [swatch.meaning for swatch in header.swatches],
                 "plays": header.plays,
                 "chart": scene.chart,
@@ -88,5 +91,8 @@ WRITER = Player
 
 
 def _packed(values: NDArray[Any], depth: int) -> str:
-    rows = values.astype(">u4") if depth == 32 else png.pack_bits(values, depth)
+    if depth == _TRUE_COLOUR:  # As steps from the cell before, which are small in smooth colour.
+        rows = np.diff(channels_of(values.ravel())[:, :3], axis=0, prepend=np.uint8(0))
+    else:
+        rows = values.astype(">u4") if depth == 32 else png.pack_bits(values, depth)
     return base64.b64encode(zlib.compress(rows.tobytes())).decode()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import warnings
+from fractions import Fraction
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -40,7 +41,9 @@ class Mp4(Writer):
             raise Error(f"this picture is too large for MP4 at an odd {option('scale')}; lower it")
         self.size = width, height = self._zoom * header.size[0], self._zoom * header.size[1]
         self._path, self._draft, self._canvas = path, drafts.of(path), Canvas()
-        raw = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {1000 // header.tick} -i -"
+        raw = (
+            f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {Fraction(1000) / header.tick} -i -"
+        )
         self._ffmpeg = self._start(*raw.split(), *_CODING)
 
     def add(self, picture: Picture) -> None:

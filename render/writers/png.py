@@ -1,5 +1,6 @@
-"""The parts of a palette PNG, at the smallest bit depth."""
+"""The parts of a PNG, at the smallest bit depth."""
 
+import io
 import struct
 import zlib
 from collections.abc import Sequence, Sized
@@ -8,9 +9,37 @@ import numpy as np
 
 from ..base.png_chunks import SIGNATURE, chunk
 from ..model.grid import Cells
-from ..model.picture import Band
+from ..model.picture import Band, as_image
 
-PALETTE, RGBA = 3, 6  # Colour types.
+RGB, PALETTE, RGBA = 2, 3, 6  # Colour types.
+
+
+class Format:
+    """How pictures with that palette, or with none, are stored."""
+
+    def __init__(self, palette: Cells | None) -> None:
+        self._palette = palette
+
+    def head(self, size: tuple[int, int], mark: bytes = b"") -> bytes:
+        """All that comes before the image data. `mark` is a chunk to follow the header."""
+        if self._palette is None:
+            return header(size, 8, RGB) + mark
+        return (
+            header(size, bit_depth(self._palette)) + mark + chunk(b"PLTE", self._palette.tobytes())
+        )
+
+    def image_data(self, bands: Sequence[Band]) -> bytes:
+        if self._palette is not None:
+            return image_data(bands, bit_depth(self._palette))
+        # Smooth colour needs a filter chosen for each row, which Pillow does in C.
+        as_image(bands, None).save(still := io.BytesIO(), "PNG", compress_level=4)
+        data, at, parts = still.getvalue(), len(SIGNATURE), []
+        while at < len(data):
+            length, kind = struct.unpack_from(">I4s", data, at)
+            if kind == b"IDAT":
+                parts.append(data[at + 8 : at + 8 + length])
+            at += length + 12
+        return b"".join(parts)
 
 
 def bit_depth(choices: Sized) -> int:

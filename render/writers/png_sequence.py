@@ -21,9 +21,8 @@ class PngSequence(Writer):
         super().__init__(header, path, drafts)
         self._folder, self._drafts, self._canvas, self._done = path, drafts, Canvas(), 0
         self._digits = max(4, len(str(header.pictures - 1)))
-        self._depth = png.bit_depth(header.palette)
-        palette = chunk(b"PLTE", header.palette.tobytes())
-        self._head = png.header(self.size, self._depth) + _OUR_MARK + palette
+        self._format = png.Format(header.palette)
+        self._head = self._format.head(self.size, _OUR_MARK)
         self._files = self._encoder(self._file, self._save)
         self._make_room()
 
@@ -38,7 +37,7 @@ class PngSequence(Writer):
         return f"frame_{number:0{self._digits}}.png"
 
     def _file(self, bands: list[Band]) -> bytes:
-        return self._head + chunk(b"IDAT", png.image_data(bands, self._depth)) + chunk(b"IEND")
+        return self._head + chunk(b"IDAT", self._format.image_data(bands)) + chunk(b"IEND")
 
     def _save(self, data: bytes) -> None:
         self.written += self._drafts.of(self._folder / self._name(self._done)).write_bytes(data)

@@ -28,7 +28,7 @@ class Webp(FileWriter):
         self._frames = self._encoder(self._frame, self._write)
 
     def add(self, picture: Picture) -> None:
-        patch = self._patcher.cut(picture.parts, picture.milliseconds)
+        patch = self._patcher.cut(picture.parts, int(picture.milliseconds))
         self._frames.add(patch, patch.box.height * patch.box.width > _MOST_PIXELS_FOR_ONE_THREAD)
 
     def close(self) -> None:

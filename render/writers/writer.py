@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import BinaryIO, Self, TypeVar
 
 from ..base.drafts import Drafts
+from ..base.errors import Error
 from ..model.picture import Header, Picture
+from ..options.values import TOO_FAST
 from .encoder import Encoder
 
 T = TypeVar("T")
@@ -47,8 +49,12 @@ class Writer(ABC):
 
 
 class FileWriter(Writer):
+    """For a format that is one stream of bytes, with GIF's timing."""
+
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
+        if header.is_too_fast_for_a_gif:
+            raise Error(f"{path}: {TOO_FAST}")
         self._file: BinaryIO = self._held.enter_context(drafts.of(path).open("wb"))
 
     def _write(self, data: bytes) -> None:

@@ -8,7 +8,7 @@ import pytest
 import naive_flashing
 from render.flash import area, cells, meter, plain_sites
 from render.flash.cells import CellCheck, PixelCheck
-from render.flash.meter import Layout, Meter
+from render.flash.meter import CellSites, Meter
 from render.model.grid import Box
 
 FIELD = 7, 10
@@ -58,7 +58,7 @@ def test_the_largest_area_is_the_naive_one(seed):
     shape, zoom = (int(rng.integers(1, 20)), int(rng.choice([3, 20, 70]))), seed % 3 + 1
     colours = rng.permutation(COLOURS)
     pictures, boxes, delays = zip(*changes(rng, shape, len(colours)), strict=True)
-    found = Meter(shape, Layout(zoom))
+    found = Meter(shape, CellSites(zoom))
     for picture, box, delay in zip(pictures, boxes, delays, strict=True):
         found.show([(packed(colours)[picture][box.within(boxes[0])], box)], delay)
     shown = colours[np.array(pictures)].repeat(zoom, 1).repeat(zoom, 2)
@@ -98,7 +98,7 @@ def test_stripes_count_once_those_that_balanced_them_stop():
     """Three stripes flash against four, from one picture earlier. A far pixel keeps changing."""
     picture, whole = np.zeros((4, 90), np.uint8), Box(0, 0, 4, 90)
     picture[:, 0:7:2] = 1
-    found = Meter(picture.shape, Layout(palette=packed(COLOURS).tobytes()))
+    found = Meter(picture.shape, CellSites(palette=packed(COLOURS).tobytes()))
     found.show([(picture, whole)], 100)
     for number in range(1, 12):
         picture[:, 1:7:2] ^= 1 <= number <= 7

@@ -158,7 +158,7 @@ def test_256_colours_survive_every_format(tmp_path):
         ("##\n#", {}, "row 1 has 1 cells"),
         ([], {}, "empty"),
         (None, {}, "not NoneType"),
-        ({1j}, {}, r"expected a \(row, column\)"),
+        ({0.5j}, {}, r"expected a \(row, column\)"),
         ("x", {"colors": {0: "red"}}, "'x' has no entry"),
         ({(0, 9)}, {"bounds": (0, 0, 5, 5)}, "outside the bounds"),
         ({(0, 10**9)}, {}, "past the limit"),

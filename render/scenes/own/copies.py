@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from ...base.changes import catch_up, touched_keys
 from ...model.grid import NOWHERE, Box
 from ...model.tape import Edit
-from .forms import Form, Rows, place_of, plain_values
-from .numbering import NOTHING, Numbering, Numbers
+from .forms import Form, Rows, are_plain_keys, place_of, plain_values
+from .numbering import Numbering, Numbers
 
 # What comparing a cell can raise if it holds an array. Reading it afresh says what is wrong.
 _INCOMPARABLE = (TypeError, ValueError, RuntimeError)
@@ -33,42 +33,43 @@ class Copy(ABC):
         """Becomes the next step, unless that is too unlike it."""
 
     @abstractmethod
-    def edit(self, within: Box, background: int) -> Edit:
+    def edit(self, within: Box, background: float) -> Edit:
         """What has changed there since this was last asked."""
 
 
-def copy_of(form: Form, numbering: Numbering) -> Copy:
+def copy_of(form: Form, numbering: Numbering, xy: bool) -> Copy:
     if isinstance(form, dict):
-        return _Dict(form, numbering)
+        return _Dict(form, numbering, xy)
     if isinstance(form, set):
-        return _Set(form, numbering)
+        return _Set(form, numbering, xy)
     if isinstance(form, list):
         return _Rows(form, numbering)
     return _Array(form, numbering) if type(form) is np.ndarray else _Masked(form, numbering)
 
 
 class _Dense(Copy):
-    def __init__(self, kept: NDArray[Any]) -> None:
-        self._kept = kept
+    """It keeps numbers."""
+
+    def __init__(self, kept: NDArray[Any], numbering: Numbering) -> None:
+        self._kept, self._numbering = kept, numbering
         self.box = self._unsent = Box(0, 0, *kept.shape)
 
-    def edit(self, within: Box, background: int) -> Edit:
+    def edit(self, within: Box, background: float) -> Edit:
         box, self._unsent = self._unsent.overlap(within), NOWHERE
         if not box.height:
-            return Edit(NOWHERE, np.empty(0, np.uint8))
+            return Edit(NOWHERE, np.empty(0, self._numbering.dtype))
         return Edit(box, self._numbers(self._kept[box.slices]))
 
     def _numbers(self, kept: NDArray[Any]) -> Numbers:
-        return kept if kept.max() > NOTHING else kept.astype(np.uint8)
+        return kept.astype(self._numbering.dtype)
 
 
 class _Array(_Dense):
     """It keeps the values themselves, and numbers only those that are drawn."""
 
     def __init__(self, array: NDArray[Any], numbering: Numbering) -> None:
-        self._numbering = numbering
         numbering.admit(array)
-        super().__init__(array.copy())
+        super().__init__(array.copy(), numbering)
 
     def follow(self, form: Form) -> bool:
         kept = self._kept
@@ -86,11 +87,11 @@ class _Array(_Dense):
 class _Masked(_Dense):
     def __init__(self, array: Any, numbering: Numbering) -> None:
         numbering.has_gaps = True
-        numbers = np.full(array.shape, NOTHING, np.uint16)
+        numbers = np.full(array.shape, numbering.nothing, _roomy(numbering))
         if (present := array.compressed()).size:
             numbering.admit(present)
             numbers[~array.mask] = numbering.of_array(present)
-        super().__init__(numbers)
+        super().__init__(numbers, numbering)
 
     def follow(self, form: Form) -> bool:
         return False
@@ -98,9 +99,8 @@ class _Masked(_Dense):
 
 class _Rows(_Dense):
     def __init__(self, rows: Rows, numbering: Numbering) -> None:
-        self._numbering = numbering
         self._rows: Rows = [[]] * len(rows)
-        super().__init__(np.zeros((len(rows), len(rows[0])), np.uint16))
+        super().__init__(np.zeros((len(rows), len(rows[0])), _roomy(numbering)), numbering)
         self._read(rows, list(range(len(rows))))
 
     def follow(self, form: Form) -> bool:
@@ -130,33 +130,34 @@ class _Rows(_Dense):
 class _Sparse(Copy):
     """It stays sparse, since its cells may lie far apart."""
 
-    def __init__(self, numbering: Numbering) -> None:
-        self._numbering, self.box = numbering, NOWHERE
-        self._unsent: dict[tuple[int, int], int] = {}  # A number, or -1 for a cell that has gone.
-        self._has_plain_keys = True  # A key made of tensors can change with nothing to show it.
+    def __init__(self, numbering: Numbering, xy: bool) -> None:
+        self._numbering, self._xy, self.box = numbering, xy, NOWHERE
+        self._unsent: dict[tuple[int, int], float | None] = {}  # None for a cell that has gone.
+        self._has_plain_keys = True
 
-    def _note(self, gone: Collection[Any], keys: Collection[Any], numbers: list[int]) -> None:
-        self._unsent.update(dict.fromkeys(map(place_of, gone), -1))
-        if places := list(map(place_of, keys)):
+    def _note(self, gone: Collection[Any], keys: Collection[Any], numbers: list[float]) -> None:
+        for key in gone:
+            self._unsent[place_of(key, self._xy)] = None
+        if places := [place_of(key, self._xy) for key in keys]:
             self._unsent.update(zip(places, numbers, strict=True))
-            self._has_plain_keys &= set(places).issuperset(keys)
+            self._has_plain_keys &= are_plain_keys(keys)
             self.box = self.box.union(_box_around(places))
 
-    def edit(self, within: Box, background: int) -> Edit:
+    def edit(self, within: Box, background: float) -> Edit:
         unsent, self._unsent = self._unsent, {}
         if self.box.overlap(within) != self.box:
             rows, columns = range(within.top, within.bottom), range(within.left, within.right)
             unsent = {at: n for at, n in unsent.items() if at[0] in rows and at[1] in columns}
         if not unsent:
-            return Edit(NOWHERE, np.empty(0, np.uint8))
-        numbers = [background if number < 0 else number for number in unsent.values()]
-        values = np.array(numbers, np.uint16 if max(numbers) > NOTHING else np.uint8)
+            return Edit(NOWHERE, np.empty(0, self._numbering.dtype))
+        numbers = [background if number is None else number for number in unsent.values()]
+        values: Numbers = np.array(numbers, self._numbering.dtype)
         return Edit(_box_around(unsent), values, np.array(list(unsent), np.int64))
 
 
 class _Dict(_Sparse):
-    def __init__(self, cells: dict[Any, Any], numbering: Numbering) -> None:
-        super().__init__(numbering)
+    def __init__(self, cells: dict[Any, Any], numbering: Numbering, xy: bool) -> None:
+        super().__init__(numbering, xy)
         self._kept: dict[Any, Any] = {}
         self._read(cells, [], list(cells))
 
@@ -181,8 +182,8 @@ class _Dict(_Sparse):
 
 
 class _Set(_Sparse):
-    def __init__(self, cells: set[Any], numbering: Numbering) -> None:
-        super().__init__(numbering)
+    def __init__(self, cells: set[Any], numbering: Numbering, xy: bool) -> None:
+        super().__init__(numbering, xy)
         self._kept: set[Any] = set()
         self.follow(cells)
 
@@ -195,6 +196,11 @@ class _Set(_Sparse):
         self._kept -= gone
         self._kept |= new
         return True
+
+
+def _roomy(numbering: Numbering) -> np.dtype[Any]:
+    """A type that also holds any number yet to come."""
+    return np.promote_types(numbering.dtype, np.uint16)
 
 
 def _box_around(places: Collection[tuple[int, int]]) -> Box:

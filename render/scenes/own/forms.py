@@ -1,15 +1,20 @@
-"""The many ways to write a step, brought down to four: an array, rows, a dict or a set."""
+"""The many ways to write a step, brought down to four: an array, rows, a dict or a set.
+
+An array with a third axis, which comes last, holds colours.
+"""
 
 import operator
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Collection, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from functools import cache
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.errors import Error
+from ...base.errors import Error, option
 from ...base.graphemes import cells_of
 from ...solvers import arrays
 
@@ -20,10 +25,10 @@ _FARTHEST = 2**60
 _FLAT = "expected rows and columns, not a flat list"
 
 
-def form_of(cells: Any) -> Form:
+def form_of(cells: Any, channels_first: bool = False) -> Form:
     """It may share the user's data, which the next step may change."""
     if type(cells) is np.ndarray:
-        return _grid(cells)
+        return _grid(cells, channels_first)
     if isinstance(cells, Mapping):
         is_plain = isinstance(cells, dict) and type(cells).__getitem__ is dict.__getitem__
         return cells if is_plain else dict(cells.items())  # type: ignore[return-value]
@@ -33,11 +38,17 @@ def form_of(cells: Any) -> Form:
         return _text(_lines(cells))
     if isinstance(cells, list | tuple):
         return _listed(cells)
+    if (pillow := sys.modules.get("PIL.Image")) and isinstance(cells, pillow.Image):
+        holds_values = cells.mode[0] in "IF"
+        return _grid(np.asarray(cells if holds_values else cells.convert("RGBA")), False)
     if not arrays.is_array(cells):
-        raise Error(f"expected an array, rows, text, a set or a dict; not {type(cells).__name__}")
+        kind = type(cells).__name__
+        raise Error(f"expected an array, an image, rows, text, a set or a dict; not {kind}")
     if isinstance(cells, np.ndarray) and hasattr(cells, "mask") and np.ma.is_masked(cells):
-        return _grid(cells)
-    return _grid(on_host(cells))
+        if cells.ndim != 2:
+            raise Error("a masked array has rows and columns only; give colours an alpha channel")
+        return _grid(cells, False)
+    return _grid(on_host(cells), channels_first)
 
 
 def on_host(array: Any) -> NDArray[Any]:
@@ -58,15 +69,24 @@ def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
     ]
 
 
-def place_of(key: Any) -> tuple[int, int]:
+def place_of(key: Any, xy: bool) -> tuple[int, int]:
+    """A key's row and column. A complex number is x + yj."""
     try:
         row, column = map(operator.index, key)
     except (TypeError, ValueError):
-        hint = ", such as (int(z.imag), int(z.real))" if isinstance(key, complex) else ""
-        raise Error(f"expected a (row, column) of integers{hint}, not {key!r}") from None
+        if not (isinstance(key, complex) and key.real.is_integer() and key.imag.is_integer()):
+            expected = "an (x, y)" if xy else "a (row, column)"
+            raise Error(f"expected {expected} of integers, not {key!r}") from None
+        row, column, xy = int(key.imag), int(key.real), False
     if not (-_FARTHEST < row < _FARTHEST and -_FARTHEST < column < _FARTHEST):
         raise Error(f"{key!r} is past the limit of 2**60")
-    return row, column
+    return (column, row) if xy else (row, column)
+
+
+def are_plain_keys(keys: Collection[Any]) -> bool:
+    """A key that is made of tensors can change with nothing to show it."""
+    parts = chain.from_iterable(key for key in keys if not isinstance(key, complex))
+    return not any(map(_is_array_type, {*map(type, keys), *map(type, parts)}))
 
 
 @cache
@@ -74,13 +94,27 @@ def _is_array_type(kind: type) -> bool:
     return arrays.is_array_type(kind) and not issubclass(kind, np.generic)
 
 
-def _grid(array: NDArray[Any]) -> Form:
+def _grid(array: NDArray[Any], channels_first: bool) -> Form:
+    if array.ndim == 3 and array.size:
+        return _with_channels(array, channels_first)
     if array.ndim != 2 or not array.size:
         raise Error(f"expected rows and columns, not shape {array.shape}")
     if array.dtype.kind in "buifU":
         return array
     rows: Rows = array.tolist()
     return rows
+
+
+def _with_channels(array: NDArray[Any], channels_first: bool) -> Form:
+    moved = np.moveaxis(array, 0, 2) if channels_first else array
+    if moved.shape[2] == 1:
+        return _grid(moved[..., 0], False)
+    if moved.shape[2] in (3, 4) and array.dtype.kind in "buif":
+        return moved
+    cause = f"expected rows, columns and 3 or 4 numbers for a colour, not shape {array.shape}"
+    if array.shape[2 if channels_first else 0] in (1, 3, 4):
+        cause += f"; try {option('channels', 'last' if channels_first else 'first')}"
+    raise Error(cause)
 
 
 def _listed(rows: Sequence[Any]) -> Form:

@@ -1,45 +1,66 @@
-"""Users' values as small numbers: each its own, or levels of a range."""
+"""Users' values as what goes on the tape: a number for each symbol, a level, or a pixel."""
 
 import math
 import numbers
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base import limits
 from ...base.errors import Error, option
+from ...model.pixels import with_colours_of
+from ...options import values
 from .forms import plain_values
 
 LEVELS = 250  # In a range; the rest of the palette is left for a caption and the background.
-# The number of a cell that was given no value. Only a 256th value, which skips it, needs two bytes.
-NOTHING = 255
-Numbers: TypeAlias = NDArray[np.uint8 | np.uint16]
+NOTHING = 255  # Only a 256th symbol, whose number skips this, needs two bytes.
+Numbers: TypeAlias = NDArray[Any]
 
 _FEW_CELLS = 64  # For these, a Python loop beats the start-up of array calls.
 _CELLS_AT_A_TIME = 1 << 15  # So that temporary floats stay in the cache.
+_FEW_COLOURS = limits.COLOURS - 1  # The page is among them, and an ink may join them.
 
 
-class Numbering(Protocol):
-    step: int  # The one being read.
-    has_gaps: bool  # Whether some cell was None.
+class Numbering(ABC):
+    nothing: float = NOTHING  # The number of a cell that was given no value.
+    step = 0  # The one being read.
+    has_gaps = False  # Whether some cell is without a value.
 
+    @property
+    def dtype(self) -> type:
+        """What holds every number so far."""
+        return np.uint8
+
+    @abstractmethod
     def admit(self, cells: NDArray[Any]) -> None:
         """Checks and notes the values, at less cost than numbering them."""
 
+    @abstractmethod
     def of_array(self, cells: NDArray[Any]) -> Numbers:
         """For values that were admitted."""
 
+    @abstractmethod
     def of_each(self, cells: Sequence[Any]) -> Numbers: ...
 
+    def of_background(self, value: Any) -> float:
+        if value is None:  # Unlike a cell that is None, it leaves no gap by itself.
+            return self.nothing
+        number: float = self.of_each(plain_values([value])).item()
+        return number
 
-class Symbols(dict[Any, int]):
+
+class Symbols(Numbering, dict[Any, int]):
     """Each value's number, given out in the order of their arrival."""
 
     def __init__(self) -> None:
-        self.step, self.has_gaps = 0, False
         self.first_steps: dict[Hashable, int] = {}
+
+    @property
+    def dtype(self) -> type:
+        return np.uint16 if len(self.first_steps) == limits.COLOURS else np.uint8
 
     def __missing__(self, value: Any) -> int:
         if value is None:
@@ -91,54 +112,120 @@ class Symbols(dict[Any, int]):
             return self._numbered(cells)
         except TypeError:
             odd = next(cell for cell in cells if not _is_hashable(cell))
-            raise Error(
-                f"a cell holds a {type(odd).__name__}; expected rows and columns only"
-            ) from None
+            cause = f"a cell holds a {type(odd).__name__}; expected rows and columns"
+            raise Error(f"{cause}, or for colours an array") from None
 
     def _numbered(self, cells: Sequence[Any]) -> Numbers:
         found = np.fromiter(map(self.__getitem__, cells), np.uint16, len(cells))
-        return found if len(self.first_steps) == limits.COLOURS else found.astype(np.uint8)
+        return found.astype(self.dtype)
 
 
-class Levels:
-    def __init__(self, low: float, high: float) -> None:
-        self.step, self.has_gaps = 0, False
-        self.low, self.high = low, high
+class _Amounts(Numbering):
+    def of_each(self, cells: Sequence[Any]) -> Numbers:
+        found: Numbers = np.full(len(cells), self.nothing, self.dtype)
+        if present := [cell for cell in cells if cell is not None]:
+            amounts = _floats(present)
+            self.admit(amounts)
+            places = [cell is not None for cell in cells] if len(present) < len(cells) else ...
+            found[places] = self.of_array(amounts)
+        self.has_gaps |= len(present) < len(cells)
+        return found
+
+
+class Levels(_Amounts):
+    """A range, cut into so many equal parts."""
+
+    def __init__(self, low: float, high: float, clips: bool = False, count: int = LEVELS) -> None:
+        self.low, self.high, self.clips, self.count = low, high, clips, count
 
     def admit(self, cells: NDArray[Any]) -> None:
-        cells = _amounts(cells)
-        lowest, highest = float(cells.min()), float(cells.max())
-        if math.isnan(lowest):
-            raise _float_error(is_nan=True)
-        if lowest < self.low or highest > self.high:
-            outside = lowest if lowest < self.low else highest
-            raise Error(f"{outside} is outside the range {self.low:g} to {self.high:g}")
+        lowest, highest = _extremes(cells)
+        if not self.clips and (float(lowest) < self.low or float(highest) > self.high):
+            outside = lowest if float(lowest) < self.low else highest
+            raise Error(
+                f"{outside!s} is outside the range {self.low:.15g} to {self.high:.15g};"
+                f" {option('clip', True)} clips it"
+            )
 
     def of_array(self, cells: NDArray[Any]) -> Numbers:
         flat, levels = _amounts(cells).ravel(), np.empty(cells.size, np.uint8)
         for start in range(0, cells.size, _CELLS_AT_A_TIME):
             part = flat[start : start + _CELLS_AT_A_TIME].astype(np.float64)
+            if self.clips:
+                part.clip(self.low, self.high, out=part)
             part -= self.low
             part /= self.high - self.low
-            part *= LEVELS - 1
+            part *= self.count - 1
             levels[start : start + _CELLS_AT_A_TIME] = np.rint(part, out=part)
         return levels.reshape(cells.shape)
 
+
+class Floats(_Amounts):
+    """The values themselves, since their range is known only at the end."""
+
+    nothing = math.nan
+
+    @property
+    def dtype(self) -> type:
+        return np.float64
+
+    def admit(self, cells: NDArray[Any]) -> None:
+        if not np.isfinite(_extremes(cells)).all():
+            raise Error(f"a cell is infinite; give {option('range')} two numbers, and clip")
+
+    def of_array(self, cells: NDArray[Any]) -> Numbers:
+        amounts = _amounts(cells)
+        return amounts.astype(np.promote_types(amounts.dtype, np.float32)).reshape(cells.shape)
+
+
+class TrueColour(Numbering):
+    """True colour: RGBA bytes as one number, which is 0 wherever alpha is."""
+
+    nothing = 0
+
+    def __init__(self, levels: Levels | None) -> None:
+        """`levels` turns channels into bytes."""
+        self._levels = levels
+        self.colours: Numbers | None = np.zeros(1, np.uint32)  # Until they are too many.
+
+    @property
+    def dtype(self) -> type:
+        return np.uint32
+
+    def packed(self, channels: NDArray[Any]) -> Numbers:
+        """From rows, columns and 3 or 4 channels."""
+        if channels.dtype != np.uint8:
+            channels = self._as_bytes(channels)
+        rgba = np.full((*channels.shape[:2], 4), 255, np.uint8)
+        for channel in range(channels.shape[2]):  # Several times as fast as one assignment.
+            rgba[..., channel] = channels[..., channel]
+        pixels = rgba.view(np.uint32)[..., 0]
+        return pixels if channels.shape[2] == 3 else pixels * (rgba[..., 3] > 0)
+
+    def _as_bytes(self, channels: NDArray[Any]) -> NDArray[np.uint8]:
+        if self._levels:
+            self._levels.admit(channels)
+            return self._levels.of_array(channels)
+        if channels.dtype.kind == "b":
+            return np.where(channels, np.uint8(255), np.uint8(0))
+        if channels.dtype.kind not in "iu" or channels.min() < 0 or channels.max() > 255:
+            example = option("range", (0, 1))
+            raise Error(
+                f"colours that are not 0 to 255 as integers need a range, such as {example}"
+            )
+        return channels.astype(np.uint8)
+
+    def admit(self, cells: NDArray[Any]) -> None:
+        """Every pixel is a colour."""
+
+    def of_array(self, cells: NDArray[Any]) -> Numbers:
+        if self.colours is not None:
+            self.colours = with_colours_of(cells, self.colours, _FEW_COLOURS)
+        return cells
+
     def of_each(self, cells: Sequence[Any]) -> Numbers:
-        levels = np.full(len(cells), NOTHING, np.uint8)
-        if present := [cell for cell in cells if cell is not None]:
-            amounts = _floats(present)
-            self.admit(amounts)
-            places = [cell is not None for cell in cells] if len(present) < len(cells) else ...
-            levels[places] = self.of_array(amounts)
-        self.has_gaps |= len(present) < len(cells)
-        return levels
-
-
-def number_of(background: Any, numbering: Numbering) -> int:
-    if background is None:  # Unlike a cell that is None, it leaves no gap by itself.
-        return NOTHING
-    return int(numbering.of_each(plain_values([background]))[0])
+        row = np.array([list(map(values.colour, cells))], np.uint8)
+        return self.of_array(self.packed(row)).ravel()
 
 
 def _codes(cells: NDArray[Any]) -> NDArray[Any]:
@@ -152,6 +239,13 @@ def _codes(cells: NDArray[Any]) -> NDArray[Any]:
 
 def _offsets(codes: NDArray[Any], low: int) -> bytes:
     return (codes.astype(np.uint8) - np.uint8(low % 256)).tobytes()
+
+
+def _extremes(cells: NDArray[Any]) -> tuple[Any, Any]:
+    amounts = _amounts(cells)
+    if math.isnan(lowest := amounts.min()):
+        raise _float_error(is_nan=True)
+    return lowest, amounts.max()
 
 
 def _amounts(cells: NDArray[Any]) -> NDArray[Any]:
@@ -176,4 +270,5 @@ def _is_hashable(cell: object) -> bool:
 def _float_error(is_nan: bool) -> Error:
     if is_nan:
         return Error("a cell is NaN")
-    return Error(f"floats need a range, such as {option('range', (0, 1))}")
+    examples = f"{option('range', (0, 1))} or {option('range', 'auto')}"
+    return Error(f"floats need a range, such as {examples}")

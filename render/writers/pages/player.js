@@ -11,11 +11,14 @@ const { side, explain } = settings;
 async function unpack({ data, depth, box: [top, left, height, width] }, outside) {
   const bytes = await inflate(data);
   const words = depth === 32 && new DataView(bytes.buffer);
+  // True colour is stored as steps from the cell before.
+  if (depth === 24) for (let at = 3; at < bytes.length; at++) bytes[at] += bytes[at - 3];
   const rowBytes = Math.ceil(width * depth / 8);
   return (row, column) => {
     const [y, x] = [row - top, column - left];
     if (y < 0 || y >= height || x < 0 || x >= width) return outside;
     const at = y * rowBytes + (x * depth >> 3);
+    if (depth === 24) return bytes[at] << 16 | bytes[at + 1] << 8 | bytes[at + 2];
     return words ? words.getUint32(at) : bytes[at] >> (8 - depth - x * depth % 8) & (1 << depth) - 1;
   };
 }
@@ -25,12 +28,20 @@ const shadesOf = (item) => unpack({ data: item.cells, depth: settings.depth, box
 const palette = new Uint32Array(Uint8Array.from(settings.palette.flatMap((rgb) => [...rgb, 255])).buffer);
 const tiles = Uint32Array.from(await inflate(settings.tiles), (index) => palette[index]);
 
+const isTrueColour = settings.depth === 24;
+
 function draw(shadeAt) {
   const image = new ImageData(canvas.width, canvas.height);
   const pixels = new Uint32Array(image.data.buffer);
+  const rgba = new DataView(image.data.buffer);
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
-      let from = shadeAt(viewTop + row, viewLeft + column) * side * side;
+      const shade = shadeAt(viewTop + row, viewLeft + column);
+      if (isTrueColour) {
+        rgba.setUint32(4 * (row * columns + column), shade << 8 | 255);
+        continue;
+      }
+      let from = shade * side * side;
       for (let y = row * side; y < (row + 1) * side; y++) {
         for (let x = column * side; x < (column + 1) * side; x++) pixels[y * canvas.width + x] = tiles[from++];
       }
@@ -71,7 +82,8 @@ const explainers = {
   },
 
   async value(index, row, column) {
-    return settings.labels[(await shadesOf(items[index]))(row, column)];
+    const shade = (await shadesOf(items[index]))(row, column);
+    return isTrueColour ? `#${shade.toString(16).padStart(6, "0")}` : settings.labels[shade];
   },
 };
 

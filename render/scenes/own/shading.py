@@ -1,0 +1,153 @@
+"""From the numbers on a finished tape to shades, and to a swatch for each shade."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ...base import limits
+from ...base.errors import Error, note, option
+from ...model.colour import BLACK, WHITE, Colour, ramp, to_hex
+from ...model.grid import Cells
+from ...model.pixels import channels_of, on_page
+from ...model.scene import Swatch
+from ...model.themes import Theme, ink_for
+from ...options.groups import Look
+from ...options.values import Colours
+from .colouring import colours_of, stops_of
+from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols, TrueColour
+
+_GREYS = Colours((BLACK, WHITE), is_map=True)
+
+
+class Shading(ABC):
+    is_true_colour = False
+
+    @abstractmethod
+    def shades(self, numbers: Numbers) -> Cells: ...
+
+    @abstractmethod
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]: ...
+
+
+class BySymbol(Shading):
+    def __init__(self, symbols: Symbols, look: Look, shows_background: bool) -> None:
+        self._first_steps, self._has_gaps = dict(symbols.first_steps), symbols.has_gaps
+        self._chosen = _GREYS if look.plain else look.colors
+        self._shows_background = shows_background
+        self._nothing = self._shade_of_nothing(*self._colours(look.theme))
+        if not self._chosen and any(map(_looks_like_a_colour, self._first_steps)):
+            note("tuples in rows are values, not colours; np.array(rows) makes them colours")
+
+    def shades(self, numbers: Numbers) -> Cells:
+        if len(self._first_steps) < limits.COLOURS:
+            return np.minimum(numbers, self._nothing)
+        return np.array([*range(NOTHING), self._nothing, NOTHING], np.uint8).take(numbers)
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        colours, page = self._colours(theme)
+        if page != theme.page:
+            theme = theme._replace(page=page, ink=ink_for(page))
+        labels = (str(int(v) if isinstance(v, bool) else v) for v in self._first_steps)
+        self._shade_of_nothing(colours, page)  # Another theme may leave it none.
+        return theme, _labelled(colours, labels, page)[: limits.COLOURS]
+
+    def _colours(self, theme: Theme) -> tuple[list[Colour], Colour]:
+        return colours_of(self._first_steps, self._has_gaps, self._chosen, theme)
+
+    def _shade_of_nothing(self, colours: Sequence[Colour], page: Colour) -> int:
+        """Its own, or if the values leave none, that of a value which looks the same."""
+        if len(colours) < limits.COLOURS:
+            return len(colours)
+        if page in colours:
+            return colours.index(page)
+        if self._shows_background:
+            raise Error(
+                f"step {max(self._first_steps.values())}: with the background,"
+                f" more than {limits.COLOURS} colours are needed"
+            )
+        return 0
+
+
+class ByLevel(Shading):
+    def __init__(self, levels: Levels, look: Look) -> None:
+        self._levels, self._chosen = levels, _GREYS if look.plain else look.colors
+        if self._chosen and self._chosen.keyed:
+            raise Error(f"with a range, {option('colors')} is a list or a colour map")
+        if look.digits:
+            raise Error(f"{option('digits')} and {option('range')} cannot be used together")
+
+    def shades(self, numbers: Numbers) -> Cells:
+        return np.minimum(numbers, LEVELS)
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        colours = ramp(stops_of(self._chosen, theme, from_page=True), LEVELS)
+        amounts = np.linspace(self._levels.low, self._levels.high, LEVELS)
+        return theme, _labelled(colours, (f"{amount:.3g}" for amount in amounts), theme.page)
+
+
+class BySpan(ByLevel):
+    """For floats, over a range that is only now known to hold all that are drawn."""
+
+    def __init__(self, drawn: Iterable[Numbers], look: Look) -> None:
+        low = high = np.nan
+        for amounts in drawn:
+            low, high = (
+                np.fmin.reduce(amounts, None, initial=low),
+                np.fmax.reduce(amounts, None, initial=high),
+            )
+        low, high = (0.0, 0.0) if np.isnan(low) else (float(low), float(high))
+        if high - low == np.inf:
+            raise Error(
+                f"the values span more than a float can; give {option('range')} two numbers"
+            )
+        super().__init__(Levels(low, high if high > low else low + max(1, abs(low)), True), look)
+
+    def shades(self, numbers: Numbers) -> Cells:
+        if not (absent := np.isnan(numbers)).any():
+            return self._levels.of_array(numbers)
+        return np.where(
+            absent, np.uint8(LEVELS), self._levels.of_array(np.where(absent, 0, numbers))
+        )
+
+
+class ByColour(Shading):
+    """Few colours are shades like any others. Many stay pixels."""
+
+    def __init__(self, pixels: TrueColour, look: Look) -> None:
+        self.is_true_colour = pixels.colours is None
+        self._colours = np.empty(0, np.uint32) if pixels.colours is None else pixels.colours
+        if look.colors and (look.colors.keyed or look.colors.is_map):
+            raise Error(
+                f"these steps have their own colours, so {option('colors')}"
+                " can only be a list that starts with the background"
+            )
+        if look.digits:
+            raise Error(f"{option('digits')} needs values, and these steps hold colours")
+        if self.is_true_colour and look.cells not in (None, "square"):
+            raise Error(f"{option('cells', look.cells)} needs steps with fewer colours")
+
+    def shades(self, numbers: Numbers) -> Cells:
+        return (
+            numbers if self.is_true_colour else self._colours.searchsorted(numbers).astype(np.uint8)
+        )
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        seen = channels_of(on_page(self._colours, theme.page)).tolist()
+        colours = [(red, green, blue) for red, green, blue, _ in seen]
+        return theme, [Swatch(colour, theme.page, meaning=to_hex(colour)) for colour in colours]
+
+
+def _labelled(colours: Sequence[Colour], labels: Iterable[str], page: Colour) -> list[Swatch]:
+    """A swatch for each value, and then one for no value."""
+    pairs = zip(colours, labels, strict=True)
+    swatches = [Swatch(colour, page, label=label, meaning=repr(label)) for colour, label in pairs]
+    return [*swatches, Swatch(page, page, meaning="nothing")]
+
+
+def _looks_like_a_colour(value: object) -> bool:
+    return (
+        isinstance(value, tuple)
+        and len(value) in (3, 4)
+        and all(isinstance(level, int | np.integer) and 0 <= level <= 255 for level in value)
+    )
