@@ -30,6 +30,8 @@ SizeCheck: TypeAlias = Callable[[int, int], None]
 _BITS = Alphabet("01", "0 or 1")
 _HEADER = re.compile(r"\s*x\s*=\s*(-?\d{1,18})[\s,]*y\s*=\s*(-?\d{1,18})(?:.*?rule\s*=(.*))?", re.I)
 _PAIR = re.compile(r"\s*([-+]?[0-9]{1,18})[\s,]+([-+]?[0-9]{1,18})\s*")
+# With no header, RLE still ends a row or itself; or it is one row, with a count or a 'b'.
+_BARE_RLE = re.compile(r"[\s\dbo.A]*+[$!]|(?=.*[\db])(?=.*[oA])[ \dbo.A]+\Z")
 _OTHER_FORMATS = {"[M2]": "macrocell", "#MCell": "MCell"}
 
 
@@ -83,26 +85,20 @@ def _format_of(lines: Sequence[Line]) -> str:
     texts = [text for line in lines if (text := line.text.strip())]
     if texts and texts[0].startswith("#Life 1.0"):
         return "lif"
-    if any(map(_HEADER.match, texts)):
+    code = "\n".join(text for text in texts if text[0] not in "#!" or text == texts[-1] == "!")
+    if any(map(_HEADER.match, texts)) or _BARE_RLE.match(code):
         return "rle"
+    has_circles = any(re.fullmatch(r"\.*+[Oo*][.Oo*]*", text) for text in texts)
     lists_places = any(_PAIR.fullmatch(text) and text.strip("01, \t") for text in texts)
-    if _alphabet_of(lines) and not lists_places:
-        return "grid"
-    body = [text for text in texts if text[0] not in "#!"]
-    # With no header, RLE still ends its rows or itself; or it is one row, with a count or a 'b'.
-    is_ended = any("$" in text or "!" in text for text in body) or texts[-1:] == ["!"]
-    coded = re.match(r"[\s\dbo.A$]*[\db$!]", "".join(body))
-    return "rle" if coded and (is_ended or len(body) == 1) else "cells"
+    return "grid" if _alphabet_of(lines) and not (has_circles or lists_places) else "cells"
 
 
 def _alphabet_of(lines: Sequence[Line]) -> Alphabet | None:
-    """The one that most lines are made of, if any of them has a live cell."""
-    filled = [cells for line in lines if (cells := line.cells)]
+    """The one in which some row with a live cell is written."""
+    rows = [line.cells for line in lines]
     for alphabet in (PIXELS, _BITS):
-        rows = [cells for cells in filled if not cells.strip(alphabet.symbols)]
-        has_other_cells = any(re.fullmatch(r"[.Oo*]*[Oo*][.Oo*]*|.*[$!]", row) for row in filled)
-        if 2 * len(rows) > len(filled) and not has_other_cells:
-            return alphabet if any(alphabet.symbols[1] in row for row in rows) else None
+        if any(alphabet.symbols[1] in row and not row.strip(alphabet.symbols) for row in rows):
+            return alphabet
     return None
 
 

@@ -1,18 +1,26 @@
 """Steps that another program wrote: drawings, tables or printed arrays, or a 3-D .npy."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
 
-from ..base.errors import Error, option
+from ..base.errors import Error
 from ..scenes import sources
 from ..solvers import text
-from . import text_arrays, text_drawings, text_tables
-from .text_lines import Line, screen_lines
+from . import text_grids, text_rules
+from .text_rules import Line
 
-FORMATS = ("chars", *text_tables.DELIMITERS, "arrays")
+FORMATS = ("chars", *text_rules.SEPARATORS, "arrays")
+
+# ECMA-48's control sequences, strings and escapes; and the mark that joining two files leaves.
+_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b]*\x1b\\|[ -/]*[0-~])|\ufeff")
+# Reset, restore the cursor, go home or up, erase the screen, or change to the other one.
+_REDRAW = re.compile(r"\f|\x1b[c8M]|\x1b\[(?:u|[\d;]*[HfAF]|[123]J|\?1049[hl])")
+_COLOUR = re.compile(r"\x1b\[[0;]*[1-9][\d;:]*m")
+_AWAY_FROM_HOME = re.compile(r"\x1b\[(?![01]?(?:;[01]?)?[Hf])([\d;]+)[Hf]")
 
 
 def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
@@ -25,33 +33,54 @@ def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
 
 
 def _text_steps(path: Path, format: str | None) -> Iterator[NDArray[Any]]:
-    with sources.reading(path, "") as (content, note):
+    with sources.reading(path, "", () if format else FORMATS) as (content, note):
         yield from parse_steps(content, note, format)
 
 
 def parse_steps(
     content: str, note: text.Notify, format: str | None = None
 ) -> Iterator[NDArray[Any]]:
-    """A stated format is taken at its word: any cell is a value, and no line is a title."""
-
-    def skip(lines: list[Line]) -> None:
-        if lines:
-            note(f"{text.skipped(lines)}; if it is, give {option('format')}")
-
-    lines, stated = screen_lines(content, note), format is not None
-    if format == "arrays" or (not stated and text_arrays.are_printed(lines)):
-        steps = text_arrays.steps(lines, stated, skip)
-    elif format != "chars" and (table := format or text_tables.format_of(lines)):
-        steps = text_tables.steps(lines, table, stated, skip)
+    lines, stated = _screen_lines(content, note), format is not None
+    format = format or text_rules.format_of(lines)
+    if format == "arrays":
+        steps = text_grids.arrays(lines, stated, note)
+    elif format == "chars":
+        steps = text_grids.drawings(text_rules.untitled(lines, format, note), stated)
     else:
-        steps = text_drawings.steps(lines, stated, skip)
-    heights: list[int] = []
+        steps = text_grids.tables(text_rules.untitled(lines, format, note), format, stated, note)
+    first, is_noted = 0, False
     for line, grid in steps:
-        if len(heights) < 2 and len(grid) not in heights:
-            heights.append(len(grid))
-            if len(heights) == 2:
-                first = f"the first has {heights[0]}"
-                note(f"the grid at line {line.number} has {len(grid)} rows and {first}")
+        first = first or len(grid)
+        if len(grid) == 1 < first and not stated:
+            raise text.UnclearError("this lone line may be text, or a grid of one row", line.number)
+        if len(grid) != first and not is_noted:
+            note(f"the grid at line {line.number} has {len(grid)} rows and the first has {first}")
+            is_noted = True
         yield grid
-    if not heights:
-        raise text.InputError("the input is empty")
+    if not first:
+        raise (
+            text.UnclearError("found no grid")
+            if content.strip()
+            else text.InputError("the input is empty")
+        )
+
+
+def _screen_lines(content: str, note: text.Notify) -> list[Line]:
+    """Without terminal codes, and with a blank line wherever the screen is drawn anew."""
+    lines = text.numbered_lines(content)
+    if not any(char in content for char in "\x1b\f\ufeff"):
+        return lines
+    if _COLOUR.search(content):
+        note("terminal colours are dropped, so cells that differ only in colour look the same")
+    shown: list[Line] = []
+    corners: set[str] = set()
+    for number, raw in lines:
+        corners.update(_AWAY_FROM_HOME.findall(raw))
+        if len(corners) > 1:
+            raise text.InputError(
+                "the cursor jumps about the screen; print each grid whole", number
+            )
+        for part in _REDRAW.split(raw):
+            shown += Line(number, _CODE.sub("", part)), Line(number, "")
+        shown.pop()
+    return shown

@@ -36,8 +36,13 @@ def read(source: Any, sample: str, parse: Callable[[str, text.Notify], T]) -> T:
 
 
 @contextmanager
-def reading(source: Any, sample: str) -> Iterator[tuple[str, text.Notify]]:
-    """The text of a file, the sample or a string. Notes and faults get its name."""
+def reading(
+    source: Any, sample: str, formats: Sequence[str] = ()
+) -> Iterator[tuple[str, text.Notify]]:
+    """The text of a file, the sample or a string. Notes and faults get its name.
+
+    `formats` are those that the user could still state, to settle an unclear text.
+    """
     if isinstance(source, str) and _is_text(source):
         name, content = "input", source.removeprefix("\N{BYTE ORDER MARK}")
     else:
@@ -50,9 +55,10 @@ def reading(source: Any, sample: str) -> Iterator[tuple[str, text.Notify]]:
             raise
     try:
         yield content, lambda remark: note(f"{name}: {remark}")
-    except text.UnclearError as error:
-        raise Error(f"{name}: {error}; mend it, or give {option('format')}") from None
     except text.InputError as error:
+        if formats and isinstance(error, text.UnclearError):
+            advice = f"mend it, or say what the text is with {option('format')}"
+            raise Error(f"{name}: {error}; {advice} ({', '.join(formats)})") from None
         raise Error(f"{name}: {error}") from None
 
 
@@ -82,7 +88,7 @@ def read_pattern(source: Any, format: str | None, steps: int) -> tuple[arrays.Ar
     check_format(source, format, life_patterns.FORMATS)
     if is_array(source):
         return checked(source, 1, "the pattern"), None
-    with reading(source, "life.rle") as (content, notify):
+    with reading(source, "life.rle", () if format else life_patterns.FORMATS) as (content, notify):
         return life_patterns.parse_pattern(content, notify, format, check_room)
 
 

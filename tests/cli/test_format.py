@@ -30,3 +30,9 @@ def test_the_keyword():
         2,
         2,
     )
+
+
+@pytest.mark.parametrize(("command", "format"), [("frames", "csv"), ("life", "cells")])
+def test_the_flag_is_not_advised_once_it_is_given(cli, command, format):
+    Path("in.txt").write_text("1,2\n3\n")
+    assert "--format" not in cli(f"{command} in.txt --format {format}").refusal

@@ -64,16 +64,11 @@ def test_dropped_colours_get_a_note():
         f"{A}Right\n{B}",
         f"{A}\nTop\n\n{B}",
         f"{A}-----\n{B}",
-        f"{A}R 4\n{B}",
         f"== L 2 ==\n\n{A}\n== U 1 ==\n\n{B}",
         f"0\n{A}1\n{B}",
         f"t=0\n{A}t=1\n{B}",
-        f"[1, 1]\n{A}\n[2, 1]\n{B}",
         f"{A}\n{B}".replace(".A.", ".A.  (A hides B)"),
-        f"{A}\n{B}".replace("#..", "#.. <- start here"),
         f"{A}\n{B}42\n",
-        f"{A}\n{B}\n420\n",
-        f"{A}\n{B}\n1656\n1950\n",
         f"{A}\n{B}\nPart 1: 1656\nPart 2: 1950\n",
         f"$ python day9.py\n{A}\n{B}Done.\n",
     ],
@@ -82,30 +77,34 @@ def test_dropped_colours_get_a_note():
 def test_text_around_drawings_is_skipped_with_a_note(text):
     steps, (note,) = read(text)
     assert (steps, note[:12]) == (BOTH, "skipped line")
+    assert read(text, "chars") == (steps, [note])
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("12\n34\n\n56\n78\n\n1656", drawn("12/34", "56/78")),
         ("Step 0\nSteple\nEpetle", drawn("Steple/Epetle")),
         ("-- Tick 0 --\n--\n+-", drawn("--/+-")),
         ("t=0\n \n \n", drawn(" / ")),
+        ("# my grid\n1e0 2e0 3e0", [[[1, 2, 3]]]),
+        ("After step 3:\n1 2 3", [[[1, 2, 3]]]),
+        ("# Step 3\n#......#", drawn("#......#")),
+        ("step 3\nsteppe\nabcdef", drawn("steppe/abcdef")),
+        ("Glider\n..#...", drawn("..#...")),
+        ("[INFO] step 0\n# .\n[INFO] step 1\n. . #", drawn("#.", "..#")),
         ("sep=;\n1;2", [[[1, 2]]]),
         ("Lists\n[[1, None]]\n[[null, 2]]", [[[1, None]], [[None, 2]]]),
-        ("#.#\n\n.#.\n\n7", drawn("#.#", ".#.")),
-        ("1,2\n3,4\n\n1656", [[[1, 2], [3, 4]]]),
         ("Step 1\n1 2\n3 4\nt = 2\n5 6\n7 8\nSum: 9", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]),
         ("x,y\n1,2\n3,4", [[[1, 2], [3, 4]]]),
         ("My board,,\n1,2,3", [[[1, 2, 3]]]),
         (
-            "0 [[1 2]\n [3 4]]\nat [0, 1]\n1 [[5 6]\n [7 8]]\n9",
+            "0 [[1 2]\n [3 4]]\nat [0, 1]\n1 [[5 6]\n [7 8]]\nSum 9",
             [[[1, 2], [3, 4]], [[5, 6], [7, 8]]],
         ),
     ],
     ids=repr,
 )
-def test_titles_and_answers_among_numbers(text, expected):
+def test_titles_among_numbers(text, expected):
     steps, (note,) = read(text)
     assert (steps, note[:12]) == (expected, "skipped line")
 
@@ -115,13 +114,17 @@ def test_titles_and_answers_among_numbers(text, expected):
     [
         " o /###/###",
         "  *  / *** /*****/  |  /  |  ",
-        "#######/# ABC #/#######",
         "    [D]/[N] [C]/[Z] [M]",
         "[]..[]/..[]../[][]..",
+        "# # #/ # # ",
+        "# # / # #",
+        "ooo o/ oo  /xox  ",
+        "Sabq/accr",
+        "----/||  / |  ",
+        "#[O.#/#[]O#",
         "XMAS/SAMX/MMMM",
         "#/#/.",
         "[.#]/]#.[/[[.]",
-        ",.,/.,,/,,.",
     ],
 )
 def test_drawings_that_look_like_something_else(rows):
@@ -181,17 +184,50 @@ def test_tables_read_back(format, separator, point, steps, blank):
 
 @pytest.mark.parametrize(
     "text",
-    ["1,2,\n3,4,", "1,2,\n3,4", ",1,2\n,3,4", "1,2;\n3,4;", "1 2;\n3 4", '"1","2"\n"3","4"'],
+    ["1,2;\n3,4;", "1 2;\n3 4", '"1","2"\n"3","4"'],
     ids=repr,
 )
 def test_marks_around_a_table(text):
     assert read(text) == ([[[1, 2], [3, 4]]], [])
 
 
+@pytest.mark.parametrize(("text", "row"), [("1,2,", [1, 2, None]), (",1,2", [None, 1, 2])])
+def test_a_column_that_is_empty_in_every_step(text, row):
+    steps, (note,) = read(f"{text}\n\n{text}")
+    assert (steps, "empty columns" in note) == ([[[1, 2]]] * 2, True)
+    assert read(text, "csv") == ([[row]], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A}R 4\n{B}",
+        f"[1, 1]\n{A}\n[2, 1]\n{B}",
+        f"[1, 1]\n\n{A}",
+        A.replace("#..", "#.. <- start here"),
+        f"{A}\n{B}\n420\n",
+        "0\n#  #\n #\n",
+        "1,2\n3,4\n\n1656",
+        "1,2,\n3,4",
+        "1\t\n\t2",
+    ],
+    ids=repr,
+)
+def test_what_the_rules_do_not_settle_is_refused(text):
+    with pytest.raises(UnclearError):
+        read(text)
+
+
 @pytest.mark.parametrize(
     ("text", "format", "expected"),
     [
         (",1,2\n3,4,", "csv", [[[None, 1, 2], [3, 4, None]]]),
+        (",1\n,2\n\n1,\n2,", "csv", [[[None, 1], [None, 2]], [[1, None], [2, None]]]),
+        ("Step 1\non,no\nno,on", "csv", [[["on", "no"], ["no", "on"]]]),
+        ("wall air\nair air", "spaces", [[["wall", "air"], ["air", "air"]]]),
+        ("t=0\n#######\n# ABC #\n#######", "chars", drawn("#######/# ABC #/#######")),
+        (",.,\n.,,\n,,.", "chars", drawn(",.,/.,,/,,.")),
+        ("[[1 2]]\n9", "arrays", [[[1, 2]]]),
         ("1,250;2\n3;4", "semicolons", [[[1.25, 2], [3, 4]]]),
         ("wall,air\nair,air", "csv", [[["wall", "air"], ["air", "air"]]]),
         ("[['on', 'off']]", "arrays", [[["on", "off"]]]),
@@ -209,9 +245,10 @@ def test_two_readings_are_refused_until_the_format_is_given(text, format, expect
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (str(np.zeros((40, 40), int)), "'...' stands for cells"),
-        ("[[1 2]\n [3 4]]\n[[1 2]\n [3", "line 4, column 1: '3' is in no whole row"),
-        ("[[1 2]\n [3 4]]\n[[1 2]\n", "line 3, column 1: this '[' is never closed"),
+        (str(np.zeros((40, 40), int)), "'...' stands for them"),
+        ("[[1 2]\n [3 4]]\n[[1 2]\n [3", "line 4, column 1: a bracket or cells are missing"),
+        ("[[1 2]\n [3 4]]\n[[1 2]\n", "a '[' is never closed"),
+        ("[[1 2]]]", "line 1, column 1: a bracket"),
         ("[[1 2]\n [3]]", "line 2, column 1: ragged"),
         ("\x1b[2;1H#.\x1b[3;1H.#", "the cursor jumps"),
         ("###\n#x\n###\n###", "line 2, column 1: ragged"),

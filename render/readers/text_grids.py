@@ -1,0 +1,195 @@
+"""A reader for each format of text. Unless the format was `stated`, a doubtful cell is refused."""
+
+import ast
+import csv
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, filterfalse, groupby
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base import limits
+from ..base.graphemes import cells_of
+from ..solvers import text
+from .text_rules import NAMED_VALUES, NUMBER, SEPARATORS, WORDING, Line, blocks_of, is_value
+
+Steps: TypeAlias = Iterator[tuple[Line, NDArray[Any]]]  # Where each starts, and its cells.
+Rows: TypeAlias = Sequence[Sequence[str]]
+
+_QUOTED = r"""'(?:[^'\\\n]|\\.)+'|"(?:[^"\\\n]|\\.)+\""""
+# A row, another bracket, or the text between them.
+_PIECE = re.compile(rf"""\[((?:[^][\'"]++|{_QUOTED}|['"])*+)\]|[][]|[^][\n]+|\n""")
+_WRAPPING = re.compile(r"\b(array|tensor|matrix)\(|\b\w+=[^\s,]+|[\s,;()]", re.IGNORECASE)
+_SCALAR_TYPE = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_MISSING = "a bracket or cells are missing here; if '...' stands for them, save a .npy instead"
+
+
+def drawings(lines: Sequence[Line], stated: bool) -> Steps:
+    blocks = _drawn_blocks(lines)
+    dedented = textwrap.dedent("\n".join(line.text for line in chain(*blocks))).split("\n")
+    drawn = [row.rstrip() for row in dedented]
+    has_spaces = any(" " in row or not row for row in drawn)
+    for line, row in zip(chain(*blocks), drawn, strict=False):
+        if not stated and ("\t" in row or (has_spaces and WORDING.search(row))):
+            raise text.UnclearError(
+                f"{row.strip()[:40]!r} may be text, or a row of cells", line.number
+            )
+    remaining = iter(drawn)
+    for block in blocks:
+        rows = [cells_of(next(remaining)) for _ in block]
+        width = max(1, *map(len, rows))
+        if not has_spaces:  # Where they are cells, editors strip those at the end of a line.
+            _check_even(block, rows)
+        if len(rows) * width > limits.PICTURE_PIXELS:
+            cause = f"this grid is {len(rows):,}x{width:,}, past the limit for a picture"
+            raise text.InputError(cause, block[0].number)
+        if all(isinstance(row, str) for row in rows):
+            yield block[0], np.char.ljust(rows, width).view("U1").reshape(-1, width)
+        else:
+            yield block[0], np.array([[*row, *" " * (width - len(row))] for row in rows])
+
+
+def _drawn_blocks(lines: Sequence[Line]) -> list[list[Line]]:
+    """Where spaces are cells, a full-width line of them is a row; elsewhere it is blank."""
+    lengths = {len(cells_of(line.text)) for line in lines} - {0}
+    has_spaces = len(lengths) == 1 or any(" " in line.text.strip() for line in lines)
+    empty_row = " " * max(lengths, default=1) if has_spaces else None
+    runs = groupby(lines, lambda line: bool(line.text.strip()) or line.text == empty_row)
+    return [list(block) for is_grid, block in runs if is_grid]
+
+
+def tables(lines: Sequence[Line], format: str, stated: bool, note: text.Notify) -> Steps:
+    separator = SEPARATORS[format]
+    blocks = blocks_of(lines, separator + "; \t\xa0")
+    columns = slice(None)
+    if blocks and format != "spaces" and not stated:
+        # The same for every step, so that no cell moves between steps.
+        texts = [line.text.strip(" ") for line in chain(*blocks)]
+        left = min(len(row) - len(row.lstrip(separator)) for row in texts)
+        right = min(len(row) - len(row.rstrip(separator)) for row in texts)
+        if left or right:
+            note(f"skipped empty columns: {left} on the left and {right} on the right")
+            columns = slice(left, -right or None)
+    for block in blocks:
+        rows = [_table_row(line, separator)[columns] for line in block]
+        if _has_header(rows) and not (stated and all(map(is_value, rows[0]))):
+            note(text.skipped(block[:1]))
+            block, rows = block[1:], rows[1:]
+        yield block[0], _grid(block, rows, stated)
+
+
+def _table_row(line: Line, separator: str) -> list[str]:
+    row = line.text if separator == ";" else line.text.removesuffix(";")
+    if separator == " ":
+        return row.split()
+    try:
+        (cells,) = csv.reader([row], delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise text.InputError(f"not a row of a table: {error}", line.number) from None
+    return cells
+
+
+def _has_header(rows: Rows) -> bool:
+    """Whether distinct names stand over nothing but numbers."""
+    names = [cell for cell in rows[0] if cell != "#"]  # np.savetxt puts one before them.
+    if len(rows) < 2 or len(set(names)) < max(2, len(names)):
+        return False
+    are_names = all(name[:1].isalpha() and (len(name) == 1 or not is_value(name)) for name in names)
+    return are_names and all(NUMBER.fullmatch(cell.strip()) for cell in chain(*rows[1:]))
+
+
+def arrays(lines: Sequence[Line], stated: bool, note: text.Notify) -> Steps:
+    for block in _bracketed(lines, stated, note):
+        yield block[0], _grid(block, list(map(_array_row, block)), stated)
+
+
+def _array_row(line: Line) -> list[str]:
+    row = _SCALAR_TYPE.sub(r"\1\2", line.text) if "np." in line.text else line.text
+    is_quoted = "'" in row or '"' in row
+    cells = re.findall(rf"{_QUOTED}|[^\s,]+", row) if is_quoted else row.replace(",", " ").split()
+    if not cells or "..." in cells:
+        raise text.InputError(_MISSING, line.number)
+    return cells
+
+
+def _bracketed(lines: Sequence[Line], stated: bool, note: text.Notify) -> Iterator[list[Line]]:
+    """The innermost brackets hold a row, and the next a step. NumPy prints no true literal."""
+    block: list[Line] = []
+    at = depth = 0
+    is_noted = False
+    for piece in _PIECE.finditer("\n".join(line.text for line in lines)):
+        line = lines[at]
+        at += piece[0].count("\n")
+        if piece[1] is not None and (depth or _is_bare_row(line)):
+            block.append(Line(line.number, piece[1]))
+            continue
+        is_text = piece[0] not in "[]" and bool(_WRAPPING.sub("", piece[0]))
+        if (depth and is_text) or (not depth and piece[0] == "]"):
+            raise text.UnclearError(_MISSING, line.number)
+        if is_text and not (stated or re.search(r"\[|[^\W\d_][\w=]|```", line.text)):
+            raise text.UnclearError(
+                "this line is outside the brackets, but may be cells", line.number
+            )
+        if is_text and not is_noted:
+            note(f"skipped line {line.number}'s text outside the brackets, and any more like it")
+            is_noted = True
+        is_between = not depth and (is_text or piece[0] == "[" or not line.text.strip())
+        if block and (piece[0] == "]" or is_between):
+            yield block
+            block = []
+        depth += (piece[0] == "[") - (piece[0] == "]")
+    if depth:
+        raise text.UnclearError(
+            "a '[' is never closed; the file may be cut short", lines[-1].number
+        )
+    if block:
+        yield block
+
+
+def _is_bare_row(line: Line) -> bool:
+    """As opposed to a title such as "robot at [3, 4]" or "[INFO] step 3"."""
+    return not _WRAPPING.sub("", re.sub(r"\[.*\]|\[.*", "", line.text))
+
+
+def _grid(block: Sequence[Line], rows: Rows, stated: bool) -> NDArray[Any]:
+    _check_even(block, rows)
+    try:
+        numbers = np.array(rows, np.float64)
+    except ValueError:
+        values: dict[str, object] = {}
+        for line, row in zip(block, rows, strict=True):
+            for cell in filterfalse(values.__contains__, row):
+                values[cell] = _value(cell, line, stated)
+        return np.array([list(map(values.get, row)) for row in rows], object)
+    if not (np.abs(numbers).max() < 2**63 and (numbers == np.rint(numbers)).all()):
+        return numbers
+    return numbers.astype(np.uint8 if 0 <= numbers.min() <= numbers.max() < 256 else np.int64)
+
+
+def _value(written: str, line: Line, stated: bool) -> object:
+    cell = written.strip()
+    if re.fullmatch(_QUOTED, cell):
+        cell = cell[1:-1]
+        if re.match(r"""\\[\\'"xuUt]""", cell):
+            with suppress(SyntaxError, ValueError):  # JSON escapes a character as UTF-16.
+                cell = ast.literal_eval(written).encode("utf-16", "surrogatepass").decode("utf-16")
+    if not stated and (not is_value(cell) or _THOUSANDS.fullmatch(cell)):
+        cause = f"{cell[:20]!r} is not clearly one number or one symbol"
+        column = line.text.find(cell) + 1 or 1
+        raise text.UnclearError(cause if cell else "a cell is empty", line.number, column)
+    if NUMBER.fullmatch(cell):
+        number = float(cell.replace(",", "."))
+        return int(number) if number.is_integer() else number
+    return NAMED_VALUES.get(cell.lower(), cell or None)
+
+
+def _check_even(block: Sequence[Line], rows: Rows) -> None:
+    for line, row in zip(block, rows, strict=True):
+        if len(row) != len(rows[0]):
+            cause = f"ragged row: it has {len(row)} cells where the first has {len(rows[0])}"
+            raise text.UnclearError(cause, line.number)

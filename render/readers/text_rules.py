@@ -1,0 +1,109 @@
+"""The rules that tell a text's format, and its titles from its rows."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import TypeAlias
+
+from ..base.graphemes import cells_of
+from ..solvers import text
+
+Line: TypeAlias = text.Line
+
+SEPARATORS = {"tsv": "\t", "semicolons": ";", "csv": ",", "spaces": " "}
+NAMED_VALUES = {"false": False, "true": True, "none": None, "null": None}
+NUMBER = re.compile(r"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+
+_LETTER = r"[^\W\d_]"
+_NO_VALUE = rf"(?!(?i:inf|{'|'.join(NAMED_VALUES)})\b)"
+# A word has three different letters, so "ooo" and "xox" are cells.
+_WORD = rf"\b{_NO_VALUE}({_LETTER})\1*+({_LETTER})(?:\1|\2)*+{_LETTER}++"
+_FIRST_WORD = rf"""\s*+[-=#*$>/(\["]*+ ?(?:{_LETTER}+ )?{_WORD}"""
+_LABEL = re.compile(
+    rf"{_FIRST_WORD}(?:[] =].*?\d|[^,;]*?:)"  # After step 3, Start:
+    rf"|\s*+(?:{_LETTER}+ ?= ?\d|[-=]{{2,}}+ \w+ \d|```)"  # t=0, == L 2 ==
+)
+# A lone word needs a capital, to differ from a row of letters.
+_PROSE = re.compile(rf'(?={_FIRST_WORD}(?:[ =]|[.!,;"]*\s*$))(?:.*\w[ =]|\W*[A-Z][a-z])')
+_DIVIDER = re.compile(r"\d+|-{3,}|={3,}")
+_REMARK = re.compile(rf"(?:^|  )\((?=[^(]*{_WORD})[^(]*\)\s*$")
+# The start of ['#'], [1, 2], [[1]] or [# .]; but not of a drawing's [N] or [].
+_VALUE = r"\s*+(?:-?\d|(?i:true|false|none|null|nan|np\.|-?inf))[^][\s,]*+"
+_LIST = re.compile(rf"""\[\s*+['"].+['"]|\[{_VALUE}[,\s]|\[\[{_VALUE}]|^\[+[^][ ] [^][ ][] ]""")
+WORDING = re.compile(rf"{_WORD}|{_LETTER} \d|^\d+$")
+
+
+def format_of(lines: Sequence[Line]) -> str:
+    """The first grid decides, but for symbols between spaces: there every grid must agree."""
+    plain = (Line(line.number, "") if _is_worded(line.text) else line for line in lines)
+    blocks = blocks_of(plain, " \t,;") or [list(lines)]
+    rows = [line.text.strip().removesuffix(";") for line in blocks[0]]
+    if "[" in "".join(rows[:2]) and _LIST.search("\n".join(rows[:5])):
+        return "arrays"
+    for format, separator in SEPARATORS.items():
+        is_between_numbers = re.search(rf"\d\.?{separator}\s*[-.]?\d", rows[0])
+        if is_between_numbers or (separator != " " and all(separator in row for row in rows)):
+            return format
+    return "spaces" if all(map(_is_spaced, blocks)) else "chars"
+
+
+def _is_spaced(block: Sequence[Line]) -> bool:
+    """Whether its rows are values in columns. Only numbers and words need aligning."""
+    rows = [line.text.split() for line in block]
+    cells = {cell for row in rows for cell in row}
+    if not (all(len(row) == len(rows[0]) > 1 for row in rows) and all(map(is_value, cells))):
+        return False
+    if any(len(cells_of(cell)) > 1 or cell.isdigit() for cell in cells):
+        return True
+    indents = {line.text.find(" ".join(row)) for line, row in zip(block, rows, strict=True)}
+    return len(indents) == 1 and -1 not in indents
+
+
+def untitled(lines: Sequence[Line], format: str, note: text.Notify) -> list[Line]:
+    """Without remarks, and with a blank line for each title."""
+    contents = [_REMARK.sub("", content) if ")" in content else content for _, content in lines]
+    kept, asides = [], []
+    above, below = ["", *contents[:-1]], [*contents[1:], ""]
+    for line, content, *touching in zip(lines, contents, above, below, strict=True):
+        row = "" if _is_title(content, touching, format) else content
+        kept.append(Line(line.number, row))
+        if row != line.text:
+            asides.append(Line(line.number, line.text.removeprefix(row)))
+    if asides:
+        note(text.skipped(asides))
+    return kept
+
+
+def _is_title(content: str, touching: Sequence[str], format: str) -> bool:
+    """Whether it is spelled like one, and the lines that it touches do not make it a row."""
+    if not (_is_worded(content) or _DIVIDER.fullmatch(content)):
+        return False
+    rows = [other for other in touching if other.strip() and not _LABEL.match(other)]
+    as_wide = [row for row in rows if _width(row, format) == _width(content, format)]
+    walls = [row for row in as_wide if row[0] == content[0]]
+    if _LABEL.match(content):
+        lists_numbers = format != "chars" and re.search(r"\d[,;\s]+\d", content)
+        return not (len(walls) == 2 or (as_wide and lists_numbers))
+    if _PROSE.match(content):
+        return not (walls or re.search(_LETTER, "".join(as_wide)))
+    is_placed = len(rows) >= (1 if content.isdigit() else 2)  # A rule at the edge may be a wall.
+    return is_placed and not (as_wide or re.search(r"[-=\d ]", "".join(rows)))
+
+
+def _is_worded(content: str) -> bool:
+    return bool(_LABEL.match(content) or _PROSE.match(content))
+
+
+def _width(content: str, format: str) -> int:
+    if format == "chars":
+        return len(cells_of(content.rstrip()))
+    return sum(bool(cell.strip()) for cell in content.split(SEPARATORS[format]))
+
+
+def is_value(cell: str) -> bool:
+    return len(cells_of(cell)) == 1 or cell.lower() in NAMED_VALUES or bool(NUMBER.fullmatch(cell))
+
+
+def blocks_of(lines: Iterable[Line], blank: str | None = None) -> list[list[Line]]:
+    runs = groupby(lines, lambda line: bool(line.text.strip(blank)))
+    return [list(block) for is_filled, block in runs if is_filled]
