@@ -25,12 +25,14 @@ def compare(commands, runs):
 
 
 def sand(folder, arguments):
-    tools = "nothing", "pillow", "animate", "every_step"
+    tools = "nothing", "animate", "recorder", "length", "pillow", "every_step"
     commands = {tool: workload("sand", tool, folder / "a.gif") for tool in tools}
-    commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[::2]}
+    commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[:4]}
     took = compare(commands, arguments.runs)
     report("every=100 / Pillow's", took["animate"] / took["pillow"], 1.3, 0.9)
     report("every step / Pillow's every 100th", took["every_step"] / took["pillow"], 8, 4)
+    for name in ("recorder", "dict, recorder", "length", "dict, length"):
+        report(f"{name} / Pillow's", took[name] / took["pillow"], 0.9)
     for_steps = took["dict, animate"] - took["dict, nothing"]
     report("microseconds for each step of a dict", for_steps / SAND_STEPS * 1e6, None)
 

@@ -66,6 +66,15 @@ def field(size=1, side=512, between=2):
         yield v.clip(0, 0.5)
 
 
+def colour(size=1, side=256):
+    """Smooth RGB, which a GIF must quantise: 150 pictures."""
+    y, x = np.mgrid[:side, :side].astype(np.float32) / side
+    for step in range(round(150 * size)):
+        t = step / 40
+        waves = 9 * x + t, 7 * y - 2 * t + 3 * x, 14 * np.hypot(x - 0.5, y - 0.5) - t
+        yield (127.5 + 127 * np.sin(np.stack(waves, -1))).astype(np.uint8)
+
+
 def with_pillow(name, output, size):
     from PIL import Image
 
@@ -80,6 +89,9 @@ def with_pillow(name, output, size):
             if step % 100 == 0:
                 kept.append(grid.copy())
         images = [indexed(g.repeat(3, 0).repeat(3, 1), SAND_COLOURS) for g in [*kept, grid]]
+    elif name == "colour":
+        octree = Image.Quantize.FASTOCTREE
+        images = [Image.fromarray(rgb).quantize(256, octree) for rgb in colour(size)]
     else:
         from cmap import Colormap
 
@@ -93,6 +105,7 @@ SAND = {"every": 100, "colors": SAND_COLOURS, "scale": 3}
 OPTIONS = {
     "sand": SAND,
     "sand_dict": SAND,
+    "colour": {"scale": 1},
     "field": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
 }
 
@@ -102,6 +115,19 @@ def with_animate(name, output, size, **changes):
 
     options = OPTIONS[name] | changes
     render.animate(globals()[name](size), delay="40ms", hold=0, **options).save(output)
+
+
+def with_recorder(name, output, size, **changes):
+    import render
+
+    recorder = render.Recorder(delay="40ms", hold=0, **OPTIONS[name] | changes)
+    for step in globals()[name](size):
+        recorder.add(step)
+    recorder.save(output)
+
+
+def with_length(name, output, size):
+    with_recorder(name, output, size, every=None, length="8.6s")
 
 
 def with_every_step(name, output, size):
