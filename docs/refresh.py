@@ -48,12 +48,19 @@ def commands(page):
     return [shlex.split(line, comments=True)[1:] for line in lines]
 
 
+def scripts(page):
+    return re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+
+
 if __name__ == "__main__":
     for path in DOCS.glob("*.md"):
         path.write_text(with_tables(path.read_text("utf-8")), "utf-8")
     with contextlib.chdir(DOCS / "gallery"):
-        for words in commands(Path("../gallery.md").read_text("utf-8")):
+        gallery = Path("../gallery.md").read_text("utf-8")
+        for words in commands(gallery):
             main(words)
+        for script in scripts(gallery):
+            exec(script, {})
     with contextlib.chdir(DOCS.parent):
         for day in ("day11", "day20"):
             main([day])

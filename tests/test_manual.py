@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import render
-from outside import ROOT
+from outside import ROOT, library
+from viewing import assert_same, pictures
 
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
@@ -29,25 +30,34 @@ def test_commands_run(cli, page):
         status, _, err = cli("", *words)
         assert (status, "warning" in err) == (0, False), (words, err)
     for shown in ROOT.glob("docs/gallery/*") if page == "gallery" else []:
-        assert cli("diff", shown, shown.name).out == "the same\n"
+        if shown.name not in "".join(REFRESH["scripts"](TEXTS[page])):
+            assert cli("diff", shown, shown.name).out == "the same\n"
 
 
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```python" in text])
 def test_python_runs(pytester, page):
     write_inputs()
-    code = "".join(re.findall(r"```python\n(.*?)```", TEXTS[page], re.DOTALL))
+    code = "".join(REFRESH["scripts"](TEXTS[page]))
+    if "import torch" in code:
+        library("torch")
     script = pytester.makepyfile(test_example=code)
     if tests := code.count("def test_"):
         pytester.runpytest_subprocess("--golden-update").assert_outcomes(passed=tests)
     else:
         assert pytester.run(sys.executable, "-Werror", script).ret == 0
+    # The neural one is left out: PyTorch's sums differ in their last bits between processors.
+    for name in ["sand.webp", "search.webp", "coral.webp"] if page == "gallery" else []:
+        assert_same(pictures(Path(name)), pictures(ROOT / "docs/gallery" / name))
 
 
-@pytest.mark.parametrize("name", ["animate", "day11", "day20", "life", "solve"])
+@pytest.mark.parametrize(
+    "name", ["animate", "day11", "day20", "life", "solve", "states", "Recorder"]
+)
 def test_docstring_examples(name):
     function = getattr(render, name)
-    (example,) = doctest.DocTestFinder().find(function, globs={name: function})
-    assert doctest.DocTestRunner().run(example) == (0, 1)
+    (example,) = doctest.DocTestFinder(recurse=False).find(function, globs={name: function})
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert (failed, attempted) == (0, len(example.examples))
 
 
 @pytest.mark.parametrize("day", ["day11", "day20"])
