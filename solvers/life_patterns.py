@@ -116,6 +116,9 @@ def _read_rle(lines: Sequence[Line], note: Notify, check: SizeCheck) -> tuple[Ce
                 note(f"skipped the text before the header in line {line.number}")
             body, rule = body[place + 1 :], (header[3] or "").strip() or rule
             break
+    filled = [line for line in body if line.text.strip()]
+    if len(filled) > 1 and all(re.fullmatch(r"[.Oo*\s]+", line.text) for line in filled):
+        raise InputError("these rows are a drawing, not RLE; remove any header", filled[0].number)
     cells = _drawn(_rle_runs(body, rule), check)
     height, width = cells.shape
     if header and (width > int(header[1]) or height > int(header[2])):

@@ -40,7 +40,9 @@ def test_an_interruption_changes_nothing(tmp_path, output, stop):
     with subprocess.Popen(
         command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_it
     ) as process:
-        while process.poll() is None and not list(tmp_path.rglob(".gridreel-*/*")):
+        while process.poll() is None and not any(
+            draft.stat().st_size for draft in tmp_path.rglob(".gridreel-*/*")
+        ):
             time.sleep(0.01)
         process.send_signal(stop)
         assert (process.stderr.read(), process.wait()) == (b"error: interrupted\n", 130)
@@ -184,3 +186,11 @@ def test_a_name_outside_the_terminals_encoding(tmp_path):
     settings = {"cwd": tmp_path, "env": os.environ | {"PYTHONIOENCODING": "cp1252"}}
     said = subprocess.check_output([*RENDER, "lint", "生命.gif"], **settings)
     assert said.startswith(rb"\u751f\u547d.gif: passes")
+
+
+@posix_only
+def test_a_stale_frame_that_is_read_only_stays(cli):
+    cli("day11 --frames 5 -o out/")
+    Path("out/frame_0005.png").chmod(0o444)
+    assert "read-only" in cli("day11 --frames 2 -o out/").refusal
+    assert len(list(Path("out").iterdir())) == 6

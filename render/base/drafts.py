@@ -51,6 +51,7 @@ class Drafts:
     def remove(self, path: Path) -> None:
         """Has that file go when the drafts arrive."""
         self._check_is_no_input(path)
+        _check_replaceable(path)
         self._stale.append(path)
 
     def __enter__(self) -> Self:
@@ -126,7 +127,7 @@ def _check_replaceable(path: Path) -> None:
         raise Error(f"{path}: exists, and is not an ordinary file")
     # A rename needs no leave from the file that it replaces, and root needs none at all.
     if not (mode & 0o222 and os.access(path, os.W_OK)):
-        raise PermissionError(errno.EACCES, "It is read-only")
+        raise PermissionError(errno.EACCES, "It is read-only", str(path))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..base import limits
 from ..base.graphemes import cells_of
 from ..solvers import text
-from .text_rules import NAMED_VALUES, NUMBER, SEPARATORS, WORDING, Line, blocks_of, is_value
+from .text_rules import NAMED_VALUES, NUMBER, SEPARATORS, Line, blocks_of, doubtful_rows, is_value
 
 Steps: TypeAlias = Iterator[tuple[Line, NDArray[Any]]]  # Where each starts, and its cells.
 Rows: TypeAlias = Sequence[Sequence[str]]
@@ -34,14 +34,13 @@ def drawings(lines: Sequence[Line], stated: bool) -> Steps:
     dedented = textwrap.dedent("\n".join(line.text for line in chain(*blocks))).split("\n")
     drawn = [row.rstrip() for row in dedented]
     has_spaces = any(" " in row or not row for row in drawn)
-    for line, row in zip(chain(*blocks), drawn, strict=False):
-        if not stated and ("\t" in row or (has_spaces and WORDING.search(row))):
-            raise text.UnclearError(
-                f"{row.strip()[:40]!r} may be text, or a row of cells", line.number
-            )
     remaining = iter(drawn)
-    for block in blocks:
-        rows = [cells_of(next(remaining)) for _ in block]
+    grids = [[next(remaining) for _ in block] for block in blocks]
+    if not stated and (row := next(doubtful_rows(grids, has_spaces), None)):
+        line = list(chain(*blocks))[drawn.index(row)]
+        raise text.UnclearError(f"{row.strip()[:40]!r} may be text, or a row of cells", line.number)
+    for block, grid in zip(blocks, grids, strict=True):
+        rows = list(map(cells_of, grid))
         width = max(1, *map(len, rows))
         if not has_spaces:  # Where they are cells, editors strip those at the end of a line.
             _check_even(block, rows)

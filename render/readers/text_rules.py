@@ -1,8 +1,9 @@
 """The rules that tell a text's format, and its titles from its rows."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 from typing import TypeAlias
 
 from ..base.graphemes import cells_of
@@ -21,16 +22,17 @@ _WORD = rf"\b{_NO_VALUE}({_LETTER})\1*+({_LETTER})(?:\1|\2)*+{_LETTER}++"
 _FIRST_WORD = rf"""\s*+[-=#*$>/(\["]*+ ?(?:{_LETTER}+ )?{_WORD}"""
 _LABEL = re.compile(
     rf"{_FIRST_WORD}(?:[] =].*?\d|[^,;]*?:)"  # After step 3, Start:
-    rf"|\s*+(?:{_LETTER}+ ?= ?\d|[-=]{{2,}}+ \w+ \d|```)"  # t=0, == L 2 ==
+    rf"|\s*+(?:{_LETTER}+(?: ?= ?|: )-?\d|[-=]{{2,}}+ (?:\w+ )?\d|```)"  # t=0, i: 1, == L 2 ==
 )
 # A lone word needs a capital, to differ from a row of letters.
 _PROSE = re.compile(rf'(?={_FIRST_WORD}(?:[ =]|[.!,;"]*\s*$))(?:.*\w[ =]|\W*[A-Z][a-z])')
-_DIVIDER = re.compile(r"\d+|-{3,}|={3,}")
+_RULE = re.compile(r"-{3,}|={3,}")
+_DIVIDER = re.compile(rf"\d+|{_RULE.pattern}")
 _REMARK = re.compile(rf"(?:^|  )\((?=[^(]*{_WORD})[^(]*\)\s*$")
 # The start of ['#'], [1, 2], [[1]] or [# .]; but not of a drawing's [N] or [].
 _VALUE = r"\s*+(?:-?\d|(?i:true|false|none|null|nan|np\.|-?inf))[^][\s,]*+"
 _LIST = re.compile(rf"""\[\s*+['"].+['"]|\[{_VALUE}[,\s]|\[\[{_VALUE}]|^\[+[^][ ] [^][ ][] ]""")
-WORDING = re.compile(rf"{_WORD}|{_LETTER} \d|^\d+$")
+_WORDING = re.compile(rf"{_WORD}|{_LETTER} \d|^\d+$")
 
 
 def format_of(lines: Sequence[Line]) -> str:
@@ -83,11 +85,48 @@ def _is_title(content: str, touching: Sequence[str], format: str) -> bool:
     walls = [row for row in as_wide if row[0] == content[0]]
     if _LABEL.match(content):
         lists_numbers = format != "chars" and re.search(r"\d[,;\s]+\d", content)
-        return not (len(walls) == 2 or (as_wide and lists_numbers))
+        is_walled_in = len(walls) == 2 and not content[0].isalpha()
+        return not (is_walled_in or (as_wide and lists_numbers))
     if _PROSE.match(content):
-        return not (walls or re.search(_LETTER, "".join(as_wide)))
+        return not (
+            walls or (as_wide and content.isalpha()) or re.search(_LETTER, "".join(as_wide))
+        )
     is_placed = len(rows) >= (1 if content.isdigit() else 2)  # A rule at the edge may be a wall.
     return is_placed and not (as_wide or re.search(r"[-=\d ]", "".join(rows)))
+
+
+def doubtful_rows(grids: Sequence[Sequence[str]], has_spaces: bool) -> Iterator[str]:
+    """Rows of drawings that may be text: by their words, or by being unlike all the others."""
+    symbols = [set("".join(grid)) for grid in grids]
+    grids_with = Counter(chain.from_iterable(symbols))
+    are_alike = len({(len(grid), len(grid[0])) for grid in grids}) == 1
+    for grid in grids:
+        numbered = [row for row in grid if re.search(r"\d", row)] if has_spaces else []
+        if len(numbered) < len(grid) or not are_alike:
+            yield from (row for row in numbered if " " in row.strip())
+        for place, row in enumerate(grid):
+            is_worded = "\t" in row or (has_spaces and _WORDING.search(row))
+            is_foreign = (
+                not are_alike and re.search(r"\w", row) and all(grids_with[c] == 1 for c in row)
+            )
+            is_divider = _is_lone(row, grid) and (_PROSE.match(row) or _divides_evenly(place, grid))
+            if is_worded or is_foreign or is_divider:
+                yield row
+
+
+def _is_lone(row: str, grid: Sequence[str]) -> bool:
+    """Whether it is a word or a rule, in a grid that otherwise has no letters or no such marks."""
+    if not (row.isalpha() or _RULE.fullmatch(row)):
+        return False
+    others = "".join(other for other in grid if other != row)
+    return bool(others) and not re.search(_LETTER if row.isalpha() else row[0], others)
+
+
+def _divides_evenly(place: int, grid: Sequence[str]) -> bool:
+    rules = [at for at, row in enumerate(grid) if row == grid[place]]
+    return (
+        place > 1 and rules == list(range(place, len(grid), place + 1)) and rules != [len(grid) - 1]
+    )
 
 
 def _is_worded(content: str) -> bool:

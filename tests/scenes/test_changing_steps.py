@@ -57,21 +57,12 @@ def test_changed_in_place(empty, history, every):
 
 
 def test_cells_that_stay_cost_no_python_calls():
-    class Counted:
+    class Counted(tuple):
         calls = 0
-
-        def __init__(self, at):
-            self.at = at
 
         def __iter__(self):
             Counted.calls += 1
-            return iter(self.at)
-
-        def __hash__(self):
-            return hash(self.at)
-
-        def __eq__(self, other):
-            return self.at == other
+            return super().__iter__()
 
     def steps(cells, add):
         for step in range(200):
@@ -80,7 +71,7 @@ def test_cells_that_stay_cost_no_python_calls():
 
     render.animate(steps(set(), set.add), every=50)
     render.animate(steps({}, lambda cells, at: cells.setdefault(at, "#")), every=50)
-    assert Counted.calls == 400
+    assert 400 <= Counted.calls <= 800  # Where reading them all would be 40,000.
 
 
 @pytest.mark.parametrize("name", ["torch", "jax.numpy"])
@@ -159,3 +150,28 @@ def test_a_step_outside_the_bounds_is_refused_before_it_is_copied():
         render.animate([step], bounds=(0, 0, 9, 9))
     assert tracemalloc.get_traced_memory()[1] < 10**7
     tracemalloc.stop()
+
+
+@pytest.mark.parametrize("form", [set, lambda robots: dict.fromkeys(robots, 1)])
+def test_keys_that_move_in_place(form):
+    class Robot:
+        column = 0
+
+        def __iter__(self):
+            return iter((0, self.column))
+
+    def steps():
+        cells = form([robot := Robot()])
+        for robot.column in range(3):
+            yield cells
+
+    expected = (grey([row]) for row in 255 * np.eye(3))
+    assert_same(render.animate(steps(), plain=True, scale=1), expected)
+
+
+def test_tensors_inside_a_cell():
+    torch = library("torch")
+    row = [(torch.tensor(1), "a"), (torch.tensor(1), "a"), (1, "a")]
+    assert_same(render.animate([[row]], colors={(1, "a"): "white"}, scale=1), [grey([[255] * 3])])
+    with pytest.raises(render.Error, match=r"step 0: .*shape \(1,\)"):
+        render.animate([[[torch.tensor([1])] * 3]])

@@ -90,7 +90,7 @@ def test_text_around_drawings_is_skipped_with_a_note(text):
         ("After step 3:\n1 2 3", [[[1, 2, 3]]]),
         ("# Step 3\n#......#", drawn("#......#")),
         ("step 3\nsteppe\nabcdef", drawn("steppe/abcdef")),
-        ("Glider\n..#...", drawn("..#...")),
+        ("Gliders\n..#...", drawn("..#...")),
         ("[INFO] step 0\n# .\n[INFO] step 1\n. . #", drawn("#.", "..#")),
         ("sep=;\n1;2", [[[1, 2]]]),
         ("Lists\n[[1, None]]\n[[null, 2]]", [[[1, None]], [[None, 2]]]),
@@ -282,3 +282,41 @@ def test_any_text_gives_grids_or_an_input_error(format, pieces):
         assert str(error).startswith("line ")
     else:
         assert all(np.ndim(step) == 2 and np.size(step) for step in steps)
+
+
+@pytest.mark.parametrize(
+    "titles", ["--- 1 ---|--- 2 ---", "=== 1 ===|=== 2 ===", "i: 1|i: 2", "z=-1|z=0"]
+)
+def test_short_labels(titles):
+    first, second = titles.split("|")
+    assert read(f"{first}\n{A}{second}\n{B}")[0] == BOTH
+
+
+def test_a_label_between_rows_that_start_with_its_letter():
+    grid = "S.....#/#.....#/S.....#"
+    assert read(f"Step 1:/{grid}/Step 2:/{grid}".replace("/", "\n"))[0] == drawn(grid, grid)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "123/456/---/234/567",
+        "#../.#./===/..#/.#.",
+        "#../.#.//..#/.#.//1656/3351",
+        "#../.#.//..#/.#.//p1 1656/p2 195",
+        "#../.#./(3, 4)//..#/.#./(3, 5)",
+        "#####/#.G.#   G(200)/#..E#   E(200)/#####",
+        "Before/L.LL.L/LLLLLL//After/#.##.#/######",
+        "99/#../.#.//100/..#/.#.",
+        "Sabqponm/........",
+    ],
+)
+def test_a_row_unlike_the_others_needs_the_flag(text):
+    with pytest.raises(UnclearError, match="may be text"):
+        read(text.replace("/", "\n"))
+    assert read(text.replace("/", "\n"), "chars")[0]
+
+
+@pytest.mark.parametrize("grid", ["Sabqponm/abcryxxl", "..1../.23../.....", "---/#.#/#.#/---"])
+def test_letters_digits_and_walls_that_are_rows(grid):
+    assert read(grid.replace("/", "\n")) == (drawn(grid), [])

@@ -64,3 +64,8 @@ def test_life_105_matches_golly(tmp_path, name):
     expected = golly.advance(bgolly, paths[0], 20, tmp_path / "out.rle")
     animation = render.life(paths[0], start=20, frames=20, plain=True, scale=1)
     assert_same(animation, [grey(np.uint8(255) * expected)])
+
+
+def test_a_drawing_under_an_rle_header_is_refused():
+    with pytest.raises(render.Error, match="a drawing, not RLE"):
+        render.life("x = 3, y = 3\n.o.\n..o\nooo")

@@ -60,13 +60,20 @@ def on_host(array: Any) -> NDArray[Any]:
 
 def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
     """With any library's 0-D arrays as Python values, since they hash by identity or not at all."""
-    kinds = {kind for kind in set(map(type, cells)) if _is_array_type(kind)}
-    if not kinds:
-        return cells
-    return [
-        on_host(cell).item() if type(cell) in kinds and getattr(cell, "shape", None) == () else cell
-        for cell in cells
-    ]
+    kinds = set(map(type, cells))
+    if any(issubclass(kind, tuple) for kind in kinds):
+        kinds.update(map(type, chain.from_iterable(c for c in cells if isinstance(c, tuple))))
+    return list(map(_plain, cells)) if any(map(_is_array_type, kinds)) else cells
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, tuple):
+        return tuple(map(_plain, cell))
+    if not arrays.is_array(cell) or isinstance(cell, np.generic):
+        return cell
+    if (array := on_host(cell)).shape:
+        raise Error(f"a cell holds an array of shape {array.shape}; for colours, stack them in one")
+    return array.item()
 
 
 def place_of(key: Any, xy: bool) -> tuple[int, int]:
@@ -84,9 +91,11 @@ def place_of(key: Any, xy: bool) -> tuple[int, int]:
 
 
 def are_plain_keys(keys: Collection[Any]) -> bool:
-    """A key that is made of tensors can change with nothing to show it."""
-    parts = chain.from_iterable(key for key in keys if not isinstance(key, complex))
-    return not any(map(_is_array_type, {*map(type, keys), *map(type, parts)}))
+    """Any other, such as a robot or a pair of tensors, can move with nothing to show it."""
+    pairs = [key for key in keys if not isinstance(key, complex)]
+    return all(isinstance(key, tuple) for key in pairs) and all(
+        issubclass(kind, int | np.integer) for kind in set(map(type, chain.from_iterable(pairs)))
+    )
 
 
 @cache
