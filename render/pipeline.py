@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from .base.computing import computing
+from .base.errors import Error
 from .base.progress import progress
 from .drawing.painter import Drawing, Painter
 from .model.grid import Box, Grid, View
@@ -57,7 +58,14 @@ class Pipeline:
             else:
                 yield from scene.view.watch(scene.steps(detailed))
 
-    def pictures(self, detailed: bool = False) -> Iterator[Picture]:
+    def check_font(self) -> None:
+        """For whatever shows words as pixels."""
+        if refusal := self.drawing.layout.refusal:
+            raise Error(refusal)
+
+    def pictures(self, detailed: bool = False, needs_font: bool = True) -> Iterator[Picture]:
+        if needs_font:
+            self.check_font()
         return map(Painter(self.drawing).paint, self.grids(detailed))
 
 

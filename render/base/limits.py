@@ -10,6 +10,7 @@ PICTURE_PIXELS = 2**26  # Pillow warns of a decompression bomb above 89 million.
 TILE_SIDE = 1024
 COLOURS = 256
 CAPTION_CHARACTERS = 500
+CELL_CHARACTERS = 8
 NOTEBOOK_BYTES = 10**7
 SAFE_MILLISECONDS = 170  # At this delay, no second holds the seven changes that fail WCAG 2.3.1.
 

@@ -2,7 +2,6 @@
 
 import re
 import string
-import textwrap
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from ..base import limits
 from ..base.errors import Error, option
 from ..model.grid import Box, Cells, Facts
-from . import font
+from .font import LINE_HEIGHT, OURS, Font
 
 _PADDING = 3  # In dots of the font.
 _PIXELS_PER_ZOOM = 270
@@ -57,40 +56,41 @@ def outlines(template: str, widest_facts: Iterable[Facts]) -> set[str]:
     return {fill(template, facts).translate(_TO_ZEROS) for facts in widest_facts}
 
 
-def narrowest_width(texts: Iterable[str]) -> int:
+def narrowest_width(texts: Iterable[str], font: Font = OURS) -> int:
     """The fewest pixels in which these stay readable."""
-    longest = max(len(line) for text in texts for line in text.split("\n"))
-    return min(longest, _FEWEST_COLUMNS) * font.ADVANCE + 2 * _PADDING
+    longest = max(font.room(line) for text in texts for line in text.split("\n"))
+    return min(longest, font.room("0" * _FEWEST_COLUMNS)) + 2 * _PADDING
 
 
 class Strip:
     """Room for any of `texts` in `width` pixels: in large letters if they fit, else wrapped."""
 
-    def __init__(self, texts: Collection[str], width: int) -> None:
-        font.lettering("".join({character for text in texts for character in text}))
-        self.width = width
+    def __init__(self, texts: Collection[str], width: int, font: Font = OURS) -> None:
+        self.width, self._font = width, font
+        # Why its pixels must not be shown. The player, which shows text as text, needs none.
+        self.refusal = font.refusal(" ".join(sorted(texts)).replace("0", string.digits))
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
+        largest = max(1, round(largest * LINE_HEIGHT / font.line_height))
         for self.zoom in range(largest, 0, -1):
             self.lines = max(len(self._wrap(text)) for text in texts)
             typed = max(text.count("\n") + 1 for text in texts)
             if self.lines <= typed + (self.zoom == 2):  # One more line beats tiny letters.
                 break
-        self.height = (self.lines * font.LINE_HEIGHT + 4) * self.zoom  # Even, as video needs.
+        self.height = (self.lines * font.line_height + 4) * self.zoom  # Even, as video needs.
 
     def _wrap(self, text: str) -> list[str]:
-        columns = max(1, (self.width // self.zoom - 2 * _PADDING + 1) // font.ADVANCE)
-        return [
-            part
-            for line in text.replace("\t", " ").split("\n")
-            for part in ([line] if len(line) <= columns else textwrap.wrap(line, columns))
-        ]
+        width = self.width // self.zoom - 2 * _PADDING + 1
+        lines = text.replace("\t", " ").split("\n")
+        return [part for line in lines for part in self._font.wrap(line, width)]
 
     def dots(self, text: str) -> Cells:
         """The whole strip at a zoom of 1, with 1 for ink."""
         dots = np.zeros((self.height // self.zoom, -(-self.width // self.zoom)), np.uint8)
         for number, line in enumerate(self._wrap(text)):
-            letters, top = font.lettering(line), 1 + number * font.LINE_HEIGHT
-            dots[top : top + font.LINE_HEIGHT, _PADDING : _PADDING + letters.shape[1]] = letters
+            letters = self._font.lettering(line)
+            place = dots[1 + number * len(letters) :, _PADDING:][: len(letters), : letters.shape[1]]
+            # Kerning, or a hexadecimal fact, can make a line wider than the widest facts did.
+            place[:] = letters[: len(place), : place.shape[1]]
         return dots
 
     def enlarged(self, dots: Cells, box: Box, inks: NDArray[Any]) -> NDArray[Any]:

@@ -7,7 +7,8 @@ from ..base.errors import Error, option
 from ..model.grid import Box
 from ..model.scene import Scene
 from ..options.groups import Look
-from . import caption, tiles
+from . import caption, characters, tiles
+from .font import font_of
 
 
 class Layout(NamedTuple):
@@ -23,26 +24,33 @@ class Layout(NamedTuple):
         strip_height = self.strip.height if self.strip else 0
         return self.area.width * self.scale, self.area.height * self.scale + strip_height
 
+    @property
+    def refusal(self) -> str | None:
+        """Why its words cannot be drawn as pixels."""
+        return self.strip.refusal if self.strip else None
+
 
 def lay_out(scene: Scene, look: Look) -> Layout:
-    style = scene.style
-    if look.digits and scene.view.shrink > 1:
+    style, font = scene.style, font_of(look.font)
+    if look.lettered_by and scene.view.shrink > 1:
         raise Error(
-            f"{option('digits')} needs single cells, not shrunk blocks;"
+            f"{look.lettered_by} needs single cells, not shrunk blocks;"
             f" choose some with {option('viewport')}"
         )
     margin = style.margin if look.margin is None else look.margin
     area = Box(0, 0, *scene.view.shape).grown(margin, margin)
     # A tall grid is fitted by its height, so that it does not become a tower.
     fitting = round(style.width / max(area.width, area.height / 1.5))
-    smallest = tiles.smallest_scale(look)
+    smallest = tiles.smallest_scale(look, scene)
+    if look.cells == "text":
+        fitting = max(fitting, characters.default_scale(smallest, max(area[2:])))
     scale = look.scale or max(smallest, fitting)
     template, strip = _template(scene, look), None
     if template:
         texts = caption.outlines(template, scene.widest_facts())
-        shortfall = caption.narrowest_width(texts) - area.width * scale
+        shortfall = caption.narrowest_width(texts, font) - area.width * scale
         area = area.grown(0, max(0, -(-shortfall // (2 * scale))))
-        strip = caption.Strip(texts, area.width * scale)
+        strip = caption.Strip(texts, area.width * scale, font)
     has_room = scale >= tiles.SMALLEST_SCALE_FOR_DEFAULT_SHAPE
     shape = look.cells or (style.cells if has_room else "square")
     layout = Layout(area, scale, shape, template, strip)

@@ -31,9 +31,7 @@ class Drawing:
             self.inks = opaque(np.array(inks, np.uint8).reshape(-1, 3))
         else:
             palette = tiles.Palette()
-            made = tiles.make_tiles(
-                swatches, theme, layout.shape, look.digits, layout.scale, palette
-            )
+            made = tiles.make_tiles(swatches, theme, layout.shape, look, layout.scale, palette)
             self.inks = np.array([palette.index(colour) for colour in inks], np.uint8)
             colours = palette.colours
         self.header = Header(

@@ -15,10 +15,11 @@ from ..base.errors import Error, option
 from ..model.colour import BLACK, WHITE, Colour, is_dark, mix
 from ..model.grid import Cells
 from ..model.picture import Tiles
-from ..model.scene import Swatch
+from ..model.scene import Scene, Swatch
 from ..model.themes import Theme
 from ..options.groups import Look
-from . import font
+from . import characters
+from .font import CAPITAL_HEIGHT, HEADROOM, OURS, Font, font_of
 
 Zones: TypeAlias = tuple[Cells, list[Colour]]
 
@@ -58,26 +59,31 @@ def layer(tiles: Tiles) -> Callable[[Cells], Cells]:
     return lambda cells: np.ndarray(cells.shape, np.uint8, cells.tobytes().translate(table))
 
 
-def smallest_scale(look: Look) -> int:
+def smallest_scale(look: Look, scene: Scene) -> int:
+    if look.cells == "text":
+        _, swatches = scene.swatches(look.theme)
+        return characters.Typeface(swatches, font_of(look.font)).smallest_side
     return SMALLEST_SCALE_FOR_DIGITS if look.digits else SMALLEST_SCALE[look.cells or "square"]
 
 
 def make_tiles(
-    swatches: Sequence[Swatch], theme: Theme, shape: str, digits: bool, scale: int, palette: Palette
+    swatches: Sequence[Swatch], theme: Theme, shape: str, look: Look, scale: int, palette: Palette
 ) -> Tiles:
+    digits, font = look.digits, font_of(look.font)
     side = 1 if shape == "square" and not digits else scale
     if side > limits.TILE_SIDE:
         raise Error(
             f"{option('scale')} is {limits.TILE_SIDE} at most,"
             " except for square cells without digits"
         )
+    divide = characters.TextShape(swatches, font, side) if shape == "text" else _SHAPES[shape]
     tiles = []
     for swatch in swatches:
         if digits:
             swatch = swatch._replace(charge=140)  # A glow's body must hold the digit.
-        zones, colours = _SHAPES[shape](swatch, theme, side)
+        zones, colours = divide(swatch, theme, side)
         if digits and swatch.label:
-            zones, colours = _labelled(zones, colours, swatch.label)
+            zones, colours = _labelled(zones, colours, swatch.label, font)
         used = np.bincount(zones.ravel(), minlength=len(colours))
         numbers = [palette.index(c) if n else 0 for c, n in zip(colours, used, strict=True)]
         tiles.append(np.array(numbers, np.uint8)[zones])
@@ -123,16 +129,19 @@ def _rings(side: int, radii: Sequence[int]) -> Cells:
     return np.searchsorted(bounds, distances).astype(np.uint8)
 
 
-def _labelled(zones: Cells, colours: list[Colour], label: str) -> Zones:
+def _labelled(zones: Cells, colours: list[Colour], label: str, font: Font) -> Zones:
     side = len(zones)
-    letters = font.lettering(label)[font.HEADROOM :, :-1]
-    if not letters[font.CAPITAL_HEIGHT :].any():
-        letters = letters[: font.CAPITAL_HEIGHT]
-    if letters.shape[1] > side:
-        raise Error(
-            f"{option('digits')}: {label!r} needs a {option('scale')} of {letters.shape[1]} or more"
-        )
-    zoom = max(1, min(side // 20, side // (letters.shape[1] + 2)))
+    if refusal := font.refusal(label):
+        raise Error(f"{option('digits')}: {refusal}")
+    if font is OURS:
+        letters = font.lettering(label)[HEADROOM:, :-1]
+        if not letters[CAPITAL_HEIGHT:].any():
+            letters = letters[:CAPITAL_HEIGHT]
+    else:
+        letters = characters.cropped([label], font)[label]
+    if (needed := max(letters.shape)) > side:
+        raise Error(f"{option('digits')}: {label!r} needs a {option('scale')} of {needed} or more")
+    zoom = max(1, min(side // (font.line_height + 8), side // (needed + 2)))
     letters = letters.repeat(zoom, axis=0).repeat(zoom, axis=1)
     top, left = ((side - length) // 2 for length in letters.shape)
     zones = zones.copy()

@@ -21,6 +21,7 @@ class Swatch(NamedTuple):
     label: str = ""  # What `digits` writes in it.
     halo: Colour | None = None  # Set for a flash, whose glow fills the cell.
     meaning: str = ""  # What the player and a failed check call it.
+    symbol: str = ""  # What a text cell shows, if that is not its label.
 
 
 class Style(NamedTuple):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..base.errors import Error, option
@@ -18,7 +19,7 @@ _EXCLUSIVE = {
     "steps": ("max_steps",),
     "theme": ("colors",),
     "no_caption": ("caption",),
-    "plain": ("theme", "colors", "cells", "digits", "caption", "margin"),
+    "plain": ("theme", "colors", "cells", "digits", "caption", "margin", "font"),
 }
 
 # In these groups, None leaves the choice to the scene.
@@ -71,6 +72,14 @@ class Look(NamedTuple):
     cells: str | None = None
     digits: bool = False
     caption: str | None = None  # Empty for none.
+    font: Path | None = None  # None for ours.
+
+    @property
+    def lettered_by(self) -> str | None:
+        """The option that writes in the cells, as a message names it."""
+        if self.cells == "text":
+            return option("cells", "text")
+        return option("digits") if self.digits else None
 
 
 class Pace(NamedTuple):
@@ -171,6 +180,8 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
         for other in others:
             if given.get(name) and given.get(other):
                 raise Error(f"{option(name)} and {option(other)} cannot be used together")
+    if given.get("digits") and given.get("cells") == "text":
+        raise Error(f"{option('cells', 'text')} already writes the values; drop {option('digits')}")
     if given.get("clip") and "range" not in given:
         raise Error(f"{option('clip')} does nothing without {option('range')}")
     if given.get("hold", 0) >= given.get("length", math.inf):

@@ -6,13 +6,14 @@ from datetime import timedelta
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, get_args
 
 from ..base import limits
+from ..base.files import PathLike
 from ..model.themes import DARK_AND_LIGHT, THEMES
 from ..solvers import backends
 from . import values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CellShape: TypeAlias = Literal["square", "grid", "dot", "glow"]
+CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "text"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
@@ -150,6 +151,10 @@ class _Look(TypedDict, total=False):
     caption: Annotated[
         str | Literal[False] | None,
         Option(values.template, "TEMPLATE", "text under the picture, with {facts} in braces"),
+    ]
+    font: Annotated[
+        PathLike | None,
+        Option(values.file, "FILE", "a TrueType, OpenType or BDF font, for text in any script"),
     ]
     no_caption: Annotated[bool | None, Option(values.switch, None, "leave the caption out")]
     plain: Annotated[

@@ -2,15 +2,18 @@
 
 import math
 import operator
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..base import limits
 from ..base.errors import Error, option
+from ..base.files import as_path
 from ..model.colour import Colour
 from ..model.grid import Box
 
@@ -68,6 +71,14 @@ def text(value: Any) -> str:
     if not isinstance(value, str):
         raise Error(f"expected text, not {value!r}")
     return value
+
+
+def file(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise Error(f"expected a file's path, not {value!r}")
+    if not os.path.isfile(path := as_path(value)):  # noqa: PTH113 (pathlib's can raise)
+        raise Error(f"there is no file {os.fspath(value)!r}")
+    return path.absolute()
 
 
 def template(value: Any) -> str:

@@ -23,7 +23,8 @@ def fit(whole: Pipeline, budget: Budget, weigh: Callable[[Pipeline, float], int]
     # Only an odd stride lands on both phases of a blink.
     gap = 2 * schedule.every if whole.scene.blinks else schedule.every
     strides = range(schedule.every, schedule.last - schedule.first + 2 * schedule.every + 1, gap)
-    legible = max(smallest_scale(whole.look), round(_LEGIBLE_PIXELS / max(layout.area[2:])))
+    smallest = smallest_scale(whole.look, whole.scene)
+    legible = max(smallest, round(_LEGIBLE_PIXELS / max(layout.area[2:])))
     scales = range(layout.scale, min(legible, layout.scale) - 1, -1)
 
     def variant(scale: int, stride: int) -> Pipeline:

@@ -51,6 +51,7 @@ class File(Output):
         self._has_timing = not names_folder(path)
         self._budget = read_budget(max_size, site, path)
         self.has_limit, self.wants_detail = bool(self._budget), self._kind.wants_detail
+        self.needs_font = self._kind.needs_font
 
     def open(self, pipeline: Pipeline, job: Job) -> None:
         if self._budget:
@@ -82,7 +83,7 @@ def weigh(kind: type[Writer], pipeline: Pipeline, enough: float = math.inf) -> i
         Drafts() as drafts,
         kind(pipeline.header, Path(folder, "trial"), drafts) as writer,
     ):
-        for picture in pipeline.pictures(kind.wants_detail):
+        for picture in pipeline.pictures(kind.wants_detail, kind.needs_font):
             writer.add(picture)
             if writer.written > enough:
                 return writer.written

@@ -10,6 +10,7 @@ from ..base.drafts import Drafts, blaming
 from ..base.errors import Error, option
 from ..base.files import PathLike
 from ..drawing import caption
+from ..drawing.font import OURS, Font
 from ..model.colour import mix
 from ..model.grid import Box, Cells
 from ..model.themes import Theme
@@ -27,15 +28,22 @@ def save_montage(
 
 
 def draft_montage(
-    panels: Sequence[tuple[Cells, str]], columns: int, theme: Theme, path: Path, drafts: Drafts
+    panels: Sequence[tuple[Cells, str]],
+    columns: int,
+    theme: Theme,
+    path: Path,
+    drafts: Drafts,
+    font: Font = OURS,
 ) -> Saved:
     """Each panel is an RGB picture and its label."""
     from PIL import Image
 
     labels = [label for _, label in panels]
     height = max(len(picture) for picture, _ in panels)
-    width = max(caption.narrowest_width(labels), *(picture.shape[1] for picture, _ in panels))
-    strip = caption.Strip(labels, width)
+    width = max(caption.narrowest_width(labels, font), *(picture.shape[1] for picture, _ in panels))
+    strip = caption.Strip(labels, width, font)
+    if strip.refusal:
+        raise Error(strip.refusal)
     across, down = width + _GAP, height + strip.height + _GAP
     size = _GAP + across * min(columns, len(panels)), _GAP + down * -(-len(panels) // columns)
     if not limits.fits(*size):

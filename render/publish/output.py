@@ -43,6 +43,7 @@ class Output(ABC):
     path: Path
     has_limit = False
     wants_detail = False
+    needs_font = True
     complaints: Sequence[str] = ()  # About flashing, once it is closed.
 
     @abstractmethod
@@ -57,6 +58,8 @@ def publish(
     pipeline: Pipeline, outputs: Sequence[Output], spared: Iterable[Path] = ()
 ) -> list[Saved]:
     """No output may replace or remove a file in `spared`."""
+    if any(output.needs_font for output in outputs):
+        pipeline.check_font()
     detailed = any(output.wants_detail for output in outputs)
     with computing(), Drafts(spared) as drafts, ExitStack() as held:
         if any(output.has_limit for output in outputs):

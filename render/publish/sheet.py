@@ -8,6 +8,7 @@ from ..base import limits
 from ..base.errors import Error, on_command_line, option
 from ..base.files import PathLike, as_path
 from ..drawing import caption
+from ..drawing.font import font_of
 from ..drawing.tiles import smallest_scale
 from ..model.canvas import Canvas
 from ..model.grid import Cells
@@ -43,7 +44,8 @@ class Sheet(Output):
         self._template = layout.template
         if "{step" not in layout.template:
             self._template = f"step {{step}}  {layout.template}".rstrip()
-        scale = max(smallest_scale(look), min(layout.scale, _PANEL_WIDTH // layout.area.width))
+        smallest, self._font = smallest_scale(look, pipeline.scene), font_of(look.font)
+        scale = max(smallest, min(layout.scale, _PANEL_WIDTH // layout.area.width))
         bare = pipeline.but(caption="", scale=look.scale or scale)
         self._header, self._drafts, self._canvas = bare.header, job.drafts, Canvas()
         self._panels: dict[int, list[tuple[Cells, str]]] = {step: [] for step in self._chosen}
@@ -68,7 +70,9 @@ class Sheet(Output):
         panels = [panel for step in self._chosen for panel in self._panels[step]]
         rows = math.ceil(len(panels) / _MOST_COLUMNS)
         columns = math.ceil(len(panels) / rows)
-        return draft_montage(panels, columns, self._header.theme, self.path, self._drafts)
+        return draft_montage(
+            panels, columns, self._header.theme, self.path, self._drafts, self._font
+        )
 
 
 def _spaced(scene: Scene) -> list[int]:

@@ -113,7 +113,9 @@ class Automaton(Scene):
         meanings = [ends[0], *between, ends[1]]
         grounds = [theme.page, _tint(theme)] if self._framing.background == "soft" else [theme.page]
         return theme, [
-            Swatch(colour, ground, label=f"{level:X}", meaning=meanings[level])
+            Swatch(
+                colour, ground, label=f"{level:X}", meaning=meanings[level], symbol=".#"[level > 0]
+            )
             for ground in grounds
             for level, colour in enumerate(ramp([ground, theme.lit], self._levels))
         ]

@@ -22,6 +22,7 @@ _TRUE_COLOUR = 24  # Bits for each cell.
 
 class Player(FileWriter):
     wants_detail = True
+    needs_font = False
 
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)

@@ -19,6 +19,7 @@ class Writer(ABC):
     """Leaving its `with` block releases its files and threads, whether or not it was closed."""
 
     wants_detail = False
+    needs_font = True  # Whether it shows words as pixels.
     repeats_plays = False  # Whether a number of plays is written out instead of noted.
     flashes = False  # It is told, before it is closed, if its pictures fail the flash check.
 

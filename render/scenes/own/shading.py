@@ -34,7 +34,7 @@ class BySymbol(Shading):
     def __init__(self, symbols: Symbols, look: Look, shows_background: bool) -> None:
         self._first_steps, self._has_gaps = dict(symbols.first_steps), symbols.has_gaps
         self._chosen = _GREYS if look.plain else look.colors
-        self._shows_background = shows_background
+        self._shows_background, self._is_text = shows_background, look.cells == "text"
         self._nothing = self._shade_of_nothing(*self._colours(look.theme))
         if not self._chosen and any(map(_looks_like_a_colour, self._first_steps)):
             note("tuples in rows are values, not colours; np.array(rows) makes them colours")
@@ -50,7 +50,18 @@ class BySymbol(Shading):
             theme = theme._replace(page=page, ink=ink_for(page))
         labels = (str(int(v) if isinstance(v, bool) else v) for v in self._first_steps)
         self._shade_of_nothing(colours, page)  # Another theme may leave it none.
-        return theme, _labelled(colours, labels, page)[: limits.COLOURS]
+        swatches = _labelled(colours, labels, page)[: limits.COLOURS]
+        if self._is_text:
+            swatches = self._as_text(swatches, theme)
+        return theme, swatches
+
+    def _as_text(self, swatches: list[Swatch], theme: Theme) -> list[Swatch]:
+        if all(isinstance(value, bool) for value in self._first_steps):  # As a set's cells are.
+            return [s._replace(symbol="#" if s.label == "1" else ".") for s in swatches]
+        if self._chosen:
+            return swatches
+        # The pieces of a line or a wall are one thing, and their shapes tell them apart.
+        return [s._replace(colour=theme.lit) if "─" <= s.label <= "▟" else s for s in swatches]
 
     def _colours(self, theme: Theme) -> tuple[list[Colour], Colour]:
         return colours_of(self._first_steps, self._has_gaps, self._chosen, theme)
@@ -76,6 +87,11 @@ class ByLevel(Shading):
             raise Error(f"with a range, {option('colors')} is a list or a colour map")
         if look.digits:
             raise Error(f"{option('digits')} and {option('range')} cannot be used together")
+        if look.cells == "text":
+            raise Error(
+                f"{option('cells', 'text')} needs exact values, and {option('range')} keeps only"
+                f" {LEVELS} levels; round them to whole numbers or text, and leave it out"
+            )
 
     def shades(self, numbers: Numbers) -> Cells:
         return np.minimum(numbers, LEVELS)
@@ -122,8 +138,8 @@ class ByColour(Shading):
                 f"these steps have their own colours, so {option('colors')}"
                 " can only be a list that starts with the background"
             )
-        if look.digits:
-            raise Error(f"{option('digits')} needs values, and these steps hold colours")
+        if look.lettered_by:
+            raise Error(f"{look.lettered_by} needs values, and these steps hold colours")
         if self.is_true_colour and look.cells not in (None, "square"):
             raise Error(f"{option('cells', look.cells)} needs steps with fewer colours")
 
