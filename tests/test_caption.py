@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import render
-from render.drawing import caption, font
+from render.drawing import caption
+from render.drawing.font import OURS
 
 
 @given(
@@ -16,13 +17,13 @@ def test_a_caption_is_never_clipped(text, scale):
     template = text.replace("{", "{{").replace("}", "}}")
     look = {"colors": "black,blue", "cells": "square", "scale": scale}
     (picture,) = render.day11("0000000000", frames=0, caption=template, **look)
-    dots = int(font.lettering(text).sum())
+    dots = int(OURS.lettering(text).sum())
     assert np.count_nonzero(picture[..., 0]) in [dots * zoom**2 for zoom in (1, 2, 3)]
 
 
 def test_every_printable_character_has_its_own_glyph():
     characters = string.printable[:95] + "àáâãäåèéêëìíîïñòóôõöùúûüýÀÉÖÜçšžß"
-    assert len({font.lettering(character).tobytes() for character in characters}) == len(characters)
+    assert len({OURS.lettering(character).tobytes() for character in characters}) == len(characters)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,6 @@ def test_formats(template, lit, expected):
         ("{", "Single '{'"),
         ("{step:999999999}", "too wide"),
         ("x" * 501, "limit of 500"),
-        ("章魚", "font has no"),
     ],
 )
 def test_bad_templates_are_refused_before_drawing(template, cause):

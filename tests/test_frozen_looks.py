@@ -16,7 +16,7 @@ def test_themes(golden, theme):
     golden.check(render.day20(frames=1, theme=theme, background="soft", scale=4), "day20")
 
 
-@pytest.mark.parametrize("cells", CELL_SHAPES)
+@pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
 def test_cells(golden, cells):
     golden.check(render.day11(frames=1, cells=cells, scale=17), "day11")
     golden.check(render.day11(frames=1, cells=cells, scale=24, digits=True), "digits")
@@ -33,6 +33,19 @@ def test_font(golden):
     golden.check(
         render.day11(frames=0, caption=text.replace("{", "{{").replace("}", "}}"), cells="square")
     )
+
+
+def test_text_cells(golden):
+    art = "".join(map(chr, range(0x2500, 0x25A0))) + "←↑→↓↔↕↖↗↘↙▲▶▼◀►◄"
+    rows = [" ".join(art[at : at + 16]) for at in range(0, len(art), 16)]
+    for scale in (9, 20, 27):
+        golden.check(render.animate([rows], cells="text", scale=scale), f"art_{scale}")
+    golden.check(render.animate(["#.Sg@É"], cells="text", theme="paper"), "letters")
+    golden.check(render.animate([[[-20, 7, 100]]], cells="text"), "numbers")
+    golden.check(render.animate([{(0, 0), (1, 9)}], cells="text"), "set")
+    golden.check(render.day11(FINALE, waves=True, cells="text", scale=24), "finale")
+    golden.check(render.day11(frames=2, cells="text"), "day11")
+    golden.check(render.day20(frames=1, cells="text", background="soft"), "day20")
 
 
 def test_life(golden):

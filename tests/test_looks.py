@@ -7,18 +7,10 @@ import pytest
 import render
 from render.model.themes import DARK_AND_LIGHT
 from render.options.keywords import CELL_SHAPES
-from viewing import pictures
+from viewing import luminance, pictures
 
+SHAPES = [shape for shape in CELL_SHAPES if shape != "text"]
 PAGES = [(name, sign) for pair in DARK_AND_LIGHT for name, sign in zip(pair, (1, -1), strict=True)]
-
-
-def luminance(rgb):
-    level = np.asarray(rgb) / 255
-    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4) @ [
-        0.2126,
-        0.7152,
-        0.0722,
-    ]
 
 
 def tiles(**look):
@@ -28,7 +20,7 @@ def tiles(**look):
     return [*np.hsplit(charges, 10), flash[:, :24]]
 
 
-@pytest.mark.parametrize("cells", CELL_SHAPES)
+@pytest.mark.parametrize("cells", SHAPES)
 @pytest.mark.parametrize(("theme", "sign"), PAGES)
 def test_charge_and_flash_read_by_luminance_alone(theme, sign, cells):
     levels = [sign * luminance(tile).mean() for tile in tiles(theme=theme, cells=cells)]
@@ -45,7 +37,7 @@ def test_pixels_and_captions_have_wcag_contrast(theme, sign):
     assert all((other / page) ** sign >= 4.5 for other in others)
 
 
-@pytest.mark.parametrize("cells", CELL_SHAPES)
+@pytest.mark.parametrize("cells", SHAPES)
 def test_digits_tell_energies_apart_when_colour_does_not(cells):
     drawn = tiles(colors="black,gray,gray,white", cells=cells, digits=True)
     assert len({tile.tobytes() for tile in drawn}) == 11

@@ -59,7 +59,8 @@ def drawn(character: str, side: int) -> Mask:
 
 def _arms(name: str) -> dict[str, str]:
     """The weight in each direction, from a name such as DOWN HEAVY AND HORIZONTAL LIGHT."""
-    arms, weight = {}, ""
+    arms: dict[str, str] = {}
+    weight = ""
     for words in map(str.split, name.split(" AND ")):
         weight = next((word for word in words if word in _WEIGHTS), weight)
         for word in words:
@@ -120,7 +121,7 @@ class _Pen:
         for way in ways:
             behind_the_tip = self._along[way].max() - self._along[way]
             is_head = behind_the_tip < self._side // 3 * 2
-            mask |= is_head & (self._aside[way] < self._stroke + behind_the_tip * 5 // 6 + 1)
+            mask = np.where(is_head, self._aside[way] <= behind_the_tip + 1, mask)
         return mask
 
     def slanted_arrow(self) -> Mask:

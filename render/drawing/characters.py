@@ -40,7 +40,7 @@ class Typeface:
         gap = font.line_height // 6
         # Words need more room between them than their letters have.
         sides = (
-            max(len(ink) + gap, ink.shape[1] + (gap if len(cells_of(text)) == 1 else 2 * gap))
+            max(len(ink) + gap, ink.shape[1] + (gap if len(cells_of(text)) == 1 else 3 * gap))
             for text, ink in letters.items()
         )
         self.smallest_side = max([_SMALLEST_SIDE, *sides])

@@ -73,7 +73,7 @@ class _Ours(Font):
         if character := self.missing(text):
             return (
                 f"the font has no {spelled(character)}; it has Latin letters only,"
-                f" so give {option('font')} a file that has it"
+                f" so choose another with {option('font', 'FILE')}"
             )
         return None
 

@@ -79,7 +79,8 @@ class _FontFile(Font):
 
     def refusal(self, text: str) -> str | None:
         if character := self.missing(text):
-            return f"{self._path.name} has no {spelled(character)}; choose another {option('font')}"
+            advice = f"choose another with {option('font', 'FILE')}"
+            return f"{self._path.name} has no {spelled(character)}; {advice}"
         if self._face.layout_engine == ImageFont.Layout.BASIC and _runs_leftwards(text):
             return "right-to-left text needs Pillow's Raqm layout; install the FriBiDi library"
         return None

@@ -44,3 +44,12 @@ def grey(levels, scale=1):
     return np.kron(np.array(levels, np.uint8), np.ones((scale, scale), np.uint8))[..., None].repeat(
         3, 2
     )
+
+
+def luminance(rgb):
+    level = np.asarray(rgb) / 255
+    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4) @ [
+        0.2126,
+        0.7152,
+        0.0722,
+    ]
