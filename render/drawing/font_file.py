@@ -102,15 +102,14 @@ class _FontFile(Font):
     def _has(self, character: str) -> bool:
         """Pillow does not show a font's table of characters, only what is drawn for each."""
         if character not in self._known:
-            self._known[character] = (
-                character in self._stand_ins or self._probed(character) != self._stand_in
-            )
+            is_its_own = self._probed(character) not in (None, self._stand_in)
+            self._known[character] = is_its_own or character in self._stand_ins
         return self._known[character]
 
     def _probed(self, character: str) -> object:
         try:
             return self._probe.getbbox(character), bytes(self._probe.getmask(character, "L"))
-        except OSError:  # A bitmap font need not have a stand-in.
+        except OSError:  # The glyph is damaged.
             return None
 
 
