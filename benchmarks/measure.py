@@ -1,5 +1,6 @@
 """Whole-process time and memory. Imports nothing large: a child inherits its parent's peak."""
 
+import operator
 import os
 import statistics
 import subprocess
@@ -40,9 +41,9 @@ def medians(commands, runs):
     }
 
 
-def report(label, value, target, aim=None):
+def report(label, value, target, aim=None, meets=operator.le):
     goals = [("target", target), ("aim", aim)]
     verdicts = [
-        f"{kind} {goal}: {'met' if value <= goal else 'MISSED'}" for kind, goal in goals if goal
+        f"{kind} {goal}: {'met' if meets(value, goal) else 'MISSED'}" for kind, goal in goals if goal
     ]
     print(f"  {label:<40}{value:7.2f}   {', '.join(verdicts)}")

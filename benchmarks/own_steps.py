@@ -1,6 +1,8 @@
 """Users' own steps, the flash check and many outputs at once, with the targets for each."""
 
 import argparse
+import operator
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -43,6 +45,19 @@ def field(folder, arguments):
     report("time / Pillow's", took["animate"] / took["pillow"], 0.9, 0.65)
 
 
+def colour(folder, arguments):
+    tools = "nothing", "pillow", "animate"
+    gifs = {tool: folder / f"{tool}.gif" for tool in tools}
+    took = compare({t: workload("colour", t, gifs[t]) for t in tools}, arguments.runs)
+    report("time / Pillow's", took["animate"] / took["pillow"], 1.5)
+    for tool, most_megabytes, least_decibels in ("pillow", None, None), ("animate", 2.6, 26.5):
+        report(f"{tool}, MB", gifs[tool].stat().st_size / 1e6, most_megabytes)
+        decibels = float(subprocess.check_output(workload("colour", "psnr", gifs[tool], "1")))
+        report(f"{tool}, PSNR in dB", decibels, least_decibels, meets=operator.ge)
+    usual, long = (once(workload("colour", "animate", folder / "a.gif", size)) for size in (1, 10))
+    report("peak at ten times the steps", long.mebibytes / usual.mebibytes, 1.1)
+
+
 def memory(folder, arguments):
     usual, long = (once(workload("field", "animate", folder / "a.gif", size)) for size in (1, 10))
     report("field's peak at ten times the steps", long.mebibytes / usual.mebibytes, 1.1)
@@ -74,7 +89,7 @@ def outputs(folder, arguments):
     report("all / one GIF", took["GIF, player, embed and a limit"] / took["one GIF"], 2.5, 1.3)
 
 
-JOBS = {job.__name__: job for job in (sand, field, memory, flash, lint, outputs)}
+JOBS = {job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -138,6 +138,15 @@ def with_nothing(name, output, size):
     print(sum(1 for _ in globals()[name](size)), "steps")
 
 
+def with_psnr(name, output, size):
+    """Writes nothing: prints how close the animation at OUTPUT is to the steps, in decibels."""
+    from PIL import Image, ImageSequence
+
+    pairs = zip(ImageSequence.Iterator(Image.open(output)), globals()[name](size), strict=True)
+    errors = [np.square(np.asarray(seen.convert("RGB"), float) - rgb).mean() for seen, rgb in pairs]
+    print(10 * np.log10(255**2 / np.mean(errors)))
+
+
 if __name__ == "__main__":
     workload, tool, path, *size = sys.argv[1:]
     globals()[f"with_{tool}"](workload, path, float(size[0]) if size else 1)

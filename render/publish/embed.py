@@ -1,6 +1,7 @@
 """A finished figure for a blog: the animation for light and dark pages, a poster, and snippets."""
 
 import html
+import math
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -32,6 +33,7 @@ class _Variant(NamedTuple):
     smallest: Saved
     fallback: str
     poster: str
+    is_exact: bool  # Whether the fallback is.
 
 
 class Embed(Output):
@@ -73,7 +75,9 @@ class Embed(Output):
             raise Error(
                 f"{self.complaints[0]}; {option('allow_flashing', True)} embeds it as it is"
             )
-        variants = [look.close() for look in self._looks]
+        most_bytes = self._budget.bytes if self._budget else math.inf
+        variants = [look.close(most_bytes) for look in self._looks]
+        self.is_exact = all(variant.is_exact for variant in variants)
         alt = self._scene.describe(self._looks[0].last_facts) if self._alt is None else self._alt
         picture = "\n".join(_picture(variants, alt, self._base_url))
         button = '<div><button type="button" hidden></button></div>'
@@ -100,15 +104,18 @@ class _Look:
         self._canvas.paint(picture.parts)
         self.last_facts = picture.grid.step.facts
 
-    def close(self) -> _Variant:
+    def close(self, most_bytes: float) -> _Variant:
         gif, *others = written = [writing.close() for writing in self._writings]
-        smallest = min(written, key=lambda saved: saved.bytes)
+        is_exact = self._writings[0].writer.is_exact
+        lossless = written if is_exact else others
+        allowed = (saved for saved in lossless if saved.bytes <= most_bytes)
+        smallest = min(allowed, key=lambda saved: saved.bytes, default=gif)
         for saved in others:
             if saved is not smallest:
                 self._drafts.discard(saved.path)
         with blaming(self._poster):
             as_image(self._canvas.bands, self._palette).save(self._drafts.of(self._poster), "PNG")
-        return _Variant(smallest, gif.path.name, self._poster.name)
+        return _Variant(smallest, gif.path.name, self._poster.name, is_exact)
 
 
 def _looks(pipeline: Pipeline) -> dict[str, Pipeline]:

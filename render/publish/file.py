@@ -64,6 +64,7 @@ class File(Output):
         complaint = self._check and self._check.complaint
         self._writing.writer.flashes = bool(complaint)
         saved = self._writing.close()
+        self.is_exact = self._writing.writer.is_exact
         if complaint:
             self.complaints = [complaint]
         return saved
@@ -82,6 +83,7 @@ def weigh(kind: type[Writer], pipeline: Pipeline, enough: float = math.inf) -> i
         Drafts() as drafts,
         kind(pipeline.header, Path(folder, "trial"), drafts) as writer,
     ):
+        writer.enough = enough
         for picture in pipeline.pictures(kind.wants_detail):
             writer.add(picture)
             if writer.written > enough:

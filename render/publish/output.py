@@ -44,6 +44,7 @@ class Output(ABC):
     has_limit = False
     wants_detail = False
     complaints: Sequence[str] = ()  # About flashing, once it is closed.
+    is_exact = True  # Once it is closed: false if it holds a quantised GIF.
 
     @abstractmethod
     def open(self, pipeline: Pipeline, job: Job) -> None:
@@ -67,6 +68,8 @@ def publish(
         job.run.run(", ".join(output.path.name for output in outputs), detailed)
         saved = [output.close() for output in outputs]
     # Only now, so that the files are there even where warnings are errors.
+    if not all(output.is_exact for output in outputs):
+        note("too many colours for a GIF, so they were quantised; .png and .webp keep them exact")
     for complaint in dict.fromkeys(text for output in outputs for text in output.complaints):
         note(complaint, FlashWarning)
     return saved

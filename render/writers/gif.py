@@ -1,18 +1,27 @@
-"""GIF, as a stream: one global palette, then each picture's changed rectangle."""
+"""GIF, as a stream: one global palette, then each picture's changed rectangle.
+
+True colours wait for the last picture, since only then is it known which palettes they need.
+"""
 
 import struct
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..base.drafts import Drafts
 from ..model.grid import Cells
-from ..model.picture import Band, Header, Picture, pixels
+from ..model.picture import Band, Header, Part, Picture, pixels
 from .patches import Patch, Patcher
 from .writer import FileWriter
 
+if TYPE_CHECKING:
+    from .gif_colours import TrueColours
+
 _MOST_RUNS_FOR_ONE_THREAD = 20_000  # Below this, handing a picture over costs more than it saves.
 _KEEP_PREVIOUS, _HAS_TRANSPARENCY = 1 << 2, 1
+_HAS_TABLE, _FULL_DEPTH = 0x80, 0x70
 _CONTROL = struct.Struct("<3sBHBB")
 _DESCRIPTOR = struct.Struct("<cHHHHB")
 
@@ -35,38 +44,84 @@ ENCODER = "Pillow" if compress is compress_with_pillow else "C"
 class Gif(FileWriter):
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
-        assert header.palette is not None
-        colours, plays = len(header.palette), header.plays
-        self._spare_index = colours if colours < 256 else None
-        bits = min(8, colours.bit_length())
-        self._write(b"GIF89a" + struct.pack("<HHBBB", *self.size, 0xF0 | bits - 1, 0, 0))
-        self._write(header.palette.tobytes().ljust(3 << bits, b"\0"))
-        if plays != 1:  # GIF counts repeats after the first play; no block at all means once.
-            self._write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
-        self._patcher, self._frames = Patcher(), self._encoder(self._frame, self._write)
+        self._patcher = Patcher()
+        self._waiting: TrueColours | None = None
+        if header.palette is None:
+            from . import gif_colours
+
+            self._waiting = gif_colours.TrueColours(header)
+        else:
+            self._begin(header.palette, self._frame)
 
     def add(self, picture: Picture) -> None:
-        patch = self._patcher.cut(picture.parts, int(picture.milliseconds))
-        indices, zoom = patch.bands[0]
-        self._frames.add(patch, is_large=indices.size * zoom > _MOST_RUNS_FOR_ONE_THREAD)
+        if self._waiting:
+            self._waiting.add(picture.parts, int(picture.milliseconds))
+        else:
+            self._add(picture.parts, int(picture.milliseconds))
 
     def close(self) -> None:
+        if self._waiting:
+            self._add_all(self._waiting)
         self._frames.finish()
         self._write(b";")
         self._file.close()
 
+    def _begin(self, palette: Cells, encode: Callable[[Patch], bytes]) -> None:
+        self._spare_index = len(palette) if len(palette) < 256 else None
+        flags, table = _colour_table(palette)
+        self._write(b"GIF89a" + struct.pack("<HHBBB", *self.size, _FULL_DEPTH | flags, 0, 0) + table)
+        plays = self.header.plays
+        if plays != 1:  # GIF counts repeats after the first play; no block at all means once.
+            self._write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
+        self._frames = self._encoder(encode, self._write)
+
+    def _add(self, parts: Sequence[Part], milliseconds: int) -> None:
+        patch = self._patcher.cut(parts, milliseconds)
+        indices, zoom = patch.bands[0]
+        self._frames.add(patch, is_large=indices.size * zoom > _MOST_RUNS_FOR_ONE_THREAD)
+
+    def _add_all(self, colours: "TrueColours") -> None:
+        self.is_exact = colours.is_exact
+        if (palette := colours.shared_palette()) is None:
+            self._begin(np.array([self.header.theme.page], np.uint8), _frame_with_own_palette)
+        else:
+            self._begin(palette, self._frame)
+        for parts, milliseconds in colours.pictures(palette):
+            self._add(parts, milliseconds)
+            if self.written > self.enough:
+                break
+
     def _frame(self, patch: Patch) -> bytes:
-        (top, left, height, width), bands, beneath, milliseconds = patch
-        spare, flags = self._spare_index, _KEEP_PREVIOUS
-        if spare is not None and beneath and bands[0].indices.size > 1:
-            bands = [_sparse(*pair, spare) for pair in zip(bands, beneath, strict=True)]
-            if any(new is not old for new, old in zip(bands, patch.bands, strict=True)):
-                flags |= _HAS_TRANSPARENCY
-        control = _CONTROL.pack(b"!\xf9\x04", flags, milliseconds // 10, spare or 0, 0)
-        return control + _DESCRIPTOR.pack(b",", left, top, width, height, 0) + compress([*bands])
+        spare, bands = self._spare_index, patch.bands
+        if spare is not None and patch.beneath and bands[0].indices.size > 1:
+            bands = [_sparse(*pair, spare) for pair in zip(bands, patch.beneath, strict=True)]
+        is_sparse = any(new is not old for new, old in zip(bands, patch.bands, strict=True))
+        return _frame_head(patch, spare or 0, is_sparse) + compress([*bands])
 
 
 WRITER = Gif
+
+
+def _frame_with_own_palette(patch: Patch) -> bytes:
+    from .gif_colours import with_own_palette
+
+    palette, bands, is_sparse = with_own_palette(patch)
+    flags, table = _colour_table(palette)
+    head = _frame_head(patch, len(palette) if is_sparse else 0, is_sparse, flags)
+    return head + table + compress(bands)
+
+
+def _frame_head(patch: Patch, spare_index: int, is_sparse: bool, table_flags: int = 0) -> bytes:
+    top, left, height, width = patch.box
+    flags = _KEEP_PREVIOUS | _HAS_TRANSPARENCY if is_sparse else _KEEP_PREVIOUS
+    control = _CONTROL.pack(b"!\xf9\x04", flags, patch.milliseconds // 10, spare_index, 0)
+    return control + _DESCRIPTOR.pack(b",", left, top, width, height, table_flags)
+
+
+def _colour_table(palette: Cells) -> tuple[int, bytes]:
+    """The flags that announce it, and its bytes, with room for a spare index if there can be."""
+    bits = min(8, len(palette).bit_length())
+    return _HAS_TABLE | bits - 1, palette.tobytes().ljust(3 << bits, b"\0")
 
 
 def _sparse(band: Band, beneath: Band, transparent: int) -> Band:

@@ -22,13 +22,13 @@ class Patch(NamedTuple):
 
 class Patcher:
     def __init__(self, even_corner: bool = False) -> None:
-        self._canvas = Canvas()
+        self.canvas = Canvas()
         self._multiple = 2 if even_corner else 1
         self._unit = 1  # Pixels across in which no band's index is cut.
 
     def cut(self, parts: Sequence[Part], milliseconds: int) -> Patch:
         """Also for a picture that changes nothing, so that counts stay true."""
-        canvas, box = self._canvas, NOWHERE
+        canvas, box = self.canvas, NOWHERE
         for part in parts:
             box = box.union(part.box)
         if not canvas.bands:
@@ -46,5 +46,5 @@ class Patcher:
         left -= left % math.lcm(self._unit, self._multiple)
         right += -right % self._unit
         while top % self._multiple:
-            top -= self._canvas.bands[self._canvas.band_at(top - 1)].zoom
+            top -= self.canvas.bands[self.canvas.band_at(top - 1)].zoom
         return Box(top, left, bottom - top, right - left)

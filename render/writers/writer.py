@@ -1,5 +1,6 @@
 """What every format's writer is: a sink that fills drafts."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -21,6 +22,8 @@ class Writer(ABC):
     wants_detail = False
     repeats_plays = False  # Whether a number of plays is written out instead of noted.
     flashes = False  # It is told, before it is closed, if its pictures fail the flash check.
+    is_exact = True  # Once it is closed: false if it had to quantise the colours.
+    enough = math.inf  # In a size trial, it may stop once it has written more than this.
 
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         self.header, self.size = header, header.size

@@ -1,0 +1,111 @@
+"""Choosing a few colours to stand for many, and finding which one stands for a pixel."""
+
+import heapq
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..model.grid import Cells
+from ..model.pixels import Pixels, channels_of, opaque
+
+Points = NDArray[np.float32]  # Rows of red, green and blue.
+
+_ROUNDS = 4  # Of k-means. More gain hundredths of a decibel.
+_POINTS_AT_A_TIME = 256  # So that their distances stay in the cache, and BLAS on one thread.
+_CUBE = 4  # Pillow gives one answer for each cube of colours with this side.
+
+
+def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
+    """A palette with little squared error on the sample, which holds the kept colours exactly."""
+    points = _points(sample[~np.isin(sample, kept)])
+    centres = np.concatenate([_points(kept), _split(points, most - len(kept))])
+    for _ in range(_ROUNDS):
+        nearest = _nearest(points, centres)
+        counts = np.bincount(nearest, minlength=len(centres))
+        counts[: len(kept)] = 0
+        (moving,) = counts.nonzero()
+        for channel in range(3):
+            sums = np.bincount(nearest, points[:, channel], len(centres))
+            centres[moving, channel] = sums[moving] / counts[moving]
+    return rgb_of(np.unique(opaque(np.rint(centres).astype(np.uint8))))
+
+
+def rgb_of(colours: Pixels) -> Cells:
+    return channels_of(colours)[:, :3]
+
+
+class Lookup:
+    """Each colour's index in a palette: its own if it is there, or else a near one's.
+
+    That depends on the colour alone, with no dithering, so nothing flickers or leaves a trail.
+    """
+
+    def __init__(self, palette: Cells) -> None:
+        corners = _cube(256 // _CUBE) * np.uint8(_CUBE)
+        coarse = _mapped_by_pillow(corners.reshape(-1, 256, 3), palette).reshape(corners.shape[:3])
+        self._table = coarse.repeat(_CUBE, 2).repeat(_CUBE, 1).repeat(_CUBE, 0).ravel()
+        # Around the palette's own colours, single levels count: in flat areas and soft gradients.
+        close = ((palette - palette % _CUBE)[:, None] + _cube(_CUBE).reshape(-1, 3)).reshape(-1, 3)
+        nearest = _nearest(close.astype(np.float32), palette.astype(np.float32))
+        self._table[_keys(opaque(close))] = nearest
+
+    def indices(self, pixels: Pixels) -> Cells:
+        return self._table.take(_keys(pixels))
+
+
+def _keys(pixels: Pixels) -> Pixels:
+    return pixels.view("<u4") & np.uint32(0xFFFFFF)
+
+
+def _cube(side: int) -> Cells:
+    """Every colour whose channels are below `side`, by blue, green and red."""
+    return np.stack(list(np.indices((side, side, side), np.uint8)[::-1]), axis=-1)
+
+
+def _mapped_by_pillow(rgb: Cells, palette: Cells) -> Cells:
+    holder = Image.new("P", (1, 1))
+    holder.putpalette(palette.tobytes())
+    return np.asarray(Image.fromarray(rgb).quantize(palette=holder, dither=Image.Dither.NONE))
+
+
+def _points(colours: Pixels) -> Points:
+    return rgb_of(colours).astype(np.float32)
+
+
+def _nearest(points: Points, centres: Points) -> NDArray[np.intp]:
+    """The nearest centre c to p has the greatest p.c - c.c / 2."""
+    weights = np.vstack([centres.T, -(centres**2).sum(axis=1) / 2])
+    padded, nearest = np.insert(points, 3, 1, axis=1), np.empty(len(points), np.intp)
+    for start in range(0, len(points), _POINTS_AT_A_TIME):
+        some = slice(start, start + _POINTS_AT_A_TIME)
+        (padded[some] @ weights).argmax(axis=1, out=nearest[some])
+    return nearest
+
+
+class _Group:
+    """Some points, as a row for each channel. In a heap, the one spread furthest comes first."""
+
+    def __init__(self, channels: NDArray[np.float64]) -> None:
+        self._channels, self.mean = channels, channels.sum(axis=1) / channels.shape[1]
+        spreads = np.square(channels - self.mean[:, None]).sum(axis=1)
+        self._widest = int(spreads.argmax())
+        self.spread = float(spreads[self._widest])
+
+    def __lt__(self, other: "_Group") -> bool:
+        return self.spread > other.spread
+
+    def halves(self) -> list["_Group"]:
+        is_low = self._channels[self._widest] <= self.mean[self._widest]
+        return [_Group(self._channels.compress(half, axis=1)) for half in (is_low, ~is_low)]
+
+
+def _split(points: Points, most: int) -> Points:
+    """Centres to start from: the means of so many groups, or every colour if they are fewer."""
+    if not len(points):
+        return points
+    groups = [_Group(np.ascontiguousarray(points.T, np.float64))]
+    while len(groups) < most and groups[0].spread:
+        for half in heapq.heappop(groups).halves():
+            heapq.heappush(groups, half)
+    return np.array([group.mean for group in groups], np.float32)
