@@ -44,6 +44,8 @@ def medians(commands, runs):
 def report(label, value, target, aim=None, meets=operator.le):
     goals = [("target", target), ("aim", aim)]
     verdicts = [
-        f"{kind} {goal}: {'met' if meets(value, goal) else 'MISSED'}" for kind, goal in goals if goal
+        f"{kind} {goal}: {'met' if meets(value, goal) else 'MISSED'}"
+        for kind, goal in goals
+        if goal
     ]
     print(f"  {label:<40}{value:7.2f}   {', '.join(verdicts)}")

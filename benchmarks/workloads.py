@@ -6,6 +6,7 @@ SIZE multiplies the number of steps. own_steps.py runs these side by side.
 """
 
 import sys
+import warnings
 
 import numpy as np
 
@@ -148,5 +149,6 @@ def with_psnr(name, output, size):
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "too many colours")
     workload, tool, path, *size = sys.argv[1:]
     globals()[f"with_{tool}"](workload, path, float(size[0]) if size else 1)

@@ -69,7 +69,9 @@ class Gif(FileWriter):
     def _begin(self, palette: Cells, encode: Callable[[Patch], bytes]) -> None:
         self._spare_index = len(palette) if len(palette) < 256 else None
         flags, table = _colour_table(palette)
-        self._write(b"GIF89a" + struct.pack("<HHBBB", *self.size, _FULL_DEPTH | flags, 0, 0) + table)
+        self._write(
+            b"GIF89a" + struct.pack("<HHBBB", *self.size, _FULL_DEPTH | flags, 0, 0) + table
+        )
         plays = self.header.plays
         if plays != 1:  # GIF counts repeats after the first play; no block at all means once.
             self._write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
@@ -94,7 +96,10 @@ class Gif(FileWriter):
     def _frame(self, patch: Patch) -> bytes:
         spare, bands = self._spare_index, patch.bands
         if spare is not None and patch.beneath and bands[0].indices.size > 1:
-            bands = [_sparse(*pair, spare) for pair in zip(bands, patch.beneath, strict=True)]
+            bands = [
+                _sparse(*pair, spare, self.is_exact)
+                for pair in zip(bands, patch.beneath, strict=True)
+            ]
         is_sparse = any(new is not old for new, old in zip(bands, patch.bands, strict=True))
         return _frame_head(patch, spare or 0, is_sparse) + compress([*bands])
 
@@ -124,12 +129,14 @@ def _colour_table(palette: Cells) -> tuple[int, bytes]:
     return _HAS_TABLE | bits - 1, palette.tobytes().ljust(3 << bits, b"\0")
 
 
-def _sparse(band: Band, beneath: Band, transparent: int) -> Band:
+def _sparse(band: Band, beneath: Band, transparent: int, is_exact: bool) -> Band:
     """With unchanged cells transparent, if that leaves clearly fewer runs to code."""
     unchanged = band.indices == beneath.indices
     if 3 * np.count_nonzero(unchanged) < 2 * unchanged.size:
         return band
     sparse = np.maximum(band.indices, unchanged * np.uint8(transparent))
+    if not is_exact:  # Among so many colours, even more runs cost less if most are transparent.
+        return Band(sparse, band.zoom)
     return Band(sparse, band.zoom) if 4 * _runs(sparse) < 3 * _runs(band.indices) else band
 
 

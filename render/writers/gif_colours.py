@@ -17,7 +17,7 @@ from .quantise import Lookup, choose, rgb_of
 _NO_COLOURS = np.empty(0, np.uint32)
 _SAMPLE_PIXELS = 2**14  # From whole pictures, and as many from their changes.
 _PROBES = 1024  # Pixels of each that are looked at for flat colours.
-_FLAT_FROM_PROBES = 8
+_FLAT_ABOVE_PROBES = 8
 _MOST_FLAT_COLOURS = 64
 _MOST_COUNTED_COLOURS = 4096
 _GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
@@ -52,7 +52,7 @@ class TrueColours:
         if self.is_exact:
             return None
         # Also changes that would fit are quantised, or they would leave a trail of finer colours.
-        kept = np.union1d(self._inks, self._sample.flat_colours())
+        kept = np.array(sorted({*self._inks.tolist(), *self._sample.flat_colours()}), np.uint32)
         return choose(self._sample.pixels(), kept, COLOURS - 1)  # One index is for "unchanged".
 
     def pictures(self, palette: Cells | None) -> Iterator[tuple[Sequence[Part], int]]:
@@ -89,14 +89,12 @@ class _Sample:
     def pixels(self) -> Pixels:
         return np.frombuffer(self._pixels, np.uint32)
 
-    def flat_colours(self) -> Pixels:
-        commonest = self._flat.most_common(_MOST_FLAT_COLOURS)
-        return np.array([colour for colour, _ in commonest], np.uint32)
+    def flat_colours(self) -> list[int]:
+        return [colour for colour, _ in self._flat.most_common(_MOST_FLAT_COLOURS)]
 
     def _count_flat_colours(self, probes: Pixels) -> None:
-        colours, counts = np.unique(probes, return_counts=True)
-        is_flat = counts >= _FLAT_FROM_PROBES * max(1, len(probes) // _PROBES)
-        self._flat.update(dict(zip(colours[is_flat].tolist(), counts[is_flat].tolist(), strict=True)))
+        ordered, span = np.sort(probes), _FLAT_ABOVE_PROBES * max(1, len(probes) // _PROBES)
+        self._flat.update(ordered[span:][ordered[span:] == ordered[:-span]].tolist())
         if len(self._flat) > _MOST_COUNTED_COLOURS:
             self._flat = Counter(dict(self._flat.most_common(_MOST_COUNTED_COLOURS // 2)))
 
@@ -106,11 +104,13 @@ def with_own_palette(patch: Patch) -> tuple[Cells, list[Band], bool]:
     found = _own_colours(patch, _changes(patch))
     assert found
     colours, is_sparse = found
-    bands = [Band(colours.searchsorted(new).astype(np.uint8), zoom) for new, zoom in patch.bands]
+    # In falling order, since Pillow misreads a picture's own palette if it is the rising greys.
+    last = len(colours) - 1
+    bands = [Band((last - colours.searchsorted(new)).astype(np.uint8), z) for new, z in patch.bands]
     if is_sparse:
         for band, new, old in zip(bands, patch.bands, patch.beneath, strict=True):
             band.indices[new.indices == old.indices] = len(colours)
-    return rgb_of(colours), bands, is_sparse
+    return rgb_of(colours[::-1]), bands, is_sparse
 
 
 def _own_colours(patch: Patch, changes: list[Pixels]) -> tuple[Pixels, bool] | None:

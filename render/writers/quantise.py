@@ -1,6 +1,7 @@
 """Choosing a few colours to stand for many, and finding which one stands for a pixel."""
 
 import heapq
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +10,17 @@ from PIL import Image
 from ..model.grid import Cells
 from ..model.pixels import Pixels, channels_of, opaque
 
-Points = NDArray[np.float32]  # Rows of red, green and blue.
+Points: TypeAlias = NDArray[np.float32]  # Rows of red, green and blue.
 
-_ROUNDS = 4  # Of k-means. More gain hundredths of a decibel.
+_ROUNDS = 3  # Of k-means. Each further one gains under a tenth of a decibel.
 _POINTS_AT_A_TIME = 256  # So that their distances stay in the cache, and BLAS on one thread.
 _CUBE = 4  # Pillow gives one answer for each cube of colours with this side.
+_LOOK_CLOSER = 255
 
 
 def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
     """A palette with little squared error on the sample, which holds the kept colours exactly."""
-    points = _points(sample[~np.isin(sample, kept)])
+    points = _points(sample[(sample != kept[:, None]).all(axis=0)])
     centres = np.concatenate([_points(kept), _split(points, most - len(kept))])
     for _ in range(_ROUNDS):
         nearest = _nearest(points, centres)
@@ -28,7 +30,7 @@ def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
         for channel in range(3):
             sums = np.bincount(nearest, points[:, channel], len(centres))
             centres[moving, channel] = sums[moving] / counts[moving]
-    return rgb_of(np.unique(opaque(np.rint(centres).astype(np.uint8))))
+    return np.rint(centres).astype(np.uint8)
 
 
 def rgb_of(colours: Pixels) -> Cells:
@@ -42,20 +44,37 @@ class Lookup:
     """
 
     def __init__(self, palette: Cells) -> None:
-        corners = _cube(256 // _CUBE) * np.uint8(_CUBE)
-        coarse = _mapped_by_pillow(corners.reshape(-1, 256, 3), palette).reshape(corners.shape[:3])
-        self._table = coarse.repeat(_CUBE, 2).repeat(_CUBE, 1).repeat(_CUBE, 0).ravel()
-        # Around the palette's own colours, single levels count: in flat areas and soft gradients.
+        # What is used of a table for cubes of colours fits in the cache; every colour would not.
+        side = 256 // _CUBE
+        corners = _cube(side).reshape(-1, side, 3) * np.uint8(_CUBE)
+        table = np.zeros((side, 256, 256), np.uint8)
+        table[:, :side, :side] = _mapped_by_pillow(corners, palette).reshape(side, side, side)
+        self._by_cube = table.ravel()
+        # In the cubes of the palette's own colours, single levels count: flat areas, soft ramps.
+        self._by_cube[_cube_numbers(opaque(palette))] = _LOOK_CLOSER
         close = ((palette - palette % _CUBE)[:, None] + _cube(_CUBE).reshape(-1, 3)).reshape(-1, 3)
+        self._by_colour = np.zeros(2**24, np.uint8)
         nearest = _nearest(close.astype(np.float32), palette.astype(np.float32))
-        self._table[_keys(opaque(close))] = nearest
+        self._by_colour[_colour_numbers(opaque(close))] = nearest
 
     def indices(self, pixels: Pixels) -> Cells:
-        return self._table.take(_keys(pixels))
+        """A palette of 256 must hold every pixel's colour."""
+        flat = pixels.ravel()
+        indices = self._by_cube.take(_cube_numbers(flat))
+        (close,) = (indices == _LOOK_CLOSER).nonzero()
+        indices[close] = self._by_colour.take(_colour_numbers(flat.take(close)))
+        return indices.reshape(pixels.shape)
 
 
-def _keys(pixels: Pixels) -> Pixels:
+def _colour_numbers(pixels: Pixels) -> Pixels:
     return pixels.view("<u4") & np.uint32(0xFFFFFF)
+
+
+def _cube_numbers(pixels: Pixels) -> Pixels:
+    """The top six bits of blue, green and red, each in its byte."""
+    numbers = pixels.view("<u4") >> np.uint32(2)
+    numbers &= 0x3F3F3F
+    return numbers
 
 
 def _cube(side: int) -> Cells:
