@@ -34,7 +34,7 @@ def with_colours_of(pixels: Pixels, known: Pixels, most: int) -> Pixels | None:
 
 def on_page(pixels: Pixels, page: Colour) -> Pixels:
     """Opaque, with the page showing through as far as alpha lets it."""
-    if not pixels.size or channels_of(pixels)[..., 3].min() == 255:
+    if not pixels.size or pixels.view("<u4").min() >> 24 == 255:  # Alpha is the top byte.
         return pixels
     rgba = channels_of(pixels).astype(np.uint16)
     alpha = rgba[..., 3:]

@@ -21,7 +21,7 @@ _LOOK_CLOSER = 255
 def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
     """A palette with little squared error on the sample, which holds the kept colours exactly."""
     points = _points(sample[(sample != kept[:, None]).all(axis=0)])
-    centres = np.concatenate([_points(kept), _split(points, most - len(kept))])
+    centres: Points = np.concatenate([_points(kept), _split(points, most - len(kept))])
     for _ in range(_ROUNDS):
         nearest = _nearest(points, centres)
         counts = np.bincount(nearest, minlength=len(centres))
@@ -30,7 +30,7 @@ def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
         for channel in range(3):
             sums = np.bincount(nearest, points[:, channel], len(centres))
             centres[moving, channel] = sums[moving] / counts[moving]
-    return np.rint(centres).astype(np.uint8)
+    return centres.round().astype(np.uint8)
 
 
 def rgb_of(colours: Pixels) -> Cells:
@@ -67,12 +67,13 @@ class Lookup:
 
 
 def _colour_numbers(pixels: Pixels) -> Pixels:
-    return pixels.view("<u4") & np.uint32(0xFFFFFF)
+    numbers: Pixels = pixels.view("<u4") & 0xFFFFFF
+    return numbers
 
 
 def _cube_numbers(pixels: Pixels) -> Pixels:
     """The top six bits of blue, green and red, each in its byte."""
-    numbers = pixels.view("<u4") >> np.uint32(2)
+    numbers: Pixels = pixels.view("<u4") >> 2
     numbers &= 0x3F3F3F
     return numbers
 
