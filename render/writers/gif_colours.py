@@ -77,14 +77,14 @@ class _Sample:
         self._flat: Counter[int] = Counter()
 
     def add(self, pixels: Pixels) -> None:
-        probes = pixels
-        if len(pixels) > len(self._places):
-            self._shift = (self._shift + math.sqrt(2)) % 1
-            places = ((self._places + self._shift) * len(pixels)).astype(np.intp)
-            probes = pixels.take(places, mode="wrap")
+        if not len(pixels):
+            return
+        self._shift = (self._shift + math.sqrt(2)) % 1
+        places = ((self._places + self._shift) * len(pixels)).astype(np.intp)
+        probes = pixels.take(places, mode="wrap")
         taken, self._owed = divmod(self._owed + self._share, 1)
-        self._pixels += probes[: int(taken)].tobytes()
-        self._count_flat_colours(probes)
+        self._pixels += probes[: min(int(taken), len(pixels))].tobytes()
+        self._count_flat_colours(min(pixels, probes, key=len))
 
     def pixels(self) -> Pixels:
         return np.frombuffer(self._pixels, np.uint32)

@@ -141,6 +141,11 @@ def test_a_sprite_keeps_its_colour_and_leaves_no_trail(tmp_path):
     assert (seen[(steps == (91, 95, 150)).all(axis=-1)] == (91, 95, 150)).all()
 
 
+def test_a_long_run_of_a_small_grid_is_sampled_all_over(tmp_path):
+    steps = np.array([GRADIENT[::2, ::3] + np.uint8(n % 2) for n in range(300)])
+    assert decibels(played(render.animate(steps, scale=1), tmp_path, is_exact=False), steps) > 35
+
+
 def test_one_picture(tmp_path):
     seen = played(render.animate([GRADIENT], scale=1), tmp_path, is_exact=False)
     assert decibels(seen[0], GRADIENT) > 35
