@@ -54,8 +54,8 @@ class Animation:
     ) -> Saved:
         """Writes a .gif, .png, .apng, .webp, .mp4 or .html file, or a folder of PNGs.
 
-        To stay within `max_size`, or the limits of the site `for_`, it lowers the scale and
-        then skips steps.
+        To stay within `max_size`, or the limits of the site `for_`, it gives up the least
+        visible things first, and a note says which.
         """
         return self._publish(File(path, max_size, for_))
 
@@ -91,4 +91,8 @@ def animation_of(scene: Scene, options: Options) -> Animation:
         if not scene.is_stored:  # Those were chosen as they were read.
             scene = scene.thinned(pace.stride(len(scene) - 1, odd=scene.blinks))
         timing = timing.stretched(len(scene))
+    if options.past.is_shown:
+        from .scenes.history import History
+
+        scene = History(scene, options)
     return Animation(Pipeline(scene, options.look, timing))

@@ -29,10 +29,12 @@ class Pipeline:
         self.drawing = Drawing(scene, look, timing)
         self.header = self.drawing.header
 
-    def but(self, every: int | None = None, **look: Any) -> "Pipeline":
-        """With another stride, or with other fields in its look."""
+    def but(self, every: int | None = None, shrink: int = 1, **look: Any) -> "Pipeline":
+        """With another stride, blocks that its scene allows, or other fields in its look."""
         is_thinner = every not in (None, self.scene.schedule.every)
         scene = self.scene.thinned(every) if every and is_thinner else self.scene
+        if shrink > scene.view.shrink:
+            scene = scene.shrunk(shrink) or scene
         return Pipeline(scene, self.look._replace(**look), self._timing, self._stored)
 
     def stored(self, detailed: bool) -> "Pipeline":
@@ -51,9 +53,14 @@ class Pipeline:
     def grids(self, detailed: bool = False) -> Iterator[Grid]:
         scene, stored = self.scene, self._stored
         with computing():
-            if stored and (place := scene.view.place_in(stored.view)):
+            if stored and (place := View(scene.view.box, stored.view.shrink).place_in(stored.view)):
                 steps = stored.tape.play(Box(0, 0, *stored.view.shape), scene.schedule)
-                yield from View(place).watch(steps)
+                if scene.view.shrink == stored.view.shrink:
+                    yield from View(place).watch(steps)
+                else:
+                    yield from scene.view.watch(
+                        scene.as_blocks(s, s.window(place, 1)) for s in steps
+                    )
             else:
                 yield from scene.view.watch(scene.steps(detailed))
 
@@ -65,11 +72,11 @@ class Pass:
     """Feeds every sink from one run. Sinks that want the same pictures share them."""
 
     def __init__(self) -> None:
-        self._feeds: dict[Schedule, list[tuple[Pipeline, list[Sink]]]] = {}
+        self._feeds: dict[tuple[Schedule, View], list[tuple[Pipeline, list[Sink]]]] = {}
 
     def sinks_of(self, pipeline: Pipeline) -> list[Sink]:
         """The list to which a sink for that pipeline's pictures is added."""
-        feeds = self._feeds.setdefault(pipeline.scene.schedule, [])
+        feeds = self._feeds.setdefault((pipeline.scene.schedule, pipeline.scene.view), [])
         for known, sinks in feeds:
             if known.look == pipeline.look:
                 return sinks
@@ -77,7 +84,7 @@ class Pass:
         return feeds[-1][1]
 
     def run(self, label: str, detailed: bool) -> None:
-        # There are several schedules only under a size limit, and then the cells are stored.
+        # There are several feeds only under a size limit, and then the cells are stored.
         for feeds in self._feeds.values():
             source = feeds[0][0]
             painters = [(Painter(pipeline.drawing), sinks) for pipeline, sinks in feeds]

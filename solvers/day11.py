@@ -103,10 +103,7 @@ class Cavern:
             raise ValueError(f"{box} is not inside the {rows}x{columns} grid")
         if shrink == 1:
             return to_host(self._shades(box, wave, FLASHED)).copy()
-        read = partial(self._shades, wave=wave, earlier_shade=FLASHING)
-        sums = block_sums(read, box, whole_blocks(box, shrink), shrink)
-        heights, widths = (np.diff(np.r_[0:length:shrink, length]) for length in box[2:])
-        return shades(sums, np.outer(heights, widths * FLASHING), FLASHING)
+        return mean_shades(partial(self._shades, wave=wave, earlier_shade=FLASHING), box, shrink)
 
     def _shades(self, box: Box, wave: int | None, earlier_shade: int) -> Array:
         grid = Box(0, 0, *self.energy.shape)
@@ -117,6 +114,13 @@ class Cavern:
         near = around.within(grid)
         cells = _mid_cascade(self._before[near], self.wave[near], wave, earlier_shade)
         return cells[box.within(around)]
+
+
+def mean_shades(read: Callable[[Box], Array], box: Box, side: int) -> Cells:
+    """Of each block in a box, given the shades up to FLASHING in any part of it."""
+    sums = block_sums(read, box, whole_blocks(box, side), side)
+    heights, widths = (np.diff(np.r_[0:length:side, length]) for length in box[2:])
+    return shades(sums, np.outer(heights, widths * FLASHING), FLASHING)
 
 
 def _with_flashes(energy: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import render
+from render.solvers import day20
 from viewing import assert_same, pictures
 
 
@@ -17,7 +18,7 @@ def test_what_fits_is_left_alone(cli):
 def test_the_scale_goes_first_and_no_lower_than_it_must(cli, name):
     size = render.day20(frames=20, scale=6).save(name).bytes
     outcome = cli(f"day20 --frames 20 --max-size {size} -o {name}")
-    scale = int(re.fullmatch(r"note: .* lowered the scale from 14 to (\d+)\n", outcome.err)[1])
+    scale = int(re.fullmatch(r"note: .* lowered the scale from 14 to (\d+) .*\n", outcome.err)[1])
     assert Path(name).stat().st_size <= size
     assert_same(pictures(Path(name)), render.day20(frames=20, scale=scale))
     assert render.day20(frames=20, scale=scale + 1).save(name).bytes > size
@@ -32,7 +33,75 @@ def test_skipping_keeps_the_blink_and_the_last_step(cli):
 
 
 def test_steps_go_before_a_small_grid_becomes_illegible(cli):
-    assert "from 48 to 12 and kept" in cli("day11 --max-size 40kB").err
+    assert "(--scale 12) and kept" in cli("day11 --max-size 12kB").err
+
+
+def named_options(said):
+    return " ".join(re.findall(r"--(?:cells|scale|shrink|every) \w+", said.partition("\n")[0]))
+
+
+@pytest.mark.parametrize(
+    ("command", "limit", "named"),
+    [
+        ("day11 --frames 30 -o a.gif", "300kB", "--cells spark$"),
+        ("day11 --frames 30 -o a.gif", "150kB", r"--cells spark --scale \d+$"),
+        ("day11 --frames 30 --cells glow -o a.gif", "200kB", r"^--scale \d+$"),
+        (
+            "day11 --frames 30 --scale 40 --delay 1s -o a.gif",
+            "60kB",
+            r"^--cells square --every \d$",
+        ),
+        (
+            "day11 --frames 30 --every 2 --delay 1s -o a.gif",
+            "32kB",
+            r"^--cells square --scale \d+$",
+        ),
+        ("life --frames 30 -o a.gif", "12kB", "--cells square"),
+        ("day11 --random 490x491 --frames 3 -o a.gif", "200kB", "--shrink 2"),
+        ("day11 --random 490x491 --frames 3 -o a.html", "200kB", "--shrink 2"),
+        ("day20 --random 700x701 --frames 3 -o a.gif", "200kB", "--shrink 2"),
+        ("day20 --random 700x701 --frames 3 --background soft -o a.gif", "200kB", "--shrink 2"),
+        ("day20 --random 700x701 --frames 3 --background calm -o a.html", "300kB", "--shrink"),
+        (
+            "day20 --random 800x800 --frames 3 --viewport 5,5,699,699 -o a.gif",
+            "200kB",
+            "--shrink 3",
+        ),
+        ("day20 --random 700x701 --frames 3 --shrink 1 -o a.gif", "200kB", "^--every 3$"),
+        ("day20 --frames 30 --color-by reach -o a.gif", "20kB", "--every"),
+        ("life --frames 200 --trail 9 -o a.html", "40kB", "--every"),
+    ],
+)
+def test_the_options_in_the_note_draw_the_same(cli, command, limit, named):
+    path = Path(command.split()[-1])
+    options = named_options(cli(f"{command} --max-size {limit}").err)
+    assert re.search(named, options)
+    fitted = path.read_bytes()
+    assert cli(f"{command} {options}").status == 0
+    assert fitted == path.read_bytes()
+
+
+@pytest.mark.parametrize("side", [2, 3, 5])
+def test_blocks_of_stored_waves_and_finales(side):
+    given = {"input": "78878\n89988\n88888", "waves": True, "scale": 3}
+    stored = render.day11(**given)._pipeline.stored(detailed=False)
+    assert_same(render.Animation(stored.but(shrink=side)), render.day11(shrink=side, **given))
+
+
+def test_shrinking_replays_stored_cells(tmp_path, monkeypatch):
+    soup = np.random.default_rng(0).random((700, 650)) < 0.4
+    runs, states = [], day20.states
+    monkeypatch.setattr(day20, "states", lambda *a: runs.append(1) or states(*a))
+    with pytest.warns(render.Note, match="shrink=2, scale=1"):
+        saved = render.life(soup, frames=3).save(tmp_path / "a.gif", max_size="200kB")
+    assert len(runs) == 2
+    assert_same(pictures(saved.path), render.life(soup, frames=3, shrink=2, scale=1))
+
+
+@pytest.mark.parametrize("limit", ["60kB", "100kB", "200kB"])
+def test_a_limit_does_not_make_a_safe_animation_flash(cli, limit):
+    assert cli(f"day11 --max-size {limit} -o a.gif").status == 0
+    assert cli("lint a.gif").status == 0
 
 
 def test_an_impossible_limit_names_the_smallest_size(cli, tmp_path):

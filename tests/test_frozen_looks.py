@@ -49,3 +49,15 @@ def test_default_colours_of_users_values(golden):
     golden.check(render.animate(["0123456789"], scale=8), "digits")
     golden.check(render.animate([[[n / 9 for n in range(10)]]], range=(0, 1), scale=8), "range")
     golden.check(render.animate([[range(10)]], colors="magma", scale=8), "named")
+
+
+@pytest.mark.parametrize(
+    "past",
+    [{"color_by": "reach"}, {"color_by": "age"}, {"trail": 3}],
+    ids=["reach", "age", "trail"],
+)
+def test_history(golden, past):
+    golden.check(render.day11(start=7, frames=9, scale=12, no_caption=True, **past), "day11")
+    golden.check(render.day20(start=9, frames=10, scale=2, theme="paper", **past), "day20")
+    golden.check(render.life(start=60, frames=60, shrink=2, scale=4, **past), "shrunk")
+    golden.check(render.animate(["#ab..", "#.ab.", "#..ab"], scale=4, **past), "symbols")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import render
-from render.model.themes import DARK_AND_LIGHT
+from render.model.themes import DARK_AND_LIGHT, THEMES
 from render.options.keywords import CELL_SHAPES
 from viewing import pictures
 
@@ -32,7 +32,34 @@ def tiles(**look):
 @pytest.mark.parametrize(("theme", "sign"), PAGES)
 def test_charge_and_flash_read_by_luminance_alone(theme, sign, cells):
     levels = [sign * luminance(tile).mean() for tile in tiles(theme=theme, cells=cells)]
+    if THEMES[theme].lamp and sign < 0:
+        levels.pop()
     assert all(lower < higher for lower, higher in pairwise(levels))
+
+
+@pytest.mark.parametrize("cells", CELL_SHAPES)
+def test_at_dawn_a_flash_is_brighter_than_any_charge_and_the_finale_is_light(cells):
+    *charges, flash = (luminance(tile[12, 12]) for tile in tiles(theme="dawn", cells=cells))
+    assert flash > max(charges) + 0.1
+    *_, finale = render.day11("99", theme="dawn", cells=cells, scale=24, no_caption=True)
+    assert luminance(finale).mean() > 0.7
+
+
+def test_sparks_take_half_the_bytes_of_a_glow(tmp_path):
+    spark, glow = (
+        render.day11(random="10x10", frames=200, cells=cells).save(tmp_path / "a.gif").bytes
+        for cells in ("spark", "glow")
+    )
+    assert spark <= glow / 2
+
+
+def test_the_sheet_of_themes_can_show_them_all(cli):
+    cli("themes -o six.png")
+    cli("themes --all -o all.png")
+    (six,), (everything,) = pictures(Path("six.png")), pictures(Path("all.png"))
+    for name, theme in THEMES.items():
+        is_shown = [(sheet == theme.lit).all(axis=2).any() for sheet in (six, everything)]
+        assert is_shown == [name not in ("dusk", "dawn"), True]
 
 
 @pytest.mark.parametrize(("theme", "sign"), PAGES)

@@ -22,7 +22,7 @@ from . import font
 
 Zones: TypeAlias = tuple[Cells, list[Colour]]
 
-SMALLEST_SCALE = {"square": 1, "grid": 3, "dot": 3, "glow": 5}
+SMALLEST_SCALE = {"square": 1, "grid": 3, "dot": 3, "glow": 5, "spark": 5}
 SMALLEST_SCALE_FOR_DIGITS = 9
 SMALLEST_SCALE_FOR_DEFAULT_SHAPE = 12  # Below this, flat cells read better.
 
@@ -115,6 +115,14 @@ def _glow(swatch: Swatch, theme: Theme, side: int) -> Zones:
     return _rings(side, [body, body + spread, body + spread + fringe]), colours
 
 
+def _spark(swatch: Swatch, theme: Theme, side: int) -> Zones:
+    """A glow with the fewest edges: a GIF pays for each, and most of them are around charges."""
+    if halo := swatch.halo:
+        colours = [swatch.colour, mix(swatch.colour, halo, 80), mix(swatch.ground, halo, 34)]
+        return _rings(side, [52, 68, 92]), [*colours, swatch.ground]
+    return _rings(side, [10 + 32 * swatch.charge // 100]), [swatch.colour, swatch.ground]
+
+
 def _rings(side: int, radii: Sequence[int]) -> Cells:
     """How many circles each pixel is outside of; radii are in hundredths of half the side."""
     offsets: NDArray[np.int64] = (2 * np.arange(side, dtype=np.int64) + 1 - side) * 100
@@ -145,4 +153,5 @@ _SHAPES: dict[str, Callable[[Swatch, Theme, int], Zones]] = {
     "grid": _grid,
     "dot": _dot,
     "glow": _glow,
+    "spark": _spark,
 }

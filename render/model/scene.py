@@ -4,10 +4,11 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any, NamedTuple, Self
 
 from .colour import Colour
-from .grid import Facts, Step, View
+from .grid import Cells, Facts, Step, View
 from .schedule import Schedule
 from .themes import Theme
 
@@ -32,6 +33,26 @@ class Style(NamedTuple):
     margin: int = 0
     cells: str = "square"
     captioned: bool = True  # If not, only the player shows the default caption.
+
+
+class Key(NamedTuple):
+    """What a legend explains."""
+
+    entries: Sequence[tuple[int, str]]  # A shade and its label.
+    is_ramp: bool  # If so, they are a ramp's shades in order, and the legend is a colour bar.
+    name: str = ""
+
+
+class Pattern(NamedTuple):
+    """What a history follows in a scene's shades."""
+
+    kinds: Sequence[int]  # For each shade: 0 if it is blank, or else from 1 up, with no gaps.
+    has_scenery: bool = False  # Whether cells that start filled still wait to be reached.
+    longest_wait: int = 0  # For a pattern of flashes: every cell has one within so many steps.
+
+    @property
+    def is_flashes(self) -> bool:
+        return self.longest_wait > 0
 
 
 class Scene(ABC):
@@ -72,6 +93,21 @@ class Scene(ABC):
     def __len__(self) -> int:
         """How many pictures it makes, which may be several to a step."""
         return len(self.schedule)
+
+    def pattern(self, theme: Theme) -> Pattern:
+        """Unless a scene knows better, each shade that shows on the page is a kind of its own."""
+        theme, swatches = self.swatches(theme)
+        numbers = count(1)
+        kinds = [0 if swatch.colour == theme.page else next(numbers) for swatch in swatches]
+        return Pattern(kinds, has_scenery=max(kinds) > 1)
+
+    def shrunk(self, side: int) -> "Scene | None":
+        """As the option `shrink` would make it, if `as_blocks` can tell that from its cells."""
+        return None
+
+    def as_blocks(self, step: Step, cells: Cells) -> Step:
+        """For a scene from `shrunk`: its step, from a stored one and the single cells in view."""
+        raise NotImplementedError
 
     def thinned(self, every: int) -> Self:
         """With a stride that is a multiple of its own."""

@@ -1,7 +1,7 @@
 """Named sets of colours. A released theme never changes: users' goldens depend on it.
 
 From `page` along `charge` to `flash`, luminance moves one way only, so every theme reads
-without colour vision.
+without colour vision. A `lamp` breaks that on purpose: it is warm and bright among cool charges.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ class Theme(NamedTuple):
     flash: Colour
     finale: Colour
     charge: tuple[Colour, ...]  # From empty to full.
+    lamp: tuple[Colour, Colour] | None = None  # A core and a halo for day 11, in place of `flash`.
 
 
 def _theme(colours: str) -> Theme:
@@ -32,8 +33,14 @@ THEMES = {
     "paper": _theme("#fbf6ea #4a3a30 #7a3418 #2e0f28 #d6264f #f0dcab #e8a85c #c45f35"),
     "chalk": _theme("#111111 #c8c8c8 #e0e0e0 #ffffff #ffffff #333333 #a8a8a8"),
     "ink": _theme("#ffffff #333333 #1a1a1a #000000 #000000 #e0e0e0 #707070"),
+    "dusk": _theme("#12122b #c5c3e6 #ffd166 #fff6d6 #ffb13d #2b2d66 #5555b5 #9d8df1")._replace(
+        lamp=(from_hex("#fff3b8"), from_hex("#ffab2e"))
+    ),
+    "dawn": _theme("#f7f7fc #38395e #44409c #1d1747 #a8359a #d6daf1 #a9b1e2 #7880d0")._replace(
+        lamp=(from_hex("#fff08a"), from_hex("#ffab14"))
+    ),
 }
-DARK_AND_LIGHT = (("abyss", "lagoon"), ("ember", "paper"), ("chalk", "ink"))
+DARK_AND_LIGHT = (("abyss", "lagoon"), ("ember", "paper"), ("chalk", "ink"), ("dusk", "dawn"))
 PLAIN = Theme(BLACK, WHITE, WHITE, WHITE, WHITE, (BLACK, (180, 180, 180)))
 
 

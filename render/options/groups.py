@@ -73,6 +73,17 @@ class Look(NamedTuple):
     caption: str | None = None  # Empty for none.
 
 
+class Past(NamedTuple):
+    """What is shown of earlier steps."""
+
+    color_by: str | None = None
+    trail: int = 0
+
+    @property
+    def is_shown(self) -> bool:
+        return bool(self.color_by or self.trail)
+
+
 class Pace(NamedTuple):
     """How many pictures fill a length."""
 
@@ -125,6 +136,7 @@ class Options(NamedTuple):
     framing: Framing
     look: Look
     timing: Timing
+    past: Past
 
 
 def resolve(command: str, raw: Mapping[str, Any]) -> Options:
@@ -152,7 +164,7 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
     if plain or loop == "cycle":
         implied["default_hold"] = 0
     fields = given | implied
-    groups: list[Any] = [Input, Steps, Framing, Look, Timing]
+    groups: list[Any] = [Input, Steps, Framing, Look, Timing, Past]
     return Options(
         *(group(**{n: fields[n] for n in group._fields if n in fields}) for group in groups)
     )

@@ -12,8 +12,9 @@ from . import values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CellShape: TypeAlias = Literal["square", "grid", "dot", "glow"]
+CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
+ColorBy: TypeAlias = Literal["reach", "age"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
 Colour: TypeAlias = str | Sequence[int]
@@ -158,6 +159,20 @@ class _Look(TypedDict, total=False):
     ]
 
 
+class _Past(TypedDict, total=False):
+    color_by: Annotated[
+        ColorBy | None,
+        Option(
+            values.one_of(get_args(ColorBy)),
+            "PAST",
+            "reach (the step at which the pattern first came) or age (steps unchanged)",
+        ),
+    ]
+    trail: Annotated[
+        int | None, Option(values.whole(1, limits.STEPS), "N", "fade what has gone over N steps")
+    ]
+
+
 class _Timing(TypedDict, total=False):
     delay: Annotated[
         Time | None, Option(values.delay, "TIME", "how long a picture shows, such as 200ms")
@@ -181,7 +196,7 @@ class _Timing(TypedDict, total=False):
     ]
 
 
-class _Drawing(_Steps, _Viewport, _Look, _Timing): ...
+class _Drawing(_Steps, _Viewport, _Look, _Past, _Timing): ...
 
 
 class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):

@@ -1,17 +1,98 @@
-"""Meeting a size limit: first by a lower scale, then by skipping steps."""
+"""Meeting a size limit, by giving up the least visible thing first."""
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from itertools import filterfalse
+from typing import NamedTuple, TypeAlias
 
 from ..base.errors import Error, note, option
 from ..base.files import size_text
 from ..drawing.tiles import smallest_scale
 from ..pipeline import Pipeline
+from .safety import flashes
 from .sites import Budget
 
-_LEGIBLE_PIXELS = 120  # Along the longer side. Steps are skipped before a grid gets smaller.
+_ROOMY, _SMALL, _LEGIBLE = 320, 240, 120  # Pixels along the grid's longer side.
+_LIGHTER_SHAPES = {"glow": "spark"}
+
+
+class _Cuts(NamedTuple):
+    """The options that a limit may change."""
+
+    scale: int
+    shrink: int
+    every: int
+    cells: str | None
+
+
+_Rung: TypeAlias = Callable[[_Cuts], Iterable[_Cuts]]
+
+
+class _Ladder:
+    """Each rung takes the cuts so far, and gives deeper ones in order."""
+
+    def __init__(self, whole: Pipeline) -> None:
+        self._whole, scene = whole, whole.scene
+        self.top = _Cuts(
+            whole.drawing.layout.scale, scene.view.shrink, scene.schedule.every, whole.look.cells
+        )
+        self.variant = cache(self._variant)
+
+    def _variant(self, cuts: _Cuts) -> Pipeline:
+        return self._whole if cuts == self.top else self._whole.but(**cuts._asdict())
+
+    def orders(self) -> Iterator[list[_Rung]]:
+        """Ways to save bytes: the least visible, and then two that are less likely to flash.
+
+        What the user chose waits until the rest is spent, and their shape stays.
+        """
+        look = self._whole.look
+        lighter, flat = ([], []) if look.cells else ([self._lighter], [self._flat])
+        roomy, small, halved, sparse = (
+            [rung] if is_ours else list[_Rung]()
+            for is_ours, rung in [
+                (not look.scale, partial(self.smaller, least=_ROOMY)),
+                (not look.scale, partial(self.smaller, least=_SMALL)),
+                (self.top.every == 1, partial(self.thinner, most=2, least=100)),
+                (self.top.every == 1, partial(self.thinner, most=5, least=10)),
+            ]
+        )
+        yield [*lighter, *roomy, *halved, *flat, *small, *sparse, self.smaller, self.thinner]
+        yield [*lighter, *roomy, *halved, *small, *sparse, self.smaller, self.thinner]
+        yield [*lighter, self.smaller, *flat, self.thinner]
+
+    def _lighter(self, cuts: _Cuts) -> Iterator[_Cuts]:
+        if shape := _LIGHTER_SHAPES.get(self.variant(cuts).drawing.layout.shape):
+            yield cuts._replace(cells=shape)
+
+    def _flat(self, cuts: _Cuts) -> Iterator[_Cuts]:
+        if self.variant(cuts).drawing.layout.shape != "square":
+            yield cuts._replace(cells="square")
+
+    def smaller(self, cuts: _Cuts, least: int = _LEGIBLE) -> Iterator[_Cuts]:
+        """Lower scales, and below one pixel to a cell, blocks of cells."""
+        whole = self._whole
+        side = max(whole.drawing.layout.area[2:])
+        smallest = smallest_scale(whole.look._replace(cells=cuts.cells))
+        for scale in range(cuts.scale - 1, max(smallest, round(least / side)) - 1, -1):
+            yield cuts._replace(scale=scale)
+        if smallest == 1:
+            for shrink in range(cuts.shrink + 1, side // least + 1):
+                if whole.scene.shrunk(shrink):
+                    yield cuts._replace(scale=1, shrink=shrink)
+
+    def thinner(self, cuts: _Cuts, most: float = math.inf, least: int = 0) -> Iterator[_Cuts]:
+        """Strides of up to `most` that leave about `least` pictures or more."""
+        scene, every = self._whole.scene, self.top.every
+        steps = scene.schedule.last - scene.schedule.first
+        # Only an odd stride lands on both phases of a blink.
+        gap = 2 * every if scene.blinks else every
+        for stride in range(cuts.every + gap, steps + 2 * every + 1, gap):
+            if stride > most or steps // stride < least:
+                return
+            yield cuts._replace(every=stride)
 
 
 def fit(whole: Pipeline, budget: Budget, weigh: Callable[[Pipeline, float], int]) -> Pipeline:
@@ -19,41 +100,67 @@ def fit(whole: Pipeline, budget: Budget, weigh: Callable[[Pipeline, float], int]
 
     `weigh` gives a trial's bytes, and may stop counting at its second argument.
     """
-    schedule, layout = whole.scene.schedule, whole.drawing.layout
-    # Only an odd stride lands on both phases of a blink.
-    gap = 2 * schedule.every if whole.scene.blinks else schedule.every
-    strides = range(schedule.every, schedule.last - schedule.first + 2 * schedule.every + 1, gap)
-    legible = max(smallest_scale(whole.look), round(_LEGIBLE_PIXELS / max(layout.area[2:])))
-    scales = range(layout.scale, min(legible, layout.scale) - 1, -1)
+    ladder = _Ladder(whole)
 
-    def variant(scale: int, stride: int) -> Pipeline:
-        if (scale, stride) == (layout.scale, schedule.every):
-            return whole
-        return whole.but(scale=scale, every=stride)
+    def is_short_enough(cuts: _Cuts) -> bool:
+        return len(whole.scene.thinned(cuts.every)) <= budget.pictures
 
-    @cache
-    def passes(scale: int, stride: int) -> bool:
-        trial = variant(scale, stride)
-        (width, height), pictures = trial.header.size, trial.header.pictures
+    def is_small_enough(cuts: _Cuts) -> bool:
+        header = ladder.variant(cuts).header
+        width, height = header.size
         return (
             width <= budget.width
             and height <= budget.height
             and width * height <= budget.area
-            and width * height * pictures <= budget.total_pixels
-            and pictures <= budget.pictures
-            and (budget.bytes == math.inf or weigh(trial, budget.bytes) <= budget.bytes)
+            and width * height * header.pictures <= budget.total_pixels
+            and header.pictures <= budget.pictures
         )
 
-    # No scale helps against a limit on the number of pictures.
-    stride = _first(strides, lambda stride: len(whole.scene.thinned(stride)) <= budget.pictures)
-    scale = _first(scales, lambda scale: passes(scale, stride))
-    stride = _first(strides[strides.index(stride) :], lambda stride: passes(scale, stride))
-    fitted = variant(scale, stride)
-    if not passes(scale, stride):
-        raise Error(_impossible(fitted, weigh(fitted, math.inf)))
+    @cache
+    def passes(cuts: _Cuts) -> bool:
+        return is_small_enough(cuts) and (
+            budget.bytes == math.inf or weigh(ladder.variant(cuts), budget.bytes) <= budget.bytes
+        )
+
+    # Only skipping helps against a limit on pictures, and no shape against one on pixels.
+    cuts = _first(ladder.top, ladder.thinner, is_short_enough)
+    cuts = _first(cuts, ladder.smaller, is_small_enough)
+    largest = _first(cuts, ladder.thinner, is_small_enough)
+
+    def descend(rungs: Iterable[_Rung]) -> _Cuts:
+        cuts = largest
+        for rung in rungs:
+            cuts = _first(cuts, rung, passes)
+        return cuts
+
+    def regrown(cuts: _Cuts) -> _Cuts:
+        """A shape or a stride saves in leaps, so there may be bytes to buy some size back."""
+        start = cuts._replace(scale=largest.scale, shrink=largest.shrink)
+        sizes = [start, *ladder.smaller(start)] if start not in (cuts, largest) else [cuts]
+        return _first_of(sizes[: sizes.index(cuts) + 1], passes)
+
+    reached = map(descend, ladder.orders())
+    if not passes(cuts := next(reached)):
+        raise Error(_impossible(ladder.variant(cuts), weigh(ladder.variant(cuts), math.inf)))
+    fitted = ladder.variant(regrown(cuts))
+    # Skipped steps and flat cells can make a safe animation flash.
+    if fitted is not whole and budget.bytes < math.inf and flashes(fitted) and not flashes(whole):
+        others = (way for other in reached if passes(other) for way in (regrown(other), other))
+        fitted = next(filterfalse(flashes, map(ladder.variant, others)), fitted)
     if given_up := " and ".join(_losses(whole, fitted)):
         note(f"to meet the limit, {given_up}")
     return fitted
+
+
+def _first(cuts: _Cuts, rung: _Rung, works: Callable[[_Cuts], bool]) -> _Cuts:
+    """Those cuts if they work, or else the first on the rung that do, or else its last."""
+    return cuts if works(cuts) else _first_of([*rung(cuts)] or [cuts], works)
+
+
+def _first_of(choices: Sequence[_Cuts], works: Callable[[_Cuts], bool]) -> _Cuts:
+    if not works(choices[-1]):
+        return choices[-1]
+    return choices[bisect_left(choices, True, hi=len(choices) - 1, key=works)]
 
 
 def _impossible(smallest: Pipeline, weight: int) -> str:
@@ -62,24 +169,22 @@ def _impossible(smallest: Pipeline, weight: int) -> str:
         f"cannot meet the limit: the smallest reached is {width}x{height},"
         f" {pictures} pictures and {size_text(weight)}"
     )
-    if max(smallest.header.area[2:]) > 4 * _LEGIBLE_PIXELS:
+    if max(smallest.header.area[2:]) > 4 * _LEGIBLE:
         text += f"; try {option('shrink')} or {option('viewport')}"
     return text
 
 
 def _losses(whole: Pipeline, fitted: Pipeline) -> Iterator[str]:
+    """Each with the options that draw the same."""
     before, after = whole.drawing.layout, fitted.drawing.layout
-    if after.scale < before.scale:
-        yield f"lowered the scale from {before.scale} to {after.scale}"
+    scale, side = option("scale", after.scale), fitted.scene.view.shrink
+    if after.shape != before.shape:
+        yield f"drew {after.shape} cells ({option('cells', after.shape)})"
+    # Either option changes the other's default, so a shrunk view needs both.
+    if side > 1 and (after.scale, side) != (before.scale, whole.scene.view.shrink):
+        yield f"drew {side}x{side} cells as one ({option('shrink', side)}, {scale})"
+    elif after.scale < before.scale:
+        yield f"lowered the scale from {before.scale} to {after.scale} ({scale})"
     if (kept := fitted.header.pictures) < whole.header.pictures:
         stride = option("every", fitted.scene.schedule.every)
         yield f"kept {kept} of {whole.header.pictures} pictures ({stride})"
-    if after.shape != before.shape:
-        yield f"drew {after.shape} cells"
-
-
-def _first(choices: range, works: Callable[[int], bool]) -> int:
-    """The first choice that works, or else the last."""
-    if works(choices[0]):
-        return choices[0]
-    return choices[bisect_left(choices, True, hi=len(choices) - 1, key=works)]

@@ -42,3 +42,11 @@ def flash_check(pipeline: Pipeline, run: Pass) -> FlashCheck | None:
     if check is None:
         sinks.append(check := FlashCheck(pipeline.header))
     return check
+
+
+def flashes(pipeline: Pipeline) -> bool:
+    """Whether it fails the check, found by a pass of its own."""
+    run = Pass()
+    if check := flash_check(pipeline, run):
+        run.run("checking for flashes", detailed=False)
+    return bool(check and check.complaint)

@@ -1,17 +1,20 @@
 """Any two-state rule on a 3x3 neighbourhood, with the true background to the edges."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ..base.errors import Error, note, option
 from ..model.colour import Colour, luminance, mix, ramp
-from ..model.grid import Box, Cells, Detail, Facts, Step
-from ..model.scene import Scene, Swatch
+from ..model.grid import Box, Cells, Detail, Facts, Step, View
+from ..model.scene import Pattern, Scene, Swatch
 from ..model.schedule import Schedule
 from ..model.themes import Theme
 from ..options.groups import Framing
-from ..solvers import arrays, day20
+from ..solvers import arrays, blocks, day20
 from .framing import view_of
 from .sources import check_board, checked
 
@@ -65,11 +68,14 @@ class Automaton(Scene):
             )
         self.view = view_of(whole, framing)
         self._inverts = framing.background != "true"
-        self._levels = 2 if self.view.shrink == 1 else day20.BRIGHTEST + 1
         if self._inverts:
             self.caveat = f"{framing.background} view"
         if self.view.shrink == 1:
             self.explain = {"kind": "rule", "rule": rule.tolist(), "inverts": self._inverts}
+
+    @property
+    def _levels(self) -> int:
+        return 2 if self.view.shrink == 1 else day20.BRIGHTEST + 1
 
     @property
     def _margin(self) -> int:
@@ -85,19 +91,44 @@ class Automaton(Scene):
             if number in self.schedule:
                 facts = {"step": number, "steps": self.schedule.last, "lit": lit(image)}
                 window = partial(self._window, image)
-                yield Step(number, facts, window, self._background(image), detail=detail)
+                yield Step(number, facts, window, self._background(image.background), detail=detail)
             if detailed and number + 1 in self.schedule:
                 detail = self._detail(image)
 
-    def _background(self, image: day20.Image) -> int:
+    def _background(self, is_lit: int) -> int:
         lit_shade = {"true": self._levels - 1, "calm": 0, "soft": self._levels}
-        return lit_shade[self._framing.background] if image.background else 0
+        return lit_shade[self._framing.background] if is_lit else 0
 
     def _window(self, image: day20.Image, box: Box, shrink: int) -> Cells:
-        cells = image.window(box, shrink)
-        if image.background and self._inverts:
-            return self._background(image) + self._levels - 1 - cells
+        return self._shown(image.window(box, shrink), image.background)
+
+    def _shown(self, cells: Cells, background: int) -> Cells:
+        if background and self._inverts:
+            return self._background(background) + self._levels - 1 - cells
         return cells
+
+    def shrunk(self, side: int) -> Scene | None:
+        box = self.view.box
+        if self._framing.shrink or self.view.shrink > 1:
+            return None
+        if self._framing.viewport and box != blocks.whole_blocks(box, side):
+            return None  # A block across its edge would count cells that were never stored.
+        scene = copy.copy(self)
+        scene.view, scene.explain = View(box, side), Scene.explain
+        return scene
+
+    def as_blocks(self, step: Step, cells: Cells) -> Step:
+        (box, side), background = self.view, int(step.facts["lit"] == "infinite")
+        marks = cells != step.background
+        counts = blocks.block_sums(
+            lambda part: marks[part.within(box)], box, blocks.whole_blocks(box, side), side
+        )
+        lit = side**2 - counts.astype(np.int64) if background else counts
+        shown = self._shown(blocks.shades(lit, side**2, day20.BRIGHTEST), background)
+        return Step(step.number, step.facts, lambda *_: shown, self._background(background))
+
+    def pattern(self, theme: Theme) -> Pattern:
+        return Pattern([shade % self._levels for shade in range(len(self.swatches(theme)[1]))])
 
     def _detail(self, previous: day20.Image) -> Detail:
         if self._framing.viewport:

@@ -1,15 +1,18 @@
 """Day 11: charge as a ramp, a flash as the brightest thing, and all at once as the finale."""
 
+import copy
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 
+import numpy as np
+
 from ..base import limits
 from ..base.errors import Error, note, option
 from ..base.progress import progress
-from ..model.colour import mix, ramp
-from ..model.grid import Box, Cells, Detail, Facts, Step
-from ..model.scene import Scene, Style, Swatch
+from ..model.colour import WHITE, mix, ramp
+from ..model.grid import Box, Cells, Detail, Facts, Step, View
+from ..model.scene import Pattern, Scene, Style, Swatch
 from ..model.schedule import Schedule
 from ..model.themes import PLAIN, Theme
 from ..options.groups import Input, Options, Steps
@@ -33,7 +36,7 @@ class Octopuses(Scene):
     def __init__(self, source: object, options: Options) -> None:
         self._energy = energy = load(source, options.input, options.steps.last)
         self._grid = grid = Box(0, 0, *energy.shape)
-        self._cycles = options.steps.cycle
+        self._cycles, self._has_shrink = options.steps.cycle, bool(options.framing.shrink)
         self._counter = solver.WaveCounter(energy) if options.steps.waves else None
         self.title = f"A {grid.width} by {grid.height} grid of octopuses charging up and flashing"
         self.schedule = schedule_for(energy, options.steps, self._counter)
@@ -76,6 +79,25 @@ class Octopuses(Scene):
                 window = partial(_window, cavern, wave, self._all_flash(facts))
                 yield Step(number, facts, window, WATER, detail=detail)
 
+    def shrunk(self, side: int) -> Scene | None:
+        if self._has_shrink or self.view.shrink > 1:
+            return None
+        scene = copy.copy(self)
+        scene.view, scene.explain = View(self.view.box, side), Scene.explain
+        return scene
+
+    def as_blocks(self, step: Step, cells: Cells) -> Step:
+        box, side = self.view
+        single = np.minimum(cells, solver.FLASHING)
+        shown = solver.mean_shades(lambda part: single[part.within(box)], box, side)
+        if self._all_flash(step.facts):
+            shown.fill(FINALE)
+        return Step(step.number, step.facts, lambda *_: shown, WATER)
+
+    def pattern(self, theme: Theme) -> Pattern:
+        kinds = [int(_FULL < shade < WATER) for shade in range(WATER + 1)]
+        return Pattern(kinds, longest_wait=_FULL + 1)
+
     def _facts(self, step: int, flashes: int, total: int, wave: int) -> Facts:
         facts = {"step": step, "steps": self.schedule.last, "flashes": flashes, "total": total}
         return facts | {"wave": wave} if self._counter else facts
@@ -105,7 +127,12 @@ class Octopuses(Scene):
         flash = afterglow = finale = Swatch(
             theme.flash, page, label="0", halo=full, meaning="flash"
         )
-        if theme is not PLAIN:
+        if theme.lamp:
+            core, halo = theme.lamp
+            flash = flash._replace(colour=core, halo=halo)
+            afterglow = Swatch(mix(page, halo, 70), page, 130, "0", meaning="earlier flash")
+            finale = flash._replace(colour=mix(core, WHITE, 50), ground=mix(page, halo, 10))
+        elif theme is not PLAIN:
             afterglow = Swatch(mix(full, theme.flash, 55), page, 130, "0", meaning="earlier flash")
             core, lit_water = mix(theme.finale, theme.flash, 92), mix(page, theme.finale, 38)
             finale = flash._replace(colour=core, ground=lit_water, halo=theme.finale)

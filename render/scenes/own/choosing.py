@@ -28,7 +28,9 @@ class Chooser:
         steps = options.steps
         self.due = self._first = steps.start or 0  # The next step to keep.
         self._every, self._plenty = steps.every, None
-        if (pace := options.timing.pace(duration(DELAY))) and count is None:
+        if options.past.is_shown:  # A history needs the steps that are not drawn, too.
+            self.due, self._every = 0, 1
+        elif (pace := options.timing.pace(duration(DELAY))) and count is None:
             self._plenty = 2 * _LEAST_SPARE * pace.gaps
         elif pace and count:
             last = count - 1 if steps.last is None else min(steps.last, count - 1)
@@ -49,8 +51,9 @@ class Chooser:
         self.keep()
         options = self._options
         schedule = options.steps.schedule(self.recording.last)
-        every = self._every
-        if self._plenty and (pace := options.timing.pace(duration(DELAY))):
+        every = schedule.every if options.past.is_shown else self._every
+        has_spares = self._plenty or options.past.is_shown
+        if has_spares and (pace := options.timing.pace(duration(DELAY))):
             every *= pace.stride((schedule.last - schedule.first) / every)
         return OwnSteps(self.recording, replace(schedule, every=every), options)
 
