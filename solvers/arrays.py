@@ -44,6 +44,13 @@ def is_array_type(kind: type) -> bool:
     return any(hasattr(kind, method) for method in _ARRAY_METHODS)
 
 
+def is_packed(array: Array) -> bool:
+    """Whether it is sparse or lazy, so that its cells may need far more memory than it has."""
+    if library(array) == "torch":
+        return str(array.layout) != "torch.strided"
+    return hasattr(type(array), "todense") or hasattr(type(array), "__dask_graph__")
+
+
 def to_host(array: Array) -> NDArray[Any]:
     """Any array, or nested lists, as a dense NumPy array; or a ValueError of one line.
 

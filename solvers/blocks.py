@@ -1,6 +1,7 @@
 """Shrinking: each square block of cells becomes one shade, to which every cell contributes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,14 +33,18 @@ def whole_blocks(box: Box, side: int) -> Box:
 
 
 def _sums_down(cells: Array, side: int, above: int, dtype: Any) -> Array:
-    """Sums of `side` rows each, starting that far above the array, which is never padded."""
+    return folded_down(cells, side, above, partial(namespace(cells).sum, dtype=dtype))
+
+
+def folded_down(cells: Array, side: int, above: int, fold: Callable[..., Array]) -> Array:
+    """Each `side` rows as one, starting that far above the array, which is never padded."""
     xp = namespace(cells)
     rows, columns = cells.shape
     head = min(-above % side, rows)
     tail = rows - (rows - head) % side
     runs = [(0, head, head), (head, tail, side), (tail, rows, rows - tail)]
     groups = [xp.reshape(cells[a:b, :], (-1, size, columns)) for a, b, size in runs if a < b]
-    return xp.concat([xp.sum(group, axis=1, dtype=dtype) for group in groups], axis=0)
+    return xp.concat([fold(group, axis=1) for group in groups], axis=0)
 
 
 def shades(amounts: NDArray[Any], full: NDArray[Any] | int, brightest: int) -> Cells:

@@ -73,6 +73,10 @@ class Box(NamedTuple):
         bottom, right = self.bottom + -self.bottom % rows, self.right + -self.right % columns
         return Box(top, left, bottom - top, right - left)
 
+    def in_blocks(self, side: int) -> "Box":
+        """The square blocks that it touches, counted from the one that starts at (0, 0)."""
+        return Box(*(cells // side for cells in self.snapped(side, side)))
+
 
 NOWHERE = Box(0, 0, 0, 0)
 EVERYWHERE = Box(-(2**62), -(2**62), 2**63, 2**63)

@@ -95,7 +95,7 @@ class _Shrink(TypedDict, total=False):
         Option(
             values.whole(1, 2**20),
             "K",
-            "draw KxK cells as one, shaded by density (default: when too large)",
+            "draw KxK cells as one: their mean, or rarest symbol (default: when too large)",
         ),
     ]
 
@@ -201,7 +201,7 @@ class _Format(TypedDict, total=False):
 class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 
 
-class AnimateKeywords(_Drawing, total=False):
+class AnimateKeywords(_Drawing, _Shrink, total=False):
     bounds: Annotated[
         Region | None, Option(values.box, _REGION, "a fixed canvas, which every step must fit")
     ]

@@ -5,7 +5,7 @@ from ..base.errors import Error, note, option
 from ..model.grid import Box, View
 from ..options.groups import Framing
 
-_SHRINK_ABOVE, _SHRINK_TO = 2048, 1024  # Cells, then pixels, along the longer side.
+_SHRINK_ABOVE, SHRINK_TO = 2048, 1024  # Cells, then pixels, along the longer side.
 
 
 def cropped(whole: Box, framing: Framing) -> Box:
@@ -26,12 +26,16 @@ def view_of(whole: Box, framing: Framing) -> View:
     )
     if framing.shrink or not too_large:
         return View(box, framing.shrink or 1)
-    shrink = -(-side // _SHRINK_TO)
+    shrink = -(-side // SHRINK_TO)
+    note_shrink(box, shrink)
+    return View(box, shrink)
+
+
+def note_shrink(box: Box, shrink: int) -> None:
     note(
         f"the view is {box.height:,}x{box.width:,}, so {shrink}x{shrink} cells are drawn as one;"
         f" see {option('shrink')} and {option('viewport')}"
     )
-    return View(box, shrink)
 
 
 def step_caption(last: int) -> str:

@@ -16,6 +16,7 @@ from render.solvers import arrays, backends, cores, native
 C_CORES = ["c", "c-portable", "c-threaded"]
 ON_THE_CPU = [*C_CORES, "numpy", "array_api_strict", "torch", "jax", "cuda-on-host"]
 ON_A_GPU = [pytest.param(f"{name}@cuda", marks=pytest.mark.gpu) for name in backends.BACKENDS[1:]]
+LIBRARIES = ["array_api_strict", "torch", "jax", *ON_A_GPU]  # Whose arrays are not NumPy's.
 
 
 class Engine(NamedTuple):

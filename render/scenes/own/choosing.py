@@ -46,6 +46,7 @@ class Chooser:
             self.due += self._every
 
     def scene(self) -> OwnSteps:
+        self.recording.settle()
         self.keep()
         options = self._options
         schedule = options.steps.schedule(self.recording.last)
@@ -64,6 +65,9 @@ def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
             " copy a grid that you change in place, or add it to a render.Recorder"
         )
     chooser = Chooser(options, len(steps) if isinstance(steps, Sized) else None)
+    may_end = not isinstance(
+        steps, list | tuple | np.ndarray
+    )  # After it has spoiled its last step.
     read, last = chooser.recording.read, options.steps.last
     for number, step in enumerate(steps):
         if number > limits.STEPS:
@@ -71,8 +75,8 @@ def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
                 f"past the limit of {limits.STEPS:,} steps; end an endless run with"
                 f" {option('frames', 1000)}"
             )
-        read(number, step)
-        if number == chooser.due:
+        read(number, step, is_due := number == chooser.due, may_end)
+        if is_due:
             chooser.keep()
         if number == last:
             break

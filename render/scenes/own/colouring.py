@@ -9,7 +9,7 @@ from ...model.colour import Colour, is_dark, mix, ramp
 from ...model.themes import Theme
 from ...options.values import Colours
 
-_BLANKS = (0, ".", " ", "0")  # False is 0.
+BLANKS = (0, ".", " ", "0")  # False is 0.
 _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {
     1: ("1", "#"),
     0: ("0", "."),
@@ -24,20 +24,20 @@ def colours_of(
 ) -> tuple[list[Colour], Colour]:
     """The values' colours, in their order, and the background's."""
     found = list(first_steps)
-    blanks = [blank for blank in _BLANKS if blank in found]
+    blanks = [blank for blank in BLANKS if blank in found]
     if chosen and chosen.keyed:
         for value in found:
             if _keyed(value, chosen) is None:
                 raise Error(
                     f"step {first_steps[value]}: {value!r} has no entry in {option('colors')}"
                 )
-        offered = (_keyed(blank, chosen) for blank in (None, *blanks, *_BLANKS))
+        offered = (_keyed(blank, chosen) for blank in (None, *blanks, *BLANKS))
         page = next(filter(None, offered), theme.page)
         return [_keyed(value, chosen) or page for value in found], page
     # A gap is a zero, so that no value that is there looks as if it were not.
     unseen = [0] if not blanks and (has_gaps or len(found) == 1) else []
     colours = _spread([*found, *unseen], chosen, theme)
-    blank = next((c for v, c in zip([*found, *unseen], colours, strict=True) if v in _BLANKS), None)
+    blank = next((c for v, c in zip([*found, *unseen], colours, strict=True) if v in BLANKS), None)
     return colours[: len(found)], blank if chosen and blank else theme.page
 
 
@@ -45,7 +45,7 @@ def _spread(found: Sequence[Hashable], chosen: Colours | None, theme: Theme) -> 
     amounts = _amounts(found)
     if chosen and not chosen.is_map and amounts and set(amounts) <= set(range(len(chosen.listed))):
         return [chosen.listed[amount] for amount in amounts]
-    marks = [value for value in found if value not in _BLANKS]
+    marks = [value for value in found if value not in BLANKS]
     if amounts and (chosen or len(marks) > 1):
         return _along(stops_of(chosen, theme, from_page=min(amounts) == 0), amounts)
     marks.sort(key=lambda mark: (mark != "#", str(mark)))

@@ -5,7 +5,7 @@ after its generator has spoiled it.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import chain, compress
 from operator import ne
 from typing import Any
@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from ...base.changes import catch_up, touched_keys
 from ...model.grid import NOWHERE, Box
 from ...model.tape import Edit
+from ...solvers import devices
+from ...solvers.arrays import Array
 from .forms import Form, Rows, are_plain_keys, place_of, plain_values
 from .numbering import Numbering, Numbers
 
@@ -125,6 +127,25 @@ class _Rows(_Dense):
         self._unsent = self._unsent.union(catch_up(band, numbers).moved(changed[0], 0))
         for at, row in enumerate(changed):
             self._rows[row] = list(cells[at * width : (at + 1) * width])
+
+
+class Afar(Copy):
+    """For an array that is read where it lives. Only what is seen of it is ever brought here."""
+
+    def __init__(
+        self, array: Array, seen: Box, may_change: bool, fetch: Callable[[Array, Box], Edit]
+    ) -> None:
+        self.box = Box(0, 0, *array.shape[:2])
+        self._seen, self._fetch = self.box.overlap(seen), fetch
+        if self._seen.height and self._seen != self.box:
+            array = array[*self._seen.slices, ...]
+        self._cells = devices.copied(array) if may_change and self._seen.height else array
+
+    def follow(self, form: Form) -> bool:
+        return False
+
+    def edit(self, within: Box, background: float) -> Edit:
+        return self._fetch(self._cells, self._seen)
 
 
 class _Sparse(Copy):

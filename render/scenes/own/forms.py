@@ -1,8 +1,9 @@
 """The many ways to write a step, brought down to four: an array, rows, a dict or a set.
 
-An array with a third axis, which comes last, holds colours.
+An array with a third axis, which comes last, holds colours. One on a device stays there.
 """
 
+import math
 import operator
 import sys
 from collections.abc import Collection, Mapping, Sequence
@@ -14,9 +15,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base import limits
 from ...base.errors import Error, option
 from ...base.graphemes import cells_of
-from ...solvers import arrays
+from ...solvers import arrays, devices
+from ...solvers.arrays import Array
 
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
@@ -25,8 +28,11 @@ _FARTHEST = 2**60
 _FLAT = "expected rows and columns, not a flat list"
 
 
-def form_of(cells: Any, channels_first: bool = False) -> Form:
-    """It may share the user's data, which the next step may change."""
+def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) -> Form:
+    """It may share the user's data, which the next step may change.
+
+    Another library's array in the host's memory is read by NumPy, unless it is to be reduced.
+    """
     if type(cells) is np.ndarray:
         return _grid(cells, channels_first)
     if isinstance(cells, Mapping):
@@ -48,7 +54,17 @@ def form_of(cells: Any, channels_first: bool = False) -> Form:
         if cells.ndim != 2:
             raise Error("a masked array has rows and columns only; give colours an alpha channel")
         return _grid(cells, False)
+    if arrays.is_packed(cells):
+        check_size(cells.shape, limits.PICTURE_PIXELS, "a sparse or lazy array")
+    elif devices.can_work_on(cells) and (is_reduced or not devices.is_in_host_memory(cells)):
+        return _grid(devices.detached(cells), channels_first)
     return _grid(on_host(cells), channels_first)
+
+
+def check_size(shape: Sequence[int], limit: int, kind: str) -> None:
+    if math.prod(shape) > limit:
+        size = "x".join(f"{length:,}" for length in shape)
+        raise Error(f"its shape is {size}, past the limit of {limit:,} cells for {kind}")
 
 
 def on_host(array: Any) -> NDArray[Any]:
@@ -94,25 +110,28 @@ def _is_array_type(kind: type) -> bool:
     return arrays.is_array_type(kind) and not issubclass(kind, np.generic)
 
 
-def _grid(array: NDArray[Any], channels_first: bool) -> Form:
-    if array.ndim == 3 and array.size:
-        return _with_channels(array, channels_first)
-    if array.ndim != 2 or not array.size:
-        raise Error(f"expected rows and columns, not shape {array.shape}")
-    if array.dtype.kind in "buifU":
-        return array
-    rows: Rows = array.tolist()
-    return rows
+def _grid(array: Array, channels_first: bool) -> Form:
+    if array.ndim != 2 or 0 in array.shape:
+        if array.ndim == 3 and 0 not in array.shape:
+            return _with_channels(array, channels_first)
+        raise Error(f"expected rows and columns, not shape {tuple(array.shape)}")
+    holds_objects = isinstance(array, np.ndarray) and array.dtype.kind not in "buifU"
+    form: Form = array.tolist() if holds_objects else array
+    return form
 
 
-def _with_channels(array: NDArray[Any], channels_first: bool) -> Form:
-    moved = np.moveaxis(array, 0, 2) if channels_first else array
+def _with_channels(array: Array, channels_first: bool) -> Form:
+    moved: NDArray[Any] = array
+    if channels_first:
+        moved = arrays.namespace(array).permute_dims(array, (1, 2, 0))
     if moved.shape[2] == 1:
         return _grid(moved[..., 0], False)
-    if moved.shape[2] in (3, 4) and array.dtype.kind in "buif":
+    holds_numbers = not isinstance(array, np.ndarray) or array.dtype.kind in "buif"
+    if moved.shape[2] in (3, 4) and holds_numbers:
         return moved
-    cause = f"expected rows, columns and 3 or 4 numbers for a colour, not shape {array.shape}"
-    if array.shape[2 if channels_first else 0] in (1, 3, 4):
+    shape = tuple(array.shape)
+    cause = f"expected rows, columns and 3 or 4 numbers for a colour, not shape {shape}"
+    if shape[2 if channels_first else 0] in (1, 3, 4):
         cause += f"; try {option('channels', 'last' if channels_first else 'first')}"
     raise Error(cause)
 

@@ -185,7 +185,7 @@ class TrueColour(Numbering):
 
     def __init__(self, levels: Levels | None) -> None:
         """`levels` turns channels into bytes."""
-        self._levels = levels
+        self.levels = levels
         self.colours: Numbers | None = np.zeros(1, np.uint32)  # Until they are too many.
 
     @property
@@ -202,10 +202,13 @@ class TrueColour(Numbering):
         pixels = rgba.view(np.uint32)[..., 0]
         return pixels if channels.shape[2] == 3 else pixels * (rgba[..., 3] > 0)
 
+    def bytes_of(self, channels: NDArray[Any]) -> NDArray[np.uint8]:
+        return channels if channels.dtype == np.uint8 else self._as_bytes(channels)
+
     def _as_bytes(self, channels: NDArray[Any]) -> NDArray[np.uint8]:
-        if self._levels:
-            self._levels.admit(channels)
-            return self._levels.of_array(channels)
+        if self.levels:
+            self.levels.admit(channels)
+            return self.levels.of_array(channels)
         if channels.dtype.kind == "b":
             return np.where(channels, np.uint8(255), np.uint8(0))
         if channels.dtype.kind not in "iu" or channels.min() < 0 or channels.max() > 255:

@@ -2,10 +2,9 @@
 
 import math
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...base import limits
 from ...base.errors import Error, option
@@ -14,9 +13,13 @@ from ...model.grid import EVERYWHERE, NOWHERE, Box, Facts
 from ...model.tape import Edit, Tape
 from ...options import values
 from ...options.groups import Input, Options
-from .copies import Copy, copy_of
-from .forms import Form, form_of, place_of
+from ...solvers.arrays import Array
+from .blends import MeanInteger, blend_for
+from .copies import Afar, Copy, copy_of
+from .forms import Form, check_size, form_of, place_of
 from .numbering import Floats, Levels, Numbering, Symbols, TrueColour
+from .shrinking import corner_of, side_for
+from .survey import Survey
 
 
 class _Placing(NamedTuple):
@@ -32,17 +35,23 @@ class Recording:
         self.covered = NOWHERE
         self.fact_is_number: dict[str, bool] = {}
         self.shortest_nanoseconds: int | None = None
-        self._input, self._framing = options.input, options.framing
+        self.side = side_for(NOWHERE, options.framing)  # Of the blocks that are drawn as one.
+        self.has_mean_integers = False
+        self._input, self._framing, self._look = options.input, options.framing, options.look
+        self._is_reduced = bool(self._framing.viewport) or (self._framing.shrink or 1) > 1
+        self._survey = Survey()
         # Of the last step that was read:
         self._copy: Copy | None = None
         self._placing = self._unframed = _Placing((0, 0), self.numbering.nothing)
         self._box = NOWHERE
         self._facts: Facts = {}
         self._nanoseconds: int | None = None
+        self._is_due = self._may_end = False
         self._starts_afresh = True  # Whether it is no change to the last step that was kept.
 
-    def read(self, number: int, step: object) -> None:
-        self.numbering.step = number
+    def read(self, number: int, step: object, is_due: bool = True, may_end: bool = False) -> None:
+        """If it is due, it is kept at once. If the run may end with it, it may be kept later."""
+        self.numbering.step, self._is_due, self._may_end = number, is_due, may_end
         try:
             if isinstance(step, Frame):
                 self._read_frame(step)
@@ -50,36 +59,61 @@ class Recording:
                 self._facts, self._nanoseconds = {}, None
                 self._read_cells(self._form(step), self._unframed)
         except Error as error:
-            self._copy = None  # It may be half changed.
-            raise Error(f"step {number}: {error}") from None
+            self._fail(error)
         self.last = number
+
+    def settle(self) -> None:
+        """Catches up with the values of the steps that were read on a device."""
+        try:
+            self._survey.settle(self.numbering)
+        except Error as error:
+            self._fail(error)
+
+    def _fail(self, error: Error) -> NoReturn:
+        self._copy = None  # It may be half changed.
+        self.settle()  # An earlier fault comes first.
+        raise Error(f"step {self.numbering.step}: {error}") from None
 
     def keep(self) -> None:
         """Puts the step that was read last on the tape."""
         assert self._copy
         (top, left), background = self._placing
-        seen = (self._framing.viewport or EVERYWHERE).moved(-top, -left)
-        box, numbers, places, _ = self._copy.edit(seen, background)
+        box, numbers, places, _, side = self._copy.edit(self._seen(), background)
         if top or left:
             box = box.moved(top, left)
             places = None if places is None else places + np.array([top, left])
-        edit = Edit(box, numbers, places, wipes=self._starts_afresh)
+        edit = Edit(box, numbers, places, self._starts_afresh, side)
         self.tape.add(edit, self.last, self._facts, background, self._nanoseconds)
         self._starts_afresh = False
 
+    def _seen(self) -> Box:
+        """In the step's own coordinates."""
+        top, left = self._placing.origin
+        return (self._framing.viewport or EVERYWHERE).moved(-top, -left)
+
+    def _fetched(self, cells: Array, box: Box) -> Edit:
+        if not box.height:
+            return Edit(NOWHERE, np.empty(0, self.numbering.dtype))
+        blend = blend_for(self.numbering, self._look, self.side)
+        self.has_mean_integers |= isinstance(blend, MeanInteger)
+        top, left = corner_of(self._framing)
+        placed = box.moved(*self._placing.origin).moved(-top, -left)
+        return Edit(box, blend.of_array(cells, placed, self.side), side=self.side)
+
     def _form(self, cells: object) -> Form:
-        """With colours packed. The first step decides whether the run has colours or values."""
-        form = form_of(cells, self._input.channels == "first")
-        if isinstance(form, np.ndarray) and form.ndim == 3:
-            return self._packed(form)
+        """The first step decides whether the run has colours or values."""
+        form = form_of(cells, self._input.channels == "first", self._is_reduced)
+        if getattr(form, "ndim", 2) == 3:
+            return self._colours(form)
         if type(self.numbering) is TrueColour:
             raise Error("it holds values, but the steps before it hold colours")
         return form
 
-    def _packed(self, channels: NDArray[Any]) -> Form:
+    def _colours(self, channels: Array) -> Form:
+        """Packed, unless they are read from afar."""
         if not isinstance(self.numbering, TrueColour):
             if self.last >= 0:
-                shape = channels.shape
+                shape = tuple(channels.shape)
                 raise Error(f"expected values as before, not shape {shape}, which holds colours")
             if (span := self._input.range) == "auto":
                 raise Error(f"colours need a fixed range, such as {option('range', (0, 1))}")
@@ -87,7 +121,16 @@ class Recording:
                 Levels(*span, self._input.clip, count=256) if span else None
             )
             self._unframed = _Placing((0, 0), self.numbering.nothing)
+        if self._is_afar(channels):
+            return channels  # type: ignore[no-any-return]
+        self._survey.settle(self.numbering)
         return self.numbering.packed(channels)
+
+    def _is_afar(self, form: Any) -> bool:
+        """Whether it is an array on a device, or one that is shrunk or too large to copy."""
+        if type(form) is np.ndarray:
+            return self.side > 1 or not limits.fits(*form.shape[:2])
+        return not isinstance(form, list | dict | set | np.ndarray)
 
     def _read_frame(self, frame: Frame) -> None:
         form, origin = self._form(frame.cells), place_of(frame.origin, self._input.xy)
@@ -100,13 +143,23 @@ class Recording:
     def _read_cells(self, form: Form, placing: _Placing) -> None:
         if not (self._copy and placing == self._placing and self._copy.follow(form)):
             self._copy, self._placing, self._starts_afresh = None, placing, True
-            if isinstance(form, dict | set):
-                self.numbering.has_gaps = True
-            else:  # Before anything of its size is allocated.
-                self._cover(Box(0, 0, len(form), len(form[0])))
-            self._copy, self._box = copy_of(form, self.numbering, self._input.xy), NOWHERE
+            self._copy, self._box = self._copy_of(form), NOWHERE
         if self._copy.box != self._box:
             self._cover(self._copy.box)
+
+    def _copy_of(self, form: Form) -> Copy:
+        is_afar = self._is_afar(form)
+        if isinstance(form, dict | set):
+            self.numbering.has_gaps = True
+        else:  # Before anything of its size is allocated.
+            shape = (len(form), len(form[0])) if isinstance(form, list) else form.shape[:2]
+            check_size(shape, limits.STEP_CELLS, "a step")
+            self._cover(Box(0, 0, *shape))
+        if is_afar:
+            self._survey.add(form, self.numbering, can_wait=not self._is_due)
+            return Afar(form, self._seen(), self._may_end and not self._is_due, self._fetched)
+        self._survey.settle(self.numbering)
+        return copy_of(form, self.numbering, self._input.xy)
 
     def _cover(self, own_box: Box) -> None:
         box = own_box.moved(*self._placing.origin)
@@ -119,9 +172,8 @@ class Recording:
                 raise Error(
                     f"it reaches over {reach}, outside the bounds {allowed}; a viewport crops"
                 )
-        elif not (self._framing.viewport or limits.fits(covered.width, covered.height)):
-            size = f"{covered.height:,}x{covered.width:,}"
-            raise Error(f"the grids so far cover {size} cells, past the limit; choose a viewport")
+        elif covered != self.covered:
+            self.side = side_for(covered, self._framing)
         if self.covered not in (NOWHERE, box):
             self.numbering.has_gaps = True
         self._box, self.covered = own_box, covered

@@ -1,21 +1,23 @@
 """Anyone's simulation, as a scene like our own."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from ...base import limits
 from ...base.errors import Error, option
-from ...model.grid import Box, Facts, Step, View
+from ...model.grid import Box, Facts, Shades, Step, View
 from ...model.scene import Scene, Style, Swatch
 from ...model.schedule import Schedule
 from ...model.themes import Theme
 from ...options.groups import Options
-from ..framing import cropped, step_caption
+from ..framing import cropped, note_shrink, step_caption
 from . import shading
-from .numbering import Floats, Levels, Symbols, TrueColour
+from .blends import MeanInteger, blend_for
+from .numbering import Floats, Levels, Numbers, Symbols, TrueColour
 from .recording import Recording
+from .shrinking import Shrunk
 
 DELAY = "200ms"
 
@@ -37,8 +39,10 @@ class OwnSteps(Scene):
         names = [name for name in recording.fact_is_number if name not in ("step", "steps")]
         self._blank_facts = dict.fromkeys(names, "")
         covered = recording.covered if recording.covered.height else Box(0, 0, 1, 1)
-        self.view = View(cropped(options.framing.bounds or covered, options.framing))
-        self.title = f"A {self.view.box.width} by {self.view.box.height} grid changing"
+        canvas = cropped(options.framing.bounds or covered, options.framing)
+        self._shrunk = _shrunk(recording, canvas, options) if recording.side > 1 else None
+        self.view = self._shrunk.view if self._shrunk else View(canvas)
+        self.title = f"A {canvas.width} by {canvas.height} grid changing"
         self.chart = next((name for name in names if recording.fact_is_number[name]), None)
         self.shortest_nanoseconds = recording.shortest_nanoseconds
         self._shading = self._shading_of(recording, options)
@@ -51,7 +55,7 @@ class OwnSteps(Scene):
         return Style(width=480, delay=DELAY, caption=caption, captioned=self._has_facts)
 
     def steps(self, detailed: bool) -> Iterator[Step]:
-        for step in self._tape.play(self.view.box, self.schedule, self._shading.shades):
+        for step in self._play(self._shading.shades):
             yield Step(step.number, self._facts(step.number, step.facts), *step[2:])
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
@@ -63,18 +67,37 @@ class OwnSteps(Scene):
     def describe(self, last: Facts) -> str:
         return f"{self.title} from step {self.schedule.first} to step {self.schedule.last}."
 
+    def _play(self, shades: Callable[[Numbers], Shades]) -> Iterator[Step]:
+        if self._shrunk:
+            return self._shrunk.play(self.schedule, shades)
+        return self._tape.play(self.view.box, self.schedule, shades)
+
     def _facts(self, number: int, given: Facts) -> Facts:
         return {"step": number, "steps": self.schedule.last, **self._blank_facts, **given}
 
     def _shading_of(self, recording: Recording, options: Options) -> shading.Shading:
         numbering, look, framing = recording.numbering, options.look, options.framing
         if isinstance(numbering, TrueColour):
-            return shading.ByColour(numbering, look)
+            return shading.ByColour(None if self._shrunk else numbering.colours, look)
         if isinstance(numbering, Levels):
             return shading.ByLevel(numbering, look)
         if isinstance(numbering, Floats):
-            steps = self._tape.play(self.view.box, self.schedule, partial(np.asarray, dtype=float))
+            steps = self._play(partial(np.asarray, dtype=float))
             return shading.BySpan((grid.cells for grid in self.view.watch(steps)), look)
         assert isinstance(numbering, Symbols)
+        if self._shrunk and isinstance(self._shrunk.blend, MeanInteger):
+            return shading.ByMean(self._shrunk.blend, numbering, look)
         shows_background = numbering.has_gaps or look.margin or framing.bounds or framing.viewport
         return shading.BySymbol(numbering, look, bool(shows_background))
+
+
+def _shrunk(recording: Recording, canvas: Box, options: Options) -> Shrunk:
+    blend = blend_for(recording.numbering, options.look, recording.side)
+    if recording.has_mean_integers and not isinstance(blend, MeanInteger):
+        raise Error(
+            "integers were shrunk to their means, but later steps hold symbols;"
+            f" give each value its colour in {option('colors')}"
+        )
+    if not options.framing.shrink:
+        note_shrink(canvas, recording.side)
+    return Shrunk(recording.tape, blend, canvas, recording.side, options.framing)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from ...model.scene import Swatch
 from ...model.themes import Theme, ink_for
 from ...options.groups import Look
 from ...options.values import Colours
+from .blends import MeanInteger
 from .colouring import colours_of, stops_of
-from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols, TrueColour
+from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols
 
 _GREYS = Colours((BLACK, WHITE), is_map=True)
 
@@ -46,11 +48,9 @@ class BySymbol(Shading):
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         colours, page = self._colours(theme)
-        if page != theme.page:
-            theme = theme._replace(page=page, ink=ink_for(page))
         labels = (str(int(v) if isinstance(v, bool) else v) for v in self._first_steps)
         self._shade_of_nothing(colours, page)  # Another theme may leave it none.
-        return theme, _labelled(colours, labels, page)[: limits.COLOURS]
+        return _on(page, theme), _labelled(colours, labels, page)[: limits.COLOURS]
 
     def _colours(self, theme: Theme) -> tuple[list[Colour], Colour]:
         return colours_of(self._first_steps, self._has_gaps, self._chosen, theme)
@@ -67,6 +67,27 @@ class BySymbol(Shading):
                 f" more than {limits.COLOURS} colours are needed"
             )
         return 0
+
+
+class ByMean(Shading):
+    """For blocks of integers: between the colours that the integers have."""
+
+    def __init__(self, means: MeanInteger, symbols: Symbols, look: Look) -> None:
+        self._means, self._chosen = means, _GREYS if look.plain else look.colors
+        self._first_steps, self._has_gaps = dict(symbols.first_steps), symbols.has_gaps
+
+    def shades(self, numbers: Numbers) -> Cells:
+        return np.minimum(numbers, self._means.top + 1)
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        colours, page = colours_of(self._first_steps, self._has_gaps, self._chosen, theme)
+        stops: dict[Any, Colour] = dict(zip(self._first_steps, colours, strict=True))
+        stops.setdefault(self._means.low, page)
+        values, amounts = sorted(stops), self._means.amounts
+        channels = np.array([stops[value] for value in values]).T
+        mixed = np.rint([np.interp(amounts, np.array(values, float), c) for c in channels])
+        colours = [(red, green, blue) for red, green, blue in mixed.astype(int).T.tolist()]
+        return _on(page, theme), _labelled(colours, (f"{a:.3g}" for a in amounts), page)
 
 
 class ByLevel(Shading):
@@ -114,9 +135,9 @@ class BySpan(ByLevel):
 class ByColour(Shading):
     """Few colours are shades like any others. Many stay pixels."""
 
-    def __init__(self, pixels: TrueColour, look: Look) -> None:
-        self.is_true_colour = pixels.colours is None
-        self._colours = np.empty(0, np.uint32) if pixels.colours is None else pixels.colours
+    def __init__(self, colours: Numbers | None, look: Look) -> None:
+        self.is_true_colour = colours is None
+        self._colours = np.empty(0, np.uint32) if colours is None else colours
         if look.colors and (look.colors.keyed or look.colors.is_map):
             raise Error(
                 f"these steps have their own colours, so {option('colors')}"
@@ -136,6 +157,10 @@ class ByColour(Shading):
         seen = channels_of(on_page(self._colours, theme.page)).tolist()
         colours = [(red, green, blue) for red, green, blue, _ in seen]
         return theme, [Swatch(colour, theme.page, meaning=to_hex(colour)) for colour in colours]
+
+
+def _on(page: Colour, theme: Theme) -> Theme:
+    return theme if page == theme.page else theme._replace(page=page, ink=ink_for(page))
 
 
 def _labelled(colours: Sequence[Colour], labels: Iterable[str], page: Colour) -> list[Swatch]:

@@ -1,0 +1,216 @@
+"""What a block of cells is drawn as, for each kind of value.
+
+An array is blended where it lives, before it goes on the tape. The blocks of the picture are
+blended from the tape, since the canvas, and with it their size, is known only at the end.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...model.grid import Box
+from ...model.pixels import channels_of
+from ...options.groups import Look
+from ...solvers import devices, summaries
+from ...solvers.arrays import Array, namespace
+from ...solvers.summaries import nearest_byte, nearest_level, summarised
+from .colouring import BLANKS
+from .numbering import LEVELS, NOTHING, Floats, Levels, Numbering, Numbers, Symbols, TrueColour
+from .patches import Patch
+from .staircases import translator
+
+_DENSITIES = 15  # With more, a lone cell would be too faint to see.
+
+
+class Blend(ABC):
+    dtype: type = np.uint16  # It holds any number on the tape that stands for one cell.
+
+    @abstractmethod
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        """For the tape. The values were admitted, and blocks of that side start at (0, 0)."""
+
+    @abstractmethod
+    def of_patch(self, patch: Patch) -> Numbers:
+        """For the picture."""
+
+    def of_background(self, number: Numbers) -> Numbers:
+        return number
+
+
+def blend_for(numbering: Numbering, look: Look, side: int) -> Blend:
+    if isinstance(numbering, TrueColour):
+        return _MeanColour(numbering)
+    if isinstance(numbering, Levels):
+        return _MeanLevel(numbering)
+    if isinstance(numbering, Floats):
+        return _MeanFloat(numbering)
+    assert isinstance(numbering, Symbols)
+    are_amounts = side > 1 and _are_amounts(list(numbering.first_steps), look)
+    return MeanInteger(numbering) if are_amounts else _Rarest(numbering)
+
+
+def _are_amounts(values: list[Hashable], look: Look) -> bool:
+    """Integers are, unless each was given its colour. Two colours are the ends of a ramp."""
+    if not all(isinstance(value, int) for value in values):
+        return False
+    if look.plain or not (chosen := look.colors) or chosen.is_map:
+        return True
+    is_listed = len(chosen.listed) > 2 and set(values) <= set(range(len(chosen.listed)))
+    return not (chosen.keyed or is_listed)
+
+
+class _MeanLevel(Blend):
+    dtype = np.uint8
+
+    def __init__(self, levels: Levels) -> None:
+        self._levels = levels
+
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        convert = translator(self._levels.of_array, self._levels, cells)
+        return summarised(cells, box, side, convert, summaries.mean_level(LEVELS - 1))
+
+    def of_patch(self, patch: Patch) -> Numbers:
+        counts = patch.sums(lambda levels: levels != NOTHING)
+        sums = patch.sums(lambda levels: levels * (levels != NOTHING))
+        return np.where(counts, nearest_level(sums, counts, LEVELS - 1), np.uint8(NOTHING))
+
+
+class MeanInteger(Blend):
+    """The picture gets levels from 0 to `top`. The tape gets floats, as the span may yet grow."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        values = cast(list[int], list(symbols.first_steps))
+        ends = [*values, 0] if symbols.has_gaps or len(values) < 2 else values
+        self.low = min(ends)
+        self._span = span = max(1, max(ends) - self.low)
+        self.top = min(LEVELS - 1, span * -(-_DENSITIES // span))
+        self.amounts = np.linspace(float(self.low), float(self.low + span), self.top + 1)
+        self._by_number = np.zeros(NOTHING + 2, np.uint8)
+        self._by_number[[symbols[value] for value in values]] = self._levels_of(values)
+        self._of_gap = self._levels_of([0])[0]  # As in the choice of colours, a gap is a zero.
+
+    def _levels_of(self, amounts: Any) -> NDArray[np.uint8]:
+        shares = ((np.asarray(amounts, float) - self.low) / self._span).clip(0, 1)
+        levels: Numbers = np.rint(shares * self.top).clip(shares > 0, self.top - (shares < 1))
+        return levels.astype(np.uint8)
+
+    def _levels(self, numbers: Numbers) -> NDArray[np.uint8]:
+        is_blended = numbers.dtype.kind == "f"
+        return self._levels_of(numbers) if is_blended else self._by_number.take(numbers)
+
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        convert = _by_symbol(self._by_number, self._symbols, cells)
+        levels = summarised(cells, box, side, convert, summaries.mean_level(self.top))
+        return self.amounts.take(levels)
+
+    def of_patch(self, patch: Patch) -> Numbers:
+        counts = patch.sums(lambda numbers: (numbers != NOTHING) | (numbers.dtype.kind == "f"))
+        sums = patch.sums(self._levels) + (patch.sizes - counts) * self._of_gap
+        return np.where(counts, nearest_level(sums, patch.sizes, self.top), np.uint8(NOTHING))
+
+    def of_background(self, number: Numbers) -> Numbers:
+        return np.where(number == NOTHING, np.uint8(NOTHING), self._levels(number))
+
+
+class _MeanFloat(Blend):
+    dtype = np.float64
+
+    def __init__(self, floats: Floats) -> None:
+        self._floats = floats
+
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        convert = self._floats.of_array if isinstance(cells, np.ndarray) else devices.as_floats
+        if side == 1:  # On the host, no integer loses digits.
+            return self._floats.of_array(summarised(cells, box, 1, _same, summaries.mean_float))
+        return summarised(cells, box, side, convert, summaries.mean_float)
+
+    def of_patch(self, patch: Patch) -> Numbers:
+        # Measured from one of its values, an even field stays even.
+        least = np.fmin.reduce(patch.edit.values, None, initial=patch.background[0])
+        counts = patch.sums(lambda amounts: ~np.isnan(amounts))
+        sums = patch.sums(lambda amounts: np.nan_to_num(amounts - np.float64(least)))
+        return np.where(counts, least + sums / counts.clip(1), np.nan)
+
+
+class _MeanColour(Blend):
+    dtype = np.uint32
+
+    def __init__(self, colours: TrueColour) -> None:
+        self._colours = colours
+
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        colours = self._colours
+        if isinstance(cells, np.ndarray):
+            convert: Callable[[Array], Array] = colours.bytes_of
+        elif colours.levels and cells.dtype != namespace(cells).uint8:
+            convert = translator(colours.levels.of_array, colours.levels, cells)
+        else:
+            convert = devices.as_bytes
+        channels = summarised(cells, box, side, convert, summaries.mean_colour)
+        return colours.of_array(colours.packed(channels))
+
+    def of_patch(self, patch: Patch) -> Numbers:
+        def weighted(channel: int) -> Numbers:
+            return patch.sums(lambda p: channels_of(p)[..., [channel, 3]].prod(-1, np.uint16))
+
+        weights = patch.sums(lambda pixels: channels_of(pixels)[..., 3])
+        means = [nearest_byte(weighted(channel), weights) for channel in range(3)]
+        return self._colours.packed(np.dstack([*means, nearest_byte(weights, patch.sizes)]))
+
+
+class _Rarest(Blend):
+    """A block shows whichever of its symbols is the rarest in the step."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+        # Of two that are about as rare, the later here is shown.
+        values = sorted(symbols.first_steps, key=lambda value: (value not in BLANKS, str(value)))
+        self._numbers = np.array([symbols[value] for value in values], symbols.dtype)
+
+    def _ranked(self, counts: NDArray[Any]) -> Numbers:
+        """The commonest first. Counts are rounded, lest two that are close keep changing places."""
+        rarity = np.rint(np.log2(max(1, counts.sum()) / counts.clip(1)))
+        return self._numbers[np.argsort(rarity, kind="stable")]
+
+    def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        ranked = self._numbers
+        if side > 1:
+            bands = map(_by_symbol(_ranks(ranked), self._symbols, cells), devices.in_bands(cells))
+            ranked = self._ranked(devices.tally(bands, len(ranked)))
+        convert = _by_symbol(_ranks(ranked), self._symbols, cells)
+        return ranked.take(summarised(cells, box, side, convert, summaries.greatest))
+
+    def of_patch(self, patch: Patch) -> Numbers:
+        counts = sum(
+            (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands()),
+            np.zeros(NOTHING + 2, np.int64),
+        )
+        ranked = self._ranked(counts[self._numbers])
+        ranks = _ranks(ranked) + np.int16(1)
+        ranks[NOTHING] = 0
+        shown = np.concatenate([patch.background, ranked]).astype(ranked.dtype)
+        return shown.take(patch.greatest(ranks.take))
+
+    def of_background(self, number: Numbers) -> Numbers:
+        return number.astype(self._numbers.dtype)
+
+
+def _ranks(numbers: Numbers) -> NDArray[np.uint8]:
+    """For each number, its place among those."""
+    ranks = np.zeros(NOTHING + 2, np.uint8)
+    ranks[numbers] = np.arange(len(numbers))
+    return ranks
+
+
+def _by_symbol(
+    table: NDArray[np.uint8], symbols: Symbols, cells: Array
+) -> Callable[[Array], Array]:
+    return translator(lambda values: table.take(symbols.of_array(values)), symbols, cells)
+
+
+def _same(cells: Array) -> Array:
+    return cells
