@@ -11,7 +11,8 @@ from pathlib import Path
 from boards import best, updates
 from render.solvers.plain import day11 as plain_day11
 
-from render.solvers import backends, day11, day20, random_input
+import render
+from render.solvers import arrays, backends, day11, day20, random_input
 
 
 def on_gpu(array):
@@ -46,6 +47,25 @@ def day_11(side=8192, steps=20):
     )
 
 
+def own_steps(backend, side=4096, steps=201):
+    """Against bringing each step to the host first."""
+    board = backends.place(random_input.day11(side, side, seed=1), backend, "cuda", work=0)
+
+    def seconds(fetch, framing):
+        def job():
+            render.animate((fetch(board) for _ in range(steps)), every=20, **framing)
+
+        job()  # JAX compiles.
+        return best(job, repeat=1)
+
+    for framing in ({"viewport": (0, 0, 8, 8)}, {"shrink": 8}):
+        there, here = (seconds(fetch, framing) for fetch in (lambda a: a, arrays.to_host))
+        print(
+            f"{steps} {backend} steps of {side}x{side}, {framing}: {there:.2f} s on the device "
+            f"against {here:.2f} s by way of the host"
+        )
+
+
 if __name__ == "__main__":
     rows = {row.backend: row for row in backends.survey()}
     if not rows["cupy"].devices:
@@ -60,4 +80,6 @@ if __name__ == "__main__":
     tests = subprocess.run(command, cwd=Path(__file__).parents[1], env=os.environ | settings)
     day_20()
     day_11()
+    for name in required.split():
+        own_steps(name)
     sys.exit(tests.returncode)

@@ -21,9 +21,13 @@ _DLPACK_CPU = 1
 
 def library(array: Array) -> str:
     """Such as "numpy", "torch", "jax" or "cupy", found without importing any of them."""
-    if isinstance(array, np.ndarray):
-        return "numpy"
-    packages = [kind.__module__.partition(".")[0] for kind in type(array).__mro__]
+    kind: type = type(array)
+    return "numpy" if isinstance(array, np.ndarray) else _library_of(kind)
+
+
+@cache
+def _library_of(kind: type) -> str:
+    packages = [base.__module__.partition(".")[0] for base in kind.__mro__]
     return next((name for name in ("jax", *_NEED_ADAPTERS) if name in packages), packages[0])
 
 

@@ -35,7 +35,7 @@ def can_work_on(array: Array) -> bool:
     elif name == "cupy":  # It computes on its current device, wherever the operands are.
         is_usable = array.device == import_module("cupy").cuda.Device()
     else:
-        is_usable = name != "jax" or (hasattr(array, "is_deleted") and not array.is_deleted())
+        is_usable = name != "jax" or _has_cells(array)
     if name in ("torch", "cupy") and not find_spec("array_api_compat"):
         return False
     return is_usable and _type_name(array) in (*_USUAL, *_NARROW_FLOATS, *_WIDE_UNSIGNED)
@@ -47,8 +47,13 @@ def is_in_host_memory(array: Array) -> bool:
         case "torch":
             return bool(array.is_cpu)
         case "jax":
-            return all(device.platform == "cpu" for device in array.devices())
+            return _has_cells(array) and all(d.platform == "cpu" for d in array.devices())
     return False
+
+
+def _has_cells(array: Array) -> bool:
+    """A JAX array has none while it is traced, or once it was donated."""
+    return hasattr(array, "is_deleted") and not array.is_deleted()
 
 
 def detached(array: Array) -> Array:
@@ -124,7 +129,7 @@ def _if_outside(low: Array, high: Array, cells: Array, index: int, otherwise: Ar
 
 def _if_not_among(known: Array, cells: Array, index: int, otherwise: Array) -> Array:
     xp, flat = namespace(cells), _flat(cells)
-    is_among = xp.all(xp.take(known, xp.searchsorted(known[:-1], flat)) == flat)
+    is_among = xp.all(_taken(known, xp.searchsorted(known[:-1], flat)) == flat)
     return xp.where(is_among, otherwise, xp.full_like(otherwise, index))
 
 
@@ -184,14 +189,45 @@ def staircase(tops: NDArray[Any], heights: Cells, like: Array) -> Callable[[Arra
         table = heights[tops[:-1].searchsorted(np.arange(256))]
         return partial(fused(_looked_up, like), _beside(like, table))
     tables = (_beside(like, _padded(table)) for table in (tops, heights))
+    if (line := _line_through(tops[:-1])) is not None:
+        return partial(fused(_leapt, like), _beside(like, line), *tables)
     return partial(fused(_climbed, like), *tables)
 
 
+def _line_through(tops: NDArray[Any]) -> NDArray[np.float32] | None:
+    """The first top, the stairs in a unit, and the last index; if the stairs are nearly even."""
+    if len(tops) < 2:
+        return None
+    with np.errstate(all="ignore"):
+        rough, last = tops.astype(np.float32), np.float32(len(tops) - 1)
+        slope = last / (rough[-1] - rough[0])
+        is_even = np.abs((rough - rough[0]) * slope - np.arange(len(tops))).max() < 0.25
+    is_normal = 1e-30 < slope < 1e30  # Devices may take the smallest floats for zero.
+    return np.array([rough[0], slope, last]) if is_even and is_normal else None
+
+
+def _leapt(line: Array, tops: Array, heights: Array, cells: Array) -> Array:
+    """`_climbed` with no search: arithmetic finds the nearest top, and a comparison the side."""
+    xp, flat = namespace(cells), _flat(cells)
+    rough = (xp.astype(flat, xp.float32, copy=False) - line[0]) * line[1] + 0.5
+    nearest = xp.astype(xp.minimum(xp.maximum(rough, xp.zeros_like(line[2])), line[2]), xp.int32)
+    stairs = nearest + xp.astype(flat > _taken(tops, nearest), xp.int32)
+    return xp.reshape(_taken(heights, stairs), cells.shape)
+
+
 def _looked_up(table: Array, cells: Array) -> Array:
+    if isinstance(cells, np.ndarray):  # Several times as fast as `take`.
+        return np.ndarray(cells.shape, np.uint8, cells.tobytes().translate(table.tobytes()))
     xp = namespace(cells)
-    return xp.reshape(xp.take(table, xp.astype(_flat(cells), xp.int32)), cells.shape)
+    return xp.reshape(_taken(table, xp.astype(_flat(cells), xp.int32)), cells.shape)
+
+
+def _taken(table: Array, indices: Array) -> Array:
+    if library(table) == "torch":  # Its adapter makes three more passes, for negative indices.
+        return table.index_select(0, indices)
+    return namespace(table).take(table, indices)
 
 
 def _climbed(tops: Array, heights: Array, cells: Array) -> Array:
     xp = namespace(cells)
-    return xp.reshape(xp.take(heights, xp.searchsorted(tops[:-1], _flat(cells))), cells.shape)
+    return xp.reshape(_taken(heights, xp.searchsorted(tops[:-1], _flat(cells))), cells.shape)

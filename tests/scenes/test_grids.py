@@ -161,7 +161,7 @@ def test_256_colours_survive_every_format(tmp_path):
         ({0.5j}, {}, r"expected a \(row, column\)"),
         ("x", {"colors": {0: "red"}}, "'x' has no entry"),
         ({(0, 9)}, {"bounds": (0, 0, 5, 5)}, "outside the bounds"),
-        ({(0, 10**9)}, {}, "past the limit"),
+        ({(0, 10**12)}, {}, "past the limit"),
         (Frame("#", duration=5), {}, "with its unit"),
     ],
 )

@@ -65,10 +65,15 @@ def test_the_pixels_are_numpys(place, kind, framing):
     assert_same(render.animate(map(place, steps), **options), render.animate(steps, **options))
 
 
-def test_levels_agree_on_both_sides_of_every_threshold(place):
-    edges = (0.1 + (np.arange(249) + 0.5) * 0.6 / 249).astype(np.float32)
-    step = np.stack([np.nextafter(edges, -1), edges, np.nextafter(edges, 1)])
-    options = {"range": (0.1, 0.7), "plain": True, "scale": 1}
+@pytest.mark.parametrize(
+    "span", [(0.1, 0.7), (-1, 1), (1e6, 1e6 + 3), (1e6, 1e6 + 90), (-3e38, 3e38), (0, 1e-30)]
+)
+def test_levels_agree_on_both_sides_of_every_threshold(place, span):
+    edges = np.linspace(*span, 2 * 249 + 1, dtype=np.float32)
+    step = np.stack([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
+    step[:, 0] = -np.inf, np.inf, 0
+    step[np.abs(step) < np.finfo(np.float32).tiny] = 0  # JAX has no smaller floats.
+    options = {"range": span, "clip": True, "plain": True, "scale": 1}
     assert_same(render.animate([place(step)], **options), render.animate([step], **options))
 
 

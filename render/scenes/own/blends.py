@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from ...model.grid import Box
 from ...model.pixels import channels_of
 from ...options.groups import Look
-from ...solvers import devices, summaries
-from ...solvers.arrays import Array, namespace
-from ...solvers.summaries import nearest_byte, nearest_level, summarised
+from ...solvers import arrays, devices, summaries
 from .colouring import BLANKS
+from .forms import Array, on_host
 from .numbering import LEVELS, NOTHING, Floats, Levels, Numbering, Numbers, Symbols, TrueColour
 from .patches import Patch
 from .staircases import translator
@@ -70,12 +69,14 @@ class _MeanLevel(Blend):
 
     def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
         convert = translator(self._levels.of_array, self._levels, cells)
-        return summarised(cells, box, side, convert, summaries.mean_level(LEVELS - 1))
+        return summaries.summarised(cells, box, side, convert, summaries.mean_level(LEVELS - 1))
 
     def of_patch(self, patch: Patch) -> Numbers:
         counts = patch.sums(lambda levels: levels != NOTHING)
         sums = patch.sums(lambda levels: levels * (levels != NOTHING))
-        return np.where(counts, nearest_level(sums, counts, LEVELS - 1), np.uint8(NOTHING))
+        return np.where(
+            counts, summaries.nearest_level(sums, counts, LEVELS - 1), np.uint8(NOTHING)
+        )
 
 
 class MeanInteger(Blend):
@@ -104,13 +105,15 @@ class MeanInteger(Blend):
 
     def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
         convert = _by_symbol(self._by_number, self._symbols, cells)
-        levels = summarised(cells, box, side, convert, summaries.mean_level(self.top))
+        levels = summaries.summarised(cells, box, side, convert, summaries.mean_level(self.top))
         return self.amounts.take(levels)
 
     def of_patch(self, patch: Patch) -> Numbers:
         counts = patch.sums(lambda numbers: (numbers != NOTHING) | (numbers.dtype.kind == "f"))
         sums = patch.sums(self._levels) + (patch.sizes - counts) * self._of_gap
-        return np.where(counts, nearest_level(sums, patch.sizes, self.top), np.uint8(NOTHING))
+        return np.where(
+            counts, summaries.nearest_level(sums, patch.sizes, self.top), np.uint8(NOTHING)
+        )
 
     def of_background(self, number: Numbers) -> Numbers:
         return np.where(number == NOTHING, np.uint8(NOTHING), self._levels(number))
@@ -123,10 +126,10 @@ class _MeanFloat(Blend):
         self._floats = floats
 
     def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
+        if side == 1:
+            return self._floats.of_array(on_host(cells))
         convert = self._floats.of_array if isinstance(cells, np.ndarray) else devices.as_floats
-        if side == 1:  # On the host, no integer loses digits.
-            return self._floats.of_array(summarised(cells, box, 1, _same, summaries.mean_float))
-        return summarised(cells, box, side, convert, summaries.mean_float)
+        return summaries.summarised(cells, box, side, convert, summaries.mean_float)
 
     def of_patch(self, patch: Patch) -> Numbers:
         # Measured from one of its values, an even field stays even.
@@ -146,11 +149,11 @@ class _MeanColour(Blend):
         colours = self._colours
         if isinstance(cells, np.ndarray):
             convert: Callable[[Array], Array] = colours.bytes_of
-        elif colours.levels and cells.dtype != namespace(cells).uint8:
+        elif colours.levels and cells.dtype != arrays.namespace(cells).uint8:
             convert = translator(colours.levels.of_array, colours.levels, cells)
         else:
             convert = devices.as_bytes
-        channels = summarised(cells, box, side, convert, summaries.mean_colour)
+        channels = summaries.summarised(cells, box, side, convert, summaries.mean_colour)
         return colours.of_array(colours.packed(channels))
 
     def of_patch(self, patch: Patch) -> Numbers:
@@ -158,8 +161,10 @@ class _MeanColour(Blend):
             return patch.sums(lambda p: channels_of(p)[..., [channel, 3]].prod(-1, np.uint16))
 
         weights = patch.sums(lambda pixels: channels_of(pixels)[..., 3])
-        means = [nearest_byte(weighted(channel), weights) for channel in range(3)]
-        return self._colours.packed(np.dstack([*means, nearest_byte(weights, patch.sizes)]))
+        means = [summaries.nearest_byte(weighted(channel), weights) for channel in range(3)]
+        return self._colours.packed(
+            np.dstack([*means, summaries.nearest_byte(weights, patch.sizes)])
+        )
 
 
 class _Rarest(Blend):
@@ -169,7 +174,7 @@ class _Rarest(Blend):
         self._symbols = symbols
         # Of two that are about as rare, the later here is shown.
         values = sorted(symbols.first_steps, key=lambda value: (value not in BLANKS, str(value)))
-        self._numbers = np.array([symbols[value] for value in values], symbols.dtype)
+        self._numbers: Numbers = np.array([symbols[value] for value in values], symbols.dtype)
 
     def _ranked(self, counts: NDArray[Any]) -> Numbers:
         """The commonest first. Counts are rounded, lest two that are close keep changing places."""
@@ -182,7 +187,7 @@ class _Rarest(Blend):
             bands = map(_by_symbol(_ranks(ranked), self._symbols, cells), devices.in_bands(cells))
             ranked = self._ranked(devices.tally(bands, len(ranked)))
         convert = _by_symbol(_ranks(ranked), self._symbols, cells)
-        return ranked.take(summarised(cells, box, side, convert, summaries.greatest))
+        return ranked.take(summaries.summarised(cells, box, side, convert, summaries.greatest))
 
     def of_patch(self, patch: Patch) -> Numbers:
         counts = sum(
@@ -209,8 +214,7 @@ def _ranks(numbers: Numbers) -> NDArray[np.uint8]:
 def _by_symbol(
     table: NDArray[np.uint8], symbols: Symbols, cells: Array
 ) -> Callable[[Array], Array]:
-    return translator(lambda values: table.take(symbols.of_array(values)), symbols, cells)
+    def rule(values: NDArray[Any]) -> NDArray[np.uint8]:
+        return table.take(symbols.of_array(values))
 
-
-def _same(cells: Array) -> Array:
-    return cells
+    return translator(rule, symbols, cells)

@@ -17,8 +17,7 @@ from ...base.changes import catch_up, touched_keys
 from ...model.grid import NOWHERE, Box
 from ...model.tape import Edit
 from ...solvers import devices
-from ...solvers.arrays import Array
-from .forms import Form, Rows, are_plain_keys, place_of, plain_values
+from .forms import Array, Form, Rows, are_plain_keys, place_of, plain_values
 from .numbering import Numbering, Numbers
 
 # What comparing a cell can raise if it holds an array. Reading it afresh says what is wrong.

@@ -19,8 +19,8 @@ from ...base import limits
 from ...base.errors import Error, option
 from ...base.graphemes import cells_of
 from ...solvers import arrays, devices
-from ...solvers.arrays import Array
 
+Array: TypeAlias = arrays.Array
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
 
@@ -55,8 +55,8 @@ def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) 
             raise Error("a masked array has rows and columns only; give colours an alpha channel")
         return _grid(cells, False)
     if arrays.is_packed(cells):
-        check_size(cells.shape, limits.PICTURE_PIXELS, "a sparse or lazy array")
-    elif devices.can_work_on(cells) and (is_reduced or not devices.is_in_host_memory(cells)):
+        check_size(getattr(cells, "shape", ()), limits.PICTURE_PIXELS, "a sparse or lazy array")
+    elif (is_reduced or not devices.is_in_host_memory(cells)) and devices.can_work_on(cells):
         return _grid(devices.detached(cells), channels_first)
     return _grid(on_host(cells), channels_first)
 

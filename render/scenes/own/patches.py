@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ...model.grid import NOWHERE, Box
 from ...model.schedule import Schedule
 from ...model.tape import Edit, Label, Tape
-from ...solvers.arrays import bands
+from ...solvers import arrays
 from .numbering import Numbers
 
 Measure: TypeAlias = Callable[[Numbers], NDArray[Any]]
@@ -45,7 +45,7 @@ class Patch:
 
     def bands(self) -> Iterator[Numbers]:
         values = self.edit.values
-        return (values[rows] for rows in bands(len(values), values[:1].size or 1))
+        return (values[rows] for rows in arrays.bands(len(values), values[:1].size or 1))
 
     def _gathered(self, fold: np.ufunc, measure: Measure) -> NDArray[np.float64]:
         box, values, places, _, unit = self.edit
@@ -56,7 +56,7 @@ class Patch:
             return grid
         (top, left, _, width), ratio = box.in_blocks(unit), self._side // unit
         heights, widths = _lengths(box, unit)
-        for rows in bands(len(values), width or 1):
+        for rows in arrays.bands(len(values), width or 1):
             part = measure(values[rows]).astype(float)
             if unit > 1 and fold is np.add:  # Each value stands for the cells of a smaller block.
                 part *= np.outer(heights[rows], widths)

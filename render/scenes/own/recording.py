@@ -13,10 +13,9 @@ from ...model.grid import EVERYWHERE, NOWHERE, Box, Facts
 from ...model.tape import Edit, Tape
 from ...options import values
 from ...options.groups import Input, Options
-from ...solvers.arrays import Array
 from .blends import MeanInteger, blend_for
 from .copies import Afar, Copy, copy_of
-from .forms import Form, check_size, form_of, place_of
+from .forms import Array, Form, check_size, form_of, place_of
 from .numbering import Floats, Levels, Numbering, Symbols, TrueColour
 from .shrinking import corner_of, side_for
 from .survey import Survey
@@ -121,10 +120,8 @@ class Recording:
                 Levels(*span, self._input.clip, count=256) if span else None
             )
             self._unframed = _Placing((0, 0), self.numbering.nothing)
-        if self._is_afar(channels):
-            return channels  # type: ignore[no-any-return]
-        self._survey.settle(self.numbering)
-        return self.numbering.packed(channels)
+        form: Form = channels if self._is_afar(channels) else self.numbering.packed(channels)
+        return form
 
     def _is_afar(self, form: Any) -> bool:
         """Whether it is an array on a device, or one that is shrunk or too large to copy."""

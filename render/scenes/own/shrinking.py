@@ -62,7 +62,7 @@ class Shrunk:
         for (number, facts, stored, nanoseconds), edit in whole_steps(self._tape, wanted):
             places = None if edit.places is None else edit.places - corner_of(self._framing)
             edit = edit._replace(box=_from_corner(edit.box, self._framing), places=places)
-            background = np.array([stored], self.blend.dtype)
+            background: Numbers = np.array([stored], self.blend.dtype)
             patch = Patch(edit, background, self._canvas, self.view.shrink)
             grid = shades(self.blend.of_patch(patch))
             margin = shades(self.blend.of_background(background))[0]

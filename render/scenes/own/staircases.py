@@ -3,7 +3,7 @@
 Levels are defined in float64, which JAX lacks. Comparisons with a table need no arithmetic.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -12,18 +12,17 @@ from numpy.typing import NDArray
 
 from ...model.grid import Cells
 from ...solvers import devices
-from ...solvers.arrays import Array
-from ...solvers.devices import Span
+from .forms import Array
 from .numbering import Floats, Levels, Numbering, Symbols, TrueColour
 
 
-def known_values(numbering: Numbering, cells: Array) -> Span | NDArray[Any] | None:
+def known_values(numbering: Numbering, cells: Array) -> devices.Span | NDArray[Any] | None:
     """Those of the array's type that would be admitted and bring nothing new, if there are any."""
     dtype = devices.number_type(cells)
     if isinstance(numbering, Symbols):
         values = _symbols_of_type(numbering, dtype)
         if len(values) and int(values[-1]) - int(values[0]) < len(values):
-            return Span(values[0, ...], values[-1, ...])
+            return devices.Span(values[0, ...], values[-1, ...])
         return values if len(values) else None
     if isinstance(numbering, Floats):
         largest = float(np.finfo(dtype if dtype.kind == "f" else float).max)
@@ -38,7 +37,7 @@ def translator(
     rule: Callable[[NDArray[Any]], Cells], numbering: Numbering, cells: Array
 ) -> Callable[[Array], Array]:
     """The rule, for parts of that array. It gives one byte to values that have one number."""
-    if isinstance(cells, np.ndarray):
+    if isinstance(cells, np.ndarray) and cells.dtype not in (bool, np.uint8):
         return rule
     dtype = devices.number_type(cells)
     if isinstance(numbering, Symbols):
@@ -55,7 +54,7 @@ def _symbols_of_type(symbols: Symbols, dtype: np.dtype[Any]) -> NDArray[Any]:
     if dtype.kind == "f":
         return np.empty(0, dtype)
     low, high = _extremes(dtype)
-    whole = (value for value in symbols.first_steps if _is_whole(value))
+    whole: Iterable[Any] = (value for value in symbols.first_steps if _is_whole(value))
     return np.array(sorted(int(value) for value in whole if low <= value <= high), dtype)
 
 
@@ -71,12 +70,12 @@ def _extremes(dtype: np.dtype[Any]) -> tuple[Any, Any]:
 
 
 @lru_cache
-def _span(low: float, high: float, dtype: np.dtype[Any]) -> Span | None:
+def _span(low: float, high: float, dtype: np.dtype[Any]) -> devices.Span | None:
     below, top = _last(lambda values: [values[0] < low, values[1] <= high], 2, dtype)
     if float(below) < low and below < _extremes(dtype)[1]:
         below = np.nextafter(below, dtype.type(np.inf)) if dtype.kind == "f" else below + 1
     is_empty = not low <= float(below) <= float(top) <= high
-    return None if is_empty else Span(np.array(below), np.array(top))
+    return None if is_empty else devices.Span(np.array(below), np.array(top))
 
 
 @lru_cache

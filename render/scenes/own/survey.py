@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...solvers import devices
-from ...solvers.arrays import Array
-from .forms import on_host
+from .forms import Array, on_host
 from .numbering import Numbering, Symbols, TrueColour
 from .staircases import known_values
 
