@@ -20,6 +20,8 @@ def option_rows():
     for name, option in options.items():
         users = [command for command in COMMANDS if name in declared(command)]
         usage = f"{flag(name)} {option.metavar or ''}".strip()
+        if name == "marks":  # Only Python has frames.
+            continue
         where = "all that draw" if users == COMMANDS[:4] else ", ".join(users)
         yield f"| `{usage}` | {where} | {option.summary} |"
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .animation import Animation
-    from .api import animate, day11, day20, life, solve, states
+    from .api import animate, day11, day20, life, panels, solve, states
     from .base.errors import Error, FlashWarning, Note
     from .model.frame import Frame
     from .publish.output import Saved
@@ -27,6 +27,7 @@ __all__ = [
     "day11",
     "day20",
     "life",
+    "panels",
     "solve",
     "states",
 ]
@@ -51,6 +52,7 @@ _HOMES = {
     "day11": "api",
     "day20": "api",
     "life": "api",
+    "panels": "api",
     "solve": "api",
     "states": "api",
 }

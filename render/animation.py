@@ -1,16 +1,18 @@
 """The public face of a pipeline. What only some runs need is imported when they ask."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from .base import limits
+from .base.errors import Error, option
 from .base.files import PathLike
+from .drawing.layout import template_of
 from .model.canvas import Canvas
-from .model.grid import Cells
+from .model.grid import Box, Cells, View
 from .model.picture import coloured
-from .model.scene import Scene
-from .options.groups import Options
+from .model.scene import Scene, Wrapper
+from .options.groups import Look, Options, Timing
 from .options.values import duration
-from .pipeline import Pipeline
+from .pipeline import Pipeline, ScenePipeline
 from .publish.file import File
 from .publish.output import Output, Saved, publish
 
@@ -85,7 +87,7 @@ class Animation:
         return saved
 
 
-def animation_of(scene: Scene, options: Options) -> Animation:
+def animation_of(scene: Scene, options: Options, boards: int = 0) -> Animation:
     timing = options.timing
     if pace := timing.pace(duration(scene.style.delay)):
         if not scene.is_stored:  # Those were chosen as they were read.
@@ -95,4 +97,45 @@ def animation_of(scene: Scene, options: Options) -> Animation:
         from .scenes.history import History
 
         scene = History(scene, options)
-    return Animation(Pipeline(scene, options.look, timing))
+    if options.framing.camera == "follow":
+        from .scenes.follow import DEFAULT_WINDOW, Followed
+
+        scene = Followed(scene, options.framing.window or DEFAULT_WINDOW)
+    if boards:
+        return _batch_of(scene, boards, options.look, timing)
+    return Animation(ScenePipeline(scene, options.look, timing))
+
+
+def side_by_side(
+    animations: Sequence[Animation], labels: Sequence[str], columns: int | None, own: Look
+) -> Animation:
+    from .paneling import arranged
+
+    pipelines = []
+    for animation in animations:
+        if not isinstance(animation, Animation):
+            raise Error(f"panels are animations, not {type(animation).__name__}")
+        if not isinstance(animation._pipeline, ScenePipeline):
+            raise Error("a panel cannot itself be panels; list them all, and choose the columns")
+        pipelines.append(animation._pipeline)
+    return Animation(arranged(pipelines, labels, columns, own))
+
+
+def check_panel_count(count: int) -> None:
+    if not 0 < count <= limits.PANELS:
+        raise Error(f"there may be 1 to {limits.PANELS} panels, not {count:,}")
+
+
+def _batch_of(scene: Scene, boards: int, look: Look, timing: Timing) -> Animation:
+    """The boards lie one below another in one scene, so that they share its colours."""
+    check_panel_count(boards)
+    top, left, height, width = scene.view.box
+    if scene.view.shrink > 1 or height % boards or scene.marks(look.theme) or look.outline:
+        raise Error(f"{option('batch')} draws whole boards, without marks; draw them one by one")
+    bare, panels = look._replace(title="", caption=""), []
+    for board in range(boards):
+        one = Wrapper(scene)
+        one.view = View(Box(top + board * (height // boards), left, height // boards, width))
+        panels.append(Animation(ScenePipeline(one, bare, timing)))
+    own = look._replace(caption=template_of(scene, look))
+    return side_by_side(panels, list(map(str, range(boards))), look.columns, own)

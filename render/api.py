@@ -1,16 +1,19 @@
 """The public verbs. Each reads its options, measures a scene and gives it a pipeline."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import Any, Unpack
 
-from .animation import Animation, animation_of
+from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computing
 from .base.errors import Error, option
+from .base.files import PathLike
 from .model.frame import Frame
-from .options import keywords
-from .options.groups import resolve
+from .model.scene import Scene
+from .options import keywords, values
+from .options.groups import Options, resolve
 from .options.keywords import listing_options
+from .options.values import read_option
 
 PUZZLES = {"day11": "octopuses", "day20": "trench"}
 
@@ -26,9 +29,7 @@ def day11(input: object = None, **options: Unpack[keywords.Day11Keywords]) -> An
     """
     from .scenes.octopuses import Octopuses
 
-    chosen = resolve("day11", options)
-    with computing():
-        return animation_of(Octopuses(input, chosen), chosen)
+    return _simulated(Octopuses, input, resolve("day11", options))
 
 
 @listing_options("day20")
@@ -43,9 +44,7 @@ def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> An
     """
     from .scenes.trench import Trench
 
-    chosen = resolve("day20", options)
-    with computing():
-        return animation_of(Trench(input, chosen), chosen)
+    return _simulated(Trench, input, resolve("day20", options))
 
 
 @listing_options("life")
@@ -60,9 +59,7 @@ def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Anim
     """
     from .scenes.life_like import Life
 
-    chosen = resolve("life", options)
-    with computing():
-        return animation_of(Life(input, chosen), chosen)
+    return _simulated(Life, input, resolve("life", options))
 
 
 @listing_options("frames")
@@ -80,7 +77,35 @@ def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]
 
     chosen = resolve("frames", options)
     with computing():
-        return animation_of(read_all(steps, chosen), chosen)
+        scene = read_all(steps, chosen)
+        return animation_of(scene, chosen, scene.boards)
+
+
+def panels(
+    animations: Iterable[Animation],
+    *,
+    labels: Iterable[str] | None = None,
+    columns: int | None = None,
+    title: str | None = None,
+    font: PathLike | None = None,
+) -> Animation:
+    """Animations side by side, picture for picture. A shorter one holds its last.
+
+    Those without a `scale` of their own are made smaller if they need to be. `font` is for the
+    labels and the title.
+
+    >>> len(panels([life(frames=3), life(frames=9)], labels=["short", "long"]))
+    10
+    """
+    chosen = read_option("animations", values.listed, animations)
+    check_panel_count(len(chosen))
+    if isinstance(labels, str):
+        raise Error("labels: expected one for each animation, in a list")
+    names = [read_option("labels", values.words, label) for label in labels or [""] * len(chosen)]
+    if len(names) != len(chosen):
+        raise Error(f"there are {len(names)} labels for {len(chosen)} animations")
+    own = resolve("life", {"title": title, "font": font, "columns": columns, "batch": True}).look
+    return side_by_side(chosen, names, own.columns, own)
 
 
 @listing_options("states")
@@ -127,6 +152,22 @@ def answers(day: str, source: object, raw: Mapping[str, Any]) -> Iterator[tuple[
     _check_they_apply(raw, day)
     with computing():
         yield from import_module(f".scenes.{PUZZLES[day]}", __package__).answers(source, chosen)
+
+
+def _simulated(
+    kind: Callable[[object, Options], Scene], source: object, options: Options
+) -> Animation:
+    with computing():
+        if not options.input.batch:
+            return animation_of(kind(source, options), options)
+        from .scenes.sources import boards_of
+
+        boards = boards_of(source)
+        check_panel_count(len(boards))
+        each = options._replace(look=options.look._replace(title=""))
+        animations = [animation_of(kind(board, each), each) for board in boards]
+    labels = list(map(str, range(len(boards))))
+    return side_by_side(animations, labels, options.look.columns, options.look._replace(caption=""))
 
 
 def _check_they_apply(raw: Mapping[str, Any], command: str) -> None:

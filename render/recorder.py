@@ -53,7 +53,8 @@ class Recorder:
         if self._unread:
             self._read(self._count - 1, *self._unread)
         with computing():
-            return animation_of(self._chooser.scene(), self._options)
+            scene = self._chooser.scene()
+            return animation_of(scene, self._options, scene.boards)
 
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None

@@ -55,6 +55,18 @@ class Box(NamedTuple):
         top, left = top if top < y else y, left if left < x else x
         return Box(top, left, bottom - top, right - left)
 
+    def holding(self, inner: "Box") -> "Box":
+        """Moved as little as it must be to hold a box that is no larger."""
+        top = min(max(self.top, inner.bottom - self.height), inner.top)
+        left = min(max(self.left, inner.right - self.width), inner.left)
+        return Box(top, left, self.height, self.width)
+
+    def inside(self, outer: "Box") -> "Box":
+        """Moved as little as it must be to lie in a box that is no smaller."""
+        top = max(min(self.top, outer.bottom - self.height), outer.top)
+        left = max(min(self.left, outer.right - self.width), outer.left)
+        return Box(top, left, self.height, self.width)
+
     def within(self, outer: "Box") -> tuple[slice, slice]:
         """Where this box lies in an array that covers `outer`."""
         top, left, height, width = self

@@ -56,7 +56,7 @@ def test_a_font_costs_one_colour_and_reaches_cells_captions_and_sheets(dejavu, t
 @given(text=st.text("Wij 019ЖшΩ✓É\n", min_size=1, max_size=90), width=st.integers(1, 900))
 def test_a_caption_is_never_clipped(dejavu, text, width):
     font, texts = font_of(dejavu), caption.outlines(text, [{}])
-    strip = caption.Strip(texts, max(width, caption.narrowest_width(texts, font)), font)
+    strip = caption.Lines(texts, max(width, caption.narrowest_width(texts, font)), font)
     assert strip.dots(text).sum() == sum(font.lettering(c).sum() for c in text)
     assert strip.height % 2 == 0
 

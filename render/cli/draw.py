@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import api
-from ..animation import Animation
+from ..animation import Animation, check_panel_count
 from ..base.errors import Error
-from ..options.keywords import declared
-from .flags import add_input, add_options, given, input_of
+from ..options.keywords import Option, declared
+from .flags import add_input, add_options, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
 
 _PICTURE_SUFFIXES = (".gif", ".png", ".apng", ".webp")
@@ -52,30 +52,52 @@ caption facts: {step} {steps}""",
 
 def configure(parser: ArgumentParser) -> None:
     command = parser.get_default("command")
-    parser.usage = "%(prog)s [FILE] [options]"
+    parser.usage = "%(prog)s [FILE ...] [options]"
     parser.epilog = _EXAMPLES[command]
-    add_input(parser)
+    add_input(parser, several=True)
     if command == "frames":
         from ..readers.frames_file import FORMATS
 
         parser.add_argument("--format", metavar="NAME", help=f"of the text: {', '.join(FORMATS)}")
     add_outputs(parser, command)
-    add_options(parser, declared(command))
+    add_options(parser, _flags_of(command))
 
 
 def execute(arguments: Namespace) -> int:
     command = arguments.command
-    options = given(arguments, declared(command))
-    arguments.input = input_of(arguments)
-    if command == "frames" and arguments.input is None:
+    options = given(arguments, _flags_of(command))
+    inputs = inputs_of(arguments, several=True)
+    if command == "frames" and not inputs:
         raise Error("frames needs a FILE, or - for standard input")
-    outputs = outputs_of(arguments)
-    if command == "frames":
-        animation = _from_file(arguments.input, arguments.format, options)
+    outputs = outputs_of(arguments, inputs)
+
+    def drawn(path: Path | None) -> Animation:
+        if command == "frames" and path:
+            return _from_file(path, arguments.format, dict(options))
+        animation: Animation = getattr(api, command)(path, **options)
+        return animation
+
+    if len(inputs) > 1:
+        check_panel_count(len(inputs))
+        whole = {name: options.pop(name, None) for name in ("title", "columns")}
+        animation = api.panels(
+            list(map(drawn, inputs)), labels=_labels(inputs), font=options.get("font"), **whole
+        )
     else:
-        animation = getattr(api, command)(arguments.input, **options)
-    write_outputs(animation, outputs, arguments)
+        animation = drawn(inputs[0] if inputs else None)
+    write_outputs(animation, outputs, inputs, arguments.embed)
     return 0
+
+
+def _flags_of(command: str) -> dict[str, Option]:
+    """Only Python's steps can have marks."""
+    return {name: option for name, option in declared(command).items() if name != "marks"}
+
+
+def _labels(paths: list[Path]) -> list[str]:
+    """The shortest names that tell them apart."""
+    stems = [path.stem for path in paths]
+    return stems if len(set(stems)) == len(stems) else list(map(str, paths))
 
 
 def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Animation:

@@ -9,18 +9,20 @@ from ..base.errors import Error, flag
 from ..options.keywords import Option
 
 
-def add_input(parser: ArgumentParser) -> None:
+def add_input(parser: ArgumentParser, several: bool = False) -> None:
     summary = "text, a .npy, or - for standard input"
     either = parser.add_argument_group("input")
-    either.add_argument("file", nargs="?", type=Path, metavar="FILE", help=summary)
+    if several:
+        summary += "; several are drawn as panels"
+    either.add_argument("file", nargs="*", type=Path, metavar="FILE", help=summary)
     either.add_argument("-i", "--input", type=Path, metavar="FILE", help="the same")
 
 
-def input_of(arguments: Namespace) -> Path | None:
-    if arguments.file and arguments.input:
-        raise Error(f"there are two inputs, {arguments.file} and {arguments.input}")
-    path: Path | None = arguments.file or arguments.input
-    return path
+def inputs_of(arguments: Namespace, several: bool = False) -> list[Path]:
+    paths: list[Path] = arguments.file + ([arguments.input] if arguments.input else [])
+    if len(paths) > 1 and (arguments.input or not several):
+        raise Error(f"there are two inputs, {paths[0]} and {paths[-1]}")
+    return paths
 
 
 def add_options(parser: ArgumentParser, options: Mapping[str, Option]) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from ..animation import Animation
 from ..base.errors import Error, flag
@@ -48,7 +49,7 @@ def add_outputs(parser: ArgumentParser, command: str) -> None:
     add("--allow-flashing", action="store_const", const=True, help="embed it even if it flashes")
 
 
-def outputs_of(arguments: Namespace) -> list[Output]:
+def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
     """Refuses a bad one before any work is done, and fills in the default."""
     for name, needed in _ONLY_WITH.items():
         if getattr(arguments, name) is not None and getattr(arguments, needed) is None:
@@ -73,16 +74,17 @@ def outputs_of(arguments: Namespace) -> list[Output]:
     )
     outputs += [File(path, *budget) for path in {_real(path): path for path in paths}.values()]
     for output in outputs:
-        if arguments.input and _real(output.path) == _real(arguments.input):
+        if _real(output.path) in map(_real, inputs):
             raise Error(f"{output.path}: the output would replace the input")
     return outputs
 
 
-def write_outputs(animation: Animation, outputs: list[Output], arguments: Namespace) -> None:
-    inputs = [arguments.input] if arguments.input else []
+def write_outputs(
+    animation: Animation, outputs: list[Output], inputs: list[Path], embed: str | None
+) -> None:
     print(*publish(animation._pipeline, outputs, spared=inputs), sep="\n")
-    if arguments.embed:
-        print(f"upload the pictures in {arguments.embed}, and paste its embed.html or embed.md")
+    if embed:
+        print(f"upload the pictures in {embed}, and paste its embed.html or embed.md")
 
 
 def _real(path: PathLike) -> str:

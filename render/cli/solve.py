@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..api import PUZZLES, answers
 from ..options.keywords import declared
-from .flags import add_input, add_options, given, input_of
+from .flags import add_input, add_options, given, inputs_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,6 +18,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     raw = given(arguments, declared("solve"))
-    for label, answer in answers(arguments.day, input_of(arguments), raw):
+    source = next(iter(inputs_of(arguments)), None)
+    for label, answer in answers(arguments.day, source, raw):
         print(f"{label}: {answer}", flush=True)
     return 0

@@ -62,15 +62,17 @@ def narrowest_width(texts: Iterable[str], font: Font = OURS) -> int:
     return min(longest, font.room("0" * _FEWEST_COLUMNS)) + 2 * _PADDING
 
 
-class Strip:
+class Lines:
     """Room for any of `texts` in `width` pixels: in large letters if they fit, else wrapped."""
 
-    def __init__(self, texts: Collection[str], width: int, font: Font = OURS) -> None:
+    def __init__(
+        self, texts: Collection[str], width: int, font: Font = OURS, larger_by: int = 0
+    ) -> None:
         self.width, self._font = width, font
         # Why its pixels must not be shown. The player, which shows text as text, needs none.
         self.refusal = font.refusal(" ".join(sorted(texts)).replace("0", string.digits))
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
-        largest = max(1, round(largest * LINE_HEIGHT / font.line_height))
+        largest = max(1, round((largest + larger_by) * LINE_HEIGHT / font.line_height))
         for self.zoom in range(largest, 0, -1):
             self.lines = max(len(self._wrap(text)) for text in texts)
             typed = max(text.count("\n") + 1 for text in texts)

@@ -1,14 +1,18 @@
-"""How large the cells are, the margin around them, and the room for a caption."""
+"""How large the cells are, the margin around them, and the strips above and below."""
 
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..base import limits
 from ..base.errors import Error, option
-from ..model.grid import Box
-from ..model.scene import Scene
+from ..model.grid import Box, Facts
+from ..model.scene import Mark, Scene
 from ..options.groups import Look
 from . import caption, characters, tiles
 from .font import font_of
+from .strips import Caption, Strip, Title
+
+_NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
 
 
 class Layout(NamedTuple):
@@ -16,21 +20,30 @@ class Layout(NamedTuple):
     scale: int
     shape: str
     template: str  # Empty for no caption.
-    strip: caption.Strip | None
+    above: Sequence[Strip]
+    below: Sequence[Strip]
+
+    @property
+    def stage(self) -> Box:
+        """The pixels that show cells."""
+        top = sum(strip.height for strip in self.above)
+        return Box(top, 0, self.area.height * self.scale, self.area.width * self.scale)
 
     @property
     def size(self) -> tuple[int, int]:
         """Width and height in pixels."""
-        strip_height = self.strip.height if self.strip else 0
-        return self.area.width * self.scale, self.area.height * self.scale + strip_height
+        return self.stage.width, self.stage.bottom + sum(strip.height for strip in self.below)
 
     @property
     def refusal(self) -> str | None:
         """Why its words cannot be drawn as pixels."""
-        return self.strip.refusal if self.strip else None
+        return next(filter(None, (strip.refusal for strip in [*self.above, *self.below])), None)
 
 
-def lay_out(scene: Scene, look: Look) -> Layout:
+def lay_out(
+    scene: Scene, look: Look, marks: Sequence[Mark], facts: Callable[[], Iterable[Facts]]
+) -> Layout:
+    """`facts` gives each picture's, and is called only for a chart."""
     style, font = scene.style, font_of(look.font)
     if look.lettered_by and scene.view.shrink > 1:
         raise Error(
@@ -45,34 +58,66 @@ def lay_out(scene: Scene, look: Look) -> Layout:
     if look.cells == "text":
         fitting = max(fitting, characters.default_scale(smallest, max(area[2:])))
     scale = look.scale or max(smallest, fitting)
-    template, strip = _template(scene, look), None
+
+    template = template_of(scene, look)
+    captions = caption.outlines(template, scene.widest_facts()) if template else set()
+    words = {*captions, look.title} - {""}
+    narrowest = caption.narrowest_width(words, font) if words else 0
+    if look.legend or look.chart:
+        narrowest = max(narrowest, _NARROWEST_FIGURE)
+    area = area.grown(0, max(0, -((area.width * scale - narrowest) // (2 * scale))))
+    width = area.width * scale
+    above = [Title(look.title, width, font)] if look.title else []
+    below = _explanations(scene, look, marks, facts, width)
     if template:
-        texts = caption.outlines(template, scene.widest_facts())
-        shortfall = caption.narrowest_width(texts, font) - area.width * scale
-        area = area.grown(0, max(0, -(-shortfall // (2 * scale))))
-        strip = caption.Strip(texts, area.width * scale, font)
+        below.append(Caption(template, caption.Lines(captions, width, font)))
+
     has_room = scale >= tiles.SMALLEST_SCALE_FOR_DEFAULT_SHAPE
     shape = look.cells or (style.cells if has_room else "square")
-    layout = Layout(area, scale, shape, template, strip)
-    _check_size(layout, smallest)
+    layout = Layout(area, scale, shape, template, above, below)
+    check_size(*layout.size, can_scale_down=scale > smallest)
     if scale < smallest:
         wanted = option("digits") if look.digits else option("cells", look.cells)
         raise Error(f"{wanted} needs a {option('scale')} of {smallest} or more")
     return layout
 
 
-def _template(scene: Scene, look: Look) -> str:
+def template_of(scene: Scene, look: Look) -> str:
     template = look.caption
     if template is None:
         template = scene.style.caption if scene.style.captioned else ""
     return f"{template}  ({scene.caveat})" if template and scene.caveat else template
 
 
-def _check_size(layout: Layout, smallest_scale: int) -> None:
-    width, height = layout.size
+def _explanations(
+    scene: Scene,
+    look: Look,
+    marks: Sequence[Mark],
+    facts: Callable[[], Iterable[Facts]],
+    width: int,
+) -> list[Strip]:
+    if not (look.legend or look.chart):
+        return []
+    from .chart import Chart, series_of
+    from .legend import Legend
+    from .pen import Pen
+
+    strips: list[Strip] = []
+    pen = Pen.for_width(font_of(look.font), width)
+    if look.legend:
+        key, named = scene.key(), [mark for mark in marks if mark.name]
+        if not (key.entries or named):
+            raise Error(f"{option('legend')}: these steps have no values or marks to explain")
+        strips.append(Legend(key, scene.swatches(look.theme)[1], named, pen, width))
+    if look.chart:
+        strips.append(Chart(look.chart, series_of(look.chart, facts()), pen, width))
+    return strips
+
+
+def check_size(width: int, height: int, can_scale_down: bool) -> None:
     if not limits.fits(width, height):
         advice = f"see {option('viewport')} and {option('shrink')}"
-        if layout.scale > smallest_scale:
+        if can_scale_down:
             advice = f"lower {option('scale')}"
         raise Error(
             f"the picture would be {width:,}x{height:,} pixels, past the limit of"

@@ -5,7 +5,8 @@ nothing is quantised, and a flat square is simply a tile of one pixel that write
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from functools import cache
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from ..model.colour import BLACK, WHITE, Colour, is_dark, mix
 from ..model.grid import Cells
 from ..model.picture import Tiles
 from ..model.scene import Scene, Swatch
-from ..model.themes import Theme
+from ..model.themes import PLAIN, Theme
 from ..options.groups import Look
 from . import characters
 from .font import CAPITAL_HEIGHT, HEADROOM, OURS, Font, font_of
@@ -35,28 +36,36 @@ class Palette:
         self._numbers: dict[Colour, int] = {}
 
     def index(self, colour: Colour) -> int:
-        number = self._numbers.setdefault(colour, len(self._numbers))
-        if number >= limits.COLOURS:
+        if len(self._numbers) == limits.COLOURS and colour not in self._numbers:
             raise Error(
                 f"this look needs more than {limits.COLOURS} colours;"
                 f" use {option('cells', 'square')}, {option('no_caption', True)} or fewer colours"
             )
-        return number
+        return self._numbers.setdefault(colour, len(self._numbers))
 
     @property
     def colours(self) -> Cells:
-        return np.array(list(self._numbers), np.uint8)
+        return np.array(list(self._numbers), np.uint8).reshape(-1, 3)
 
 
-def layer(tiles: Tiles) -> Callable[[Cells], Cells]:
+def layer(tiles: NDArray[Any]) -> Callable[[Cells], NDArray[Any]]:
     """A function that puts each cell's tile in its place."""
-    indices, side = tiles.indices, tiles.indices.shape[1]
-    if side > 1:
-        return lambda cells: indices[cells].swapaxes(1, 2).reshape(len(cells) * side, -1)
-    if np.array_equal(indices.ravel(), np.arange(len(indices))):
+    if (side := tiles.shape[1]) > 1:
+        return lambda cells: tiles[cells].swapaxes(1, 2).reshape(len(cells) * side, -1)
+    if tiles.dtype != np.uint8:
+        return tiles.ravel().take
+    if np.array_equal(tiles.ravel(), np.arange(len(tiles))):
         return lambda cells: cells
-    table = indices.tobytes().ljust(limits.COLOURS, b"\0")
+    table = tiles.tobytes().ljust(limits.COLOURS, b"\0")
     return lambda cells: np.ndarray(cells.shape, np.uint8, cells.tobytes().translate(table))
+
+
+@cache
+def body_of(shape: str, side: int) -> NDArray[np.bool_]:
+    """The pixels of a cell that a mark fills."""
+    divide = {"square": _square, "text": _square, "grid": _grid}.get(shape, _dot)
+    zones, _ = divide(Swatch(WHITE, BLACK), PLAIN, side)
+    return ~zones.astype(bool)
 
 
 def smallest_scale(look: Look, scene: Scene) -> int:

@@ -84,12 +84,12 @@ def _as_image(picture: Any, number: int) -> Image.Image:
 
 def _from_pipeline(pipeline: Pipeline) -> Clip:
     header = pipeline.header
-    area, scale = header.area, header.tiles.scale
+    area, scale, top = header.area, header.tiles.scale, header.stage.top
     palette = None if header.palette is None else opaque(header.palette)
 
     def stills() -> Iterator[Still]:
         canvas = Canvas()
-        for parts, milliseconds, grid in pipeline.pictures():
+        for parts, milliseconds, grid, _ in pipeline.pictures():
             bands = (
                 Band(indices.copy() if palette is None else palette.take(indices), zoom)
                 for indices, zoom in canvas.paint(parts)
@@ -97,17 +97,22 @@ def _from_pipeline(pipeline: Pipeline) -> Clip:
             yield Still(pixels(bands), milliseconds, grid.step.number)
 
     def locate(y: int, x: int) -> str:
-        if y >= area.height * scale:
-            return "the caption"
+        if y < top:
+            return "the title"
+        if (y := y - top) >= area.height * scale:
+            return "the legend, chart or caption" if header.pictured_bands else "the caption"
         return f"cell {header.scene.view.cell_at(area.top + y // scale, area.left + x // scale)}"
 
     def meaning(picture: Pixels, y: int, x: int) -> str | None:
-        if palette is None:
+        if palette is None or y < top:
             return None
+        picture, y = picture[top:], y - top
         tile = picture[y - y % scale :, x - x % scale :][:scale, :scale]
         for swatch, indices in zip(header.swatches, header.tiles.indices, strict=True):
             if y < area.height * scale and (tile == palette[indices]).all():
                 return swatch.meaning
         return None
 
+    if header.is_composed or pipeline.look.camera:  # A pixel then has no one cell.
+        return Clip(stills, header.plays)
     return Clip(stills, header.plays, locate, meaning)

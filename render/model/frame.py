@@ -12,7 +12,7 @@ class Frame:
 
     `origin` is the (row, column) of the plane at which they start, or (x, y) under `coords="xy"`.
     `background` is the value of every other cell. `duration`, such as "1s", replaces the delay.
-    `facts` are for the caption.
+    `facts` are for the caption. `marks` names sets of points, or masks, to draw over the cells.
     """
 
     cells: Any
@@ -21,3 +21,4 @@ class Frame:
     background: Hashable = None
     duration: str | timedelta | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
+    marks: Mapping[str, Any] = field(default_factory=dict)

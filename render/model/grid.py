@@ -38,6 +38,8 @@ class Step(NamedTuple):
     changed: Box = EVERYWHERE  # At most this differs from the step before.
     nanoseconds: int | None = None  # None for the animation's delay.
     detail: Detail | None = None
+    marks: Callable[[Box, int], Cells] | None = None  # Like `window`, with a bit for each mark.
+    shift: tuple[int, int] = (0, 0)  # How far a camera has moved the view.
 
 
 class Grid(NamedTuple):
@@ -65,6 +67,10 @@ class View(NamedTuple):
     def cell_at(self, row: int, column: int) -> tuple[int, int]:
         """The first true cell of one in a grid."""
         return self.box.top + row * self.shrink, self.box.left + column * self.shrink
+
+    def blocks_of(self, region: Box) -> Box:
+        """Where some true cells are in a grid."""
+        return region.moved(-self.box.top, -self.box.left).in_blocks(self.shrink)
 
     def place_in(self, wider: "View") -> Box | None:
         """Where its grids lie in that view's, unless their blocks do not line up."""

@@ -44,6 +44,14 @@ class Part(NamedTuple):
         return Box(top, left, len(indices) * zoom, indices.shape[1] * zoom)
 
 
+class Placing(NamedTuple):
+    """Where a grid's first cell is on the stage, which a zoom may put far outside it."""
+
+    top: int
+    left: int
+    scale: int
+
+
 class Picture(NamedTuple):
     """A change to the picture before it. Sinks share it, so it is never altered.
 
@@ -53,6 +61,7 @@ class Picture(NamedTuple):
     parts: Sequence[Part]
     milliseconds: Milliseconds
     grid: Grid  # What it was drawn from, with the margin.
+    placing: Placing
 
 
 class Tiles(NamedTuple):
@@ -73,12 +82,17 @@ class Header(NamedTuple):
     plays: int | None  # None: for ever.
     tick: Milliseconds  # Of which every picture lasts a whole number.
     is_too_fast_for_a_gif: bool
+    stage: Box  # The band that shows cells.
+    stage_zoom: int
+    is_composed: bool  # Whether the stage holds more than each cell's tile, in its own place.
     # The rest is for sinks that follow cells instead of pixels.
     area: Box  # The view's grid, which starts at (0, 0), and the margin around it.
     tiles: Tiles
     swatches: Sequence[Swatch]
     theme: Theme
+    title: str
     caption: Callable[[Facts], str]  # Also where the picture shows none.
+    pictured_bands: Sequence[int]  # Those beside the stage that hold more than text.
     scene: Scene
 
 

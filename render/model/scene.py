@@ -44,6 +44,12 @@ class Key(NamedTuple):
     name: str = ""
 
 
+class Mark(NamedTuple):
+    name: str
+    colour: Colour
+    style: str  # fill, tint or outline
+
+
 class Pattern(NamedTuple):
     """What a history follows in a scene's shades."""
 
@@ -102,6 +108,13 @@ class Scene(ABC):
         kinds = [0 if swatch.colour == theme.page else next(numbers) for swatch in swatches]
         return Pattern(kinds, has_scenery=max(kinds) > 1)
 
+    def key(self) -> Key:
+        return Key([], is_ramp=False)
+
+    def marks(self, theme: Theme) -> Sequence[Mark]:
+        """In the order of their bits."""
+        return []
+
     def shrunk(self, side: int) -> "Scene | None":
         """As the option `shrink` would make it, if `as_blocks` can tell that from its cells."""
         return None
@@ -114,4 +127,43 @@ class Scene(ABC):
         """With a stride that is a multiple of its own."""
         scene = copy.copy(self)
         scene.schedule = replace(self.schedule, every=every)
+        return scene
+
+
+class Wrapper(Scene):
+    """Another scene, with something changed."""
+
+    def __init__(self, inner: Scene) -> None:
+        self.inner = inner
+        for name in Scene.__annotations__:
+            setattr(self, name, getattr(inner, name))
+
+    @property
+    def style(self) -> Style:
+        return self.inner.style
+
+    def steps(self, detailed: bool) -> Iterator[Step]:
+        return self.inner.steps(detailed)
+
+    def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
+        return self.inner.swatches(theme)
+
+    def widest_facts(self) -> Iterable[Facts]:
+        return self.inner.widest_facts()
+
+    def describe(self, last: Facts) -> str:
+        return self.inner.describe(last)
+
+    def key(self) -> Key:
+        return self.inner.key()
+
+    def marks(self, theme: Theme) -> Sequence[Mark]:
+        return self.inner.marks(theme)
+
+    def __len__(self) -> int:
+        return len(self.inner)
+
+    def thinned(self, every: int) -> Self:
+        scene = super().thinned(every)
+        scene.inner = self.inner.thinned(every)
         return scene

@@ -38,12 +38,13 @@ class Tape:
         background: float,
         nanoseconds: int | None = None,
         detail: Detail | None = None,
+        shift: tuple[int, int] = (0, 0),
     ) -> None:
         box, values, places, wipes, side = edit
         offsets = None if places is None else (places - box[:2]).astype(np.uint32).tobytes()
         self._labels.append((number, facts, background, nanoseconds))
         data = values.tobytes(), values.dtype.char, values.shape
-        self._edits.append((*box, *data, offsets, wipes, side, detail))
+        self._edits.append((*box, *data, offsets, wipes, side, (detail, None, shift)))
 
     def facts(self) -> Iterator[tuple[int, Facts]]:
         """Each step's number and facts, without the cost of its cells."""
@@ -72,7 +73,7 @@ class Tape:
             number, facts, stored_background, nanoseconds = label
             if number > wanted.last:  # It was added later, and may lie outside the area.
                 return
-            *corner_and_size, data, dtype, _, offsets, wipes, _, detail = edit
+            *corner_and_size, data, dtype, _, offsets, wipes, _, rest = edit
             box, values = Box(*corner_and_size), shades(np.frombuffer(data, dtype))
             if wipes:
                 background = shades(np.array([stored_background], dtype))[0]
@@ -84,7 +85,7 @@ class Tape:
                 cells[box.within(area)] = values.reshape(box[2:])
             changed = changed.union(box)
             if number in wanted:
-                yield Step(number, facts, window, background, changed, nanoseconds, detail)
+                yield Step(number, facts, window, background, changed, nanoseconds, *rest)
                 changed = NOWHERE
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..base.errors import Error, option
+from ..model.colour import Colour
 from ..model.grid import Box
 from ..model.schedule import Schedule
 from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
@@ -16,6 +17,7 @@ _DEFAULT_HOLD = 2 * values.SECOND
 _EXCLUSIVE = {
     "delay": ("fps",),
     "length": ("every",),
+    "batch": ("bounds", "marks", "random"),
     "steps": ("max_steps",),
     "theme": ("colors",),
     "no_caption": ("caption",),
@@ -35,6 +37,7 @@ class Input(NamedTuple):
     range: tuple[float, float] | Literal["auto"] | None = None
     clip: bool = False
     xy: bool = False
+    batch: bool = False
     channels: str = "last"
     backend: str = "auto"
     device: str | None = None
@@ -61,6 +64,8 @@ class Framing(NamedTuple):
     shrink: int | None = None
     background: str = "true"
     has_scale: bool = False
+    camera: str | None = None
+    window: tuple[int, int] | None = None
 
 
 class Look(NamedTuple):
@@ -73,6 +78,13 @@ class Look(NamedTuple):
     digits: bool = False
     caption: str | None = None  # Empty for none.
     font: Path | None = None  # None for ours.
+    title: str = ""
+    legend: bool = False
+    chart: str | None = None
+    outline: Box | None = None
+    marks: Mapping[str, tuple[str, Colour | None]] = {}
+    camera: str | None = None
+    columns: int | None = None
 
     @property
     def lettered_by(self) -> str | None:
@@ -165,9 +177,13 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
         implied["caption"] = ""
     if given.get("coords") == "xy":
         implied |= {
-            name: given[name].transposed for name in ("viewport", "bounds") if name in given
+            name: given[name].transposed
+            for name in ("viewport", "bounds", "outline")
+            if name in given
         }
         implied["xy"] = True
+    if given.get("camera") == "follow":
+        implied["shrink"] = 1
     if "length" in given:
         implied["default_hold"] = min(_DEFAULT_HOLD, given["length"] // 5)
     if plain or loop == "cycle":
@@ -194,6 +210,16 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
                 raise Error(f"{option(name)} and {option(other)} cannot be used together")
     if given.get("digits") and given.get("cells") == "text":
         raise Error(f"{option('cells', 'text')} already writes the values; drop {option('digits')}")
+    if "window" in given and given.get("camera") != "follow":
+        raise Error(f"{option('window')} does nothing without {option('camera', 'follow')}")
+    if "columns" in given and not given.get("batch"):
+        raise Error(f"{option('columns')} does nothing without several inputs or {option('batch')}")
+    if given.get("camera") == "follow" and given.get("shrink", 1) > 1:
+        raise Error(f"{option('camera', 'follow')} shows single cells; drop {option('shrink')}")
+    if given.get("camera") and command == "day11":
+        raise Error(f"{option('camera')}: the octopuses fill their grid, and neither grow nor move")
+    if given.get("batch") and command == "frames" and given.keys() & {"viewport", "camera"}:
+        raise Error(f"{option('batch')} draws whole boards, with no viewport or camera")
     if given.get("clip") and "range" not in given:
         raise Error(f"{option('clip')} does nothing without {option('range')}")
     if given.get("hold", 0) >= given.get("length", math.inf):

@@ -15,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark", "text"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
+Camera: TypeAlias = Literal["fit", "follow"]
 ColorBy: TypeAlias = Literal["reach", "age"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
@@ -164,6 +165,33 @@ class _Look(TypedDict, total=False):
     ]
 
 
+class _Figure(TypedDict, total=False):
+    title: Annotated[str | None, Option(values.words, "TEXT", "a line above the picture")]
+    legend: Annotated[bool | None, Option(values.switch, None, "say what the colours mean")]
+    chart: Annotated[
+        str | None, Option(values.text, "FACT", "draw that fact under the grid as the run goes")
+    ]
+    outline: Annotated[Region | None, Option(values.box, _REGION, "frame these cells")]
+    camera: Annotated[
+        Camera | None,
+        Option(
+            values.one_of(get_args(Camera)),
+            "MOVE",
+            "fit (start close, and draw back as it grows) or follow (keep a wanderer in view)",
+        ),
+    ]
+    window: Annotated[
+        Sequence[int] | str | None,
+        Option(values.dimensions, "HxW", "the cells that a following camera shows (default 36x48)"),
+    ]
+    batch: Annotated[
+        bool | None, Option(values.switch, None, "arrays have one more axis first, drawn as panels")
+    ]
+    columns: Annotated[
+        int | None, Option(values.whole(1, limits.PANELS), "N", "how many panels are side by side")
+    ]
+
+
 class _Past(TypedDict, total=False):
     color_by: Annotated[
         ColorBy | None,
@@ -201,7 +229,7 @@ class _Timing(TypedDict, total=False):
     ]
 
 
-class _Drawing(_Steps, _Viewport, _Look, _Past, _Timing): ...
+class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Timing): ...
 
 
 class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
@@ -231,6 +259,14 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
             values.interval,
             "LOW,HIGH",
             "spread the colours over these values, or with auto over all drawn; floats need it",
+        ),
+    ]
+    marks: Annotated[
+        Mapping[str, str] | None,
+        Option(
+            values.mark_looks,
+            "LOOKS",
+            "for each of a Frame's marks: fill, tint or outline, a colour, or both",
         ),
     ]
     clip: Annotated[

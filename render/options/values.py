@@ -260,3 +260,21 @@ def interval(value: Any) -> tuple[float, float] | Literal["auto"]:
     if not 0 < high - low < math.inf:
         raise Error(f"expected a lowest and a higher value, such as 0,1, or auto; not {value!r}")
     return low, high
+
+
+def words(value: Any) -> str:
+    if len(text(value)) > limits.CAPTION_CHARACTERS:
+        raise Error(f"longer than the limit of {limits.CAPTION_CHARACTERS} characters")
+    return str(value)
+
+
+def mark_looks(value: Any) -> dict[str, tuple[str, Colour | None]]:
+    """For each name a style and any colour, from the likes of "tint", "red" or "outline gold"."""
+    if not isinstance(value, Mapping):
+        raise Error(f"expected a dict such as {{'seen': 'tint'}}, not {value!r}")
+    looks = {}
+    for name, look in value.items():
+        style = re.search(r"\b(fill|tint|outline)\b", text(look))
+        rest = look.replace(style[0], "", 1).strip() if style else look
+        looks[name] = style[0] if style else "fill", colour(rest) if rest else None
+    return looks

@@ -36,7 +36,7 @@ class _Ladder:
     def __init__(self, whole: Pipeline) -> None:
         self._whole, scene = whole, whole.scene
         self.top = _Cuts(
-            whole.drawing.layout.scale, scene.view.shrink, scene.schedule.every, whole.look.cells
+            whole.layout.scale, scene.view.shrink, scene.schedule.every, whole.look.cells
         )
         self.variant = cache(self._variant)
 
@@ -64,17 +64,17 @@ class _Ladder:
         yield [*lighter, self.smaller, *flat, self.thinner]
 
     def _lighter(self, cuts: _Cuts) -> Iterator[_Cuts]:
-        if shape := _LIGHTER_SHAPES.get(self.variant(cuts).drawing.layout.shape):
+        if shape := _LIGHTER_SHAPES.get(self.variant(cuts).layout.shape):
             yield cuts._replace(cells=shape)
 
     def _flat(self, cuts: _Cuts) -> Iterator[_Cuts]:
-        if self.variant(cuts).drawing.layout.shape != "square":
+        if self.variant(cuts).layout.shape != "square":
             yield cuts._replace(cells="square")
 
     def smaller(self, cuts: _Cuts, least: int = _LEGIBLE) -> Iterator[_Cuts]:
         """Lower scales, and below one pixel to a cell, blocks of cells."""
         whole = self._whole
-        side = max(whole.drawing.layout.area[2:])
+        side = max(whole.layout.area[2:])
         smallest = smallest_scale(whole.look._replace(cells=cuts.cells), whole.scene)
         for scale in range(cuts.scale - 1, max(smallest, round(least / side)) - 1, -1):
             yield cuts._replace(scale=scale)
@@ -176,7 +176,7 @@ def _impossible(smallest: Pipeline, weight: int) -> str:
 
 def _losses(whole: Pipeline, fitted: Pipeline) -> Iterator[str]:
     """Each with the options that draw the same."""
-    before, after = whole.drawing.layout, fitted.drawing.layout
+    before, after = whole.layout, fitted.layout
     scale, side = option("scale", after.scale), fitted.scene.view.shrink
     if after.shape != before.shape:
         yield f"drew {after.shape} cells ({option('cells', after.shape)})"

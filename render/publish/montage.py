@@ -41,7 +41,7 @@ def draft_montage(
     labels = [label for _, label in panels]
     height = max(len(picture) for picture, _ in panels)
     width = max(caption.narrowest_width(labels, font), *(picture.shape[1] for picture, _ in panels))
-    strip = caption.Strip(labels, width, font)
+    strip = caption.Lines(labels, width, font)
     if strip.refusal:
         raise Error(strip.refusal)
     across, down = width + _GAP, height + strip.height + _GAP

@@ -2,9 +2,12 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from ..base.errors import option
 from ..base.limits import SAFE_MILLISECONDS
-from ..model.picture import Header, Picture
+from ..model.grid import NOWHERE, Box
+from ..model.picture import Header, Picture, Tiles
 from ..pipeline import Pass, Pipeline
 
 
@@ -12,15 +15,28 @@ class FlashCheck:
     def __init__(self, header: Header) -> None:
         from ..flash.cells import CellCheck, PixelCheck
 
-        self._check = (
-            PixelCheck(header.tiles.zoom, header.plays)
-            if header.palette is None
-            else CellCheck(*header.tiles, header.palette, header.plays)
-        )
-        self._scene = header.scene
+        self._header, self._scene = header, header.scene
+        self._check: CellCheck | PixelCheck
+        if header.palette is None:
+            self._check = PixelCheck(header.stage_zoom, header.plays)
+        else:
+            bare = Tiles(
+                np.arange(len(header.palette), dtype=np.uint8)[:, None, None], header.stage_zoom
+            )
+            tiles = bare if header.is_composed else header.tiles
+            self._check = CellCheck(*tiles, header.palette, header.plays)
 
     def add(self, picture: Picture) -> None:
-        self._check.add(picture.grid.cells, picture.grid.changed, picture.milliseconds)
+        if not self._header.is_composed:
+            self._check.add(picture.grid.cells, picture.grid.changed, picture.milliseconds)
+            return
+        stage, zoom = self._header.stage, self._header.stage_zoom
+        parts = [part for part in picture.parts if stage.top <= part.top < stage.bottom]
+        for top, left, indices, _ in parts:
+            self._check.add(
+                indices, Box((top - stage.top) // zoom, left // zoom, *indices.shape), 0
+            )
+        self._check.add(np.empty((0, 0), np.uint8), NOWHERE, picture.milliseconds)
 
     @cached_property
     def complaint(self) -> str | None:
@@ -35,7 +51,7 @@ class FlashCheck:
 
 def flash_check(pipeline: Pipeline, run: Pass) -> FlashCheck | None:
     """The one check that the pass makes on those pictures; None if their timing cannot fail."""
-    if not pipeline.drawing.clock().could_flash:
+    if not pipeline.could_flash:
         return None
     sinks = run.sinks_of(pipeline)
     check = next((sink for sink in sinks if isinstance(sink, FlashCheck)), None)

@@ -40,7 +40,7 @@ class Sheet(Output):
                 f"{option(self._name)}: step {absent[0]} is not drawn;"
                 f" see {option('frames')}, {option('start')} and {option('every')}"
             )
-        layout, look = pipeline.drawing.layout, pipeline.look
+        layout, look = pipeline.layout, pipeline.look
         self._template = layout.template
         if "{step" not in layout.template:
             self._template = f"step {{step}}  {layout.template}".rstrip()

@@ -27,7 +27,7 @@ def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
     sources.check_format(path, format, FORMATS)
     if not sources.is_npy(path):
         return _text_steps(path, format)
-    if (steps := sources.read_npy(path)).ndim not in (3, 4):
+    if (steps := sources.read_npy(path)).ndim not in (3, 4, 5):
         raise Error(f"{path}: expected steps, rows and columns, not shape {steps.shape}")
     return steps
 

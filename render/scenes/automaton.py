@@ -9,8 +9,8 @@ import numpy as np
 
 from ..base.errors import Error, note, option
 from ..model.colour import Colour, luminance, mix, ramp
-from ..model.grid import Box, Cells, Detail, Facts, Step, View
-from ..model.scene import Pattern, Scene, Swatch
+from ..model.grid import NOWHERE, Box, Cells, Detail, Facts, Step, View
+from ..model.scene import Key, Pattern, Scene, Swatch
 from ..model.schedule import Schedule
 from ..model.themes import Theme
 from ..options.groups import Framing
@@ -86,12 +86,16 @@ class Automaton(Scene):
         stops: Iterable[int] = self.schedule
         if detailed:
             stops = sorted({*stops, *(number - 1 for number in stops if number)})
-        detail = None
+        detail, before = None, NOWHERE
         for number, image in zip(stops, day20.states(self._rule, self._pixels, stops), strict=True):
             if number in self.schedule:
                 facts = {"step": number, "steps": self.schedule.last, "lit": lit(image)}
                 window = partial(self._window, image)
-                yield Step(number, facts, window, self._background(image.background), detail=detail)
+                # Outside these boxes, both images are all background.
+                box = image.extent() or NOWHERE if self._framing.camera == "follow" else image.box
+                background, changed = self._background(image.background), box.union(before)
+                yield Step(number, facts, window, background, changed, detail=detail)
+                before = box
             if detailed and number + 1 in self.schedule:
                 detail = self._detail(image)
 
@@ -127,6 +131,17 @@ class Automaton(Scene):
         shown = self._shown(blocks.shades(lit, side**2, day20.BRIGHTEST), background)
         return Step(step.number, step.facts, lambda *_: shown, self._background(background))
 
+    def key(self) -> Key:
+        if self.view.shrink > 1:
+            top = self._levels - 1
+            name = "not background" if self._inverts else "lit"
+            return Key([(level, f"{level / top:.0%}") for level in range(top + 1)], True, name)
+        return Key(list(enumerate(self._ends)), is_ramp=False)
+
+    @property
+    def _ends(self) -> tuple[str, str]:
+        return ("background", "not background") if self._inverts else ("dark", "lit")
+
     def pattern(self, theme: Theme) -> Pattern:
         return Pattern([shade % self._levels for shade in range(len(self.swatches(theme)[1]))])
 
@@ -134,12 +149,11 @@ class Automaton(Scene):
         if self._framing.viewport:
             around = self.view.box.grown(1, 1)
             return Detail(previous.window(around), around)
-        box = previous.box.union(self.view.box)
+        box = previous.box if previous.box.height else Box(0, 0, 1, 1)
         return Detail(previous.window(box), box, previous.background, is_previous_step=True)
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
-        ends = ("background", "not background") if self._inverts else ("dark", "lit")
-        top = self._levels - 1
+        ends, top = self._ends, self._levels - 1
         between = (f"about {level / top:.0%} {ends[1]}" for level in range(1, top))
         meanings = [ends[0], *between, ends[1]]
         grounds = [theme.page, _tint(theme)] if self._framing.background == "soft" else [theme.page]

@@ -2,7 +2,7 @@
 
 import copy
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Self
 
@@ -10,42 +10,30 @@ import numpy as np
 
 from ..base.errors import Error, option
 from ..model.grid import NOWHERE, Box, Cells, Facts, Step
-from ..model.scene import Key, Scene, Style, Swatch
+from ..model.scene import Key, Scene, Swatch, Wrapper
 from ..model.schedule import Schedule
 from ..model.themes import Theme
 from ..options.groups import Options, Past
 from .tints import NEVER, Tints
 
 
-class History(Scene):
+class History(Wrapper):
     """It watches every step from 0, drawn or not, so that skipping steps changes no colour."""
 
     def __init__(self, scene: Scene, options: Options) -> None:
         _check_it_applies(scene, options)
         self._past = options.past
         self._tints = Tints(scene, options.past, options.look)
-        self.name, self.title, self.chart = scene.name, scene.title, scene.chart
-        self.caveat, self.blinks = scene.caveat, scene.blinks
-        self.shortest_nanoseconds = scene.shortest_nanoseconds
-        self._wrap(scene)
-
-    def _wrap(self, scene: Scene) -> None:
-        self._scene, self.schedule, self.view = scene, scene.schedule, scene.view
+        super().__init__(scene)
+        self.explain = Scene.explain  # Its shades are no longer the simulation's.
 
     def thinned(self, every: int) -> Self:
-        history = copy.copy(self)
-        history._wrap(self._scene.thinned(every))
+        history = super().thinned(every)
+        history.view = history.inner.view
         return history
 
-    def __len__(self) -> int:
-        return len(self._scene)
-
-    @property
-    def style(self) -> Style:
-        return self._scene.style
-
     def steps(self, detailed: bool) -> Iterator[Step]:
-        whole_run, view = copy.copy(self._scene), self.view
+        whole_run, view = copy.copy(self.inner), self.view
         whole_run.schedule = Schedule(0, self.schedule.last)
         grid = _Memory(view.shape, self._tints, self._past)
         margin = _Memory((1, 1), self._tints, self._past)  # It has a past too, if it blinks.
@@ -65,17 +53,14 @@ class History(Scene):
                 )
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
-        theme, own = self._scene.swatches(theme)
+        theme, own = self.inner.swatches(theme)
         return theme, self._tints.swatches(theme, own)
 
     def key(self) -> Key:
         return self._tints.key
 
-    def widest_facts(self) -> Iterable[Facts]:
-        return self._scene.widest_facts()
-
     def describe(self, last: Facts) -> str:
-        sentences = [self._scene.describe(last)]
+        sentences = [self.inner.describe(last)]
         if self._past.color_by:
             sentences.append(f"Colour shows the {self.key().name}.")
         if self._past.trail:

@@ -12,7 +12,7 @@ from ..base.errors import Error, note, option
 from ..base.progress import progress
 from ..model.colour import WHITE, mix, ramp
 from ..model.grid import Box, Cells, Detail, Facts, Step, View
-from ..model.scene import Pattern, Scene, Style, Swatch
+from ..model.scene import Key, Pattern, Scene, Style, Swatch
 from ..model.schedule import Schedule
 from ..model.themes import PLAIN, Theme
 from ..options.groups import Input, Options, Steps
@@ -93,6 +93,11 @@ class Octopuses(Scene):
         if self._all_flash(step.facts):
             shown.fill(FINALE)
         return Step(step.number, step.facts, lambda *_: shown, WATER)
+
+    def key(self) -> Key:
+        entries = [(energy, str(energy)) for energy in range(_FULL + 1)]
+        entries.append((solver.FLASHING, "flash"))
+        return Key(entries, is_ramp=True, name="energy" if self.view.shrink == 1 else "mean energy")
 
     def pattern(self, theme: Theme) -> Pattern:
         kinds = [int(_FULL < shade < WATER) for shade in range(WATER + 1)]

@@ -100,6 +100,15 @@ def read_npy(source: files.PathLike) -> NDArray[Any]:
         raise Error(f"{source}: not a whole .npy array of numbers ({error})") from None
 
 
+def boards_of(source: Any) -> list[arrays.Array]:
+    batch = read_npy(source) if is_npy(source) else source
+    if isinstance(batch, list | tuple):
+        return list(batch)
+    if len(getattr(batch, "shape", ())) != 3:
+        raise Error(f"{option('batch')} needs an array or a .npy of boards, rows and columns")
+    return [batch[board, ...] for board in range(batch.shape[0])]
+
+
 def checked(source: Any, highest: int, name: str) -> arrays.Array:
     """An array, or a .npy file's, as bytes from 0 to `highest` on its own device."""
     array, name = (read_npy(source), f"{source}: {name}") if is_npy(source) else (source, name)

@@ -16,7 +16,7 @@ enum {
     MAX_CODES = 1 << MAX_CODE_BITS,
     /* stb_image goes on counting entries once the dictionary is full, and gives up past this. */
     MAX_COUNTED_CODES = 8192,
-    MAX_BANDS = 4,
+    MAX_BANDS = 8,
     MAX_PIXELS = 1 << 30,
     MAX_WIDTH = 65535,
 };

@@ -79,8 +79,8 @@ class Gif(FileWriter):
 
     def _add(self, parts: Sequence[Part], milliseconds: int) -> None:
         patch = self._patcher.cut(parts, milliseconds)
-        indices, zoom = patch.bands[0]
-        self._frames.add(patch, is_large=indices.size * zoom > _MOST_RUNS_FOR_ONE_THREAD)
+        runs = sum(indices.size * zoom for indices, zoom in patch.bands)
+        self._frames.add(patch, is_large=runs > _MOST_RUNS_FOR_ONE_THREAD)
 
     def _add_all(self, colours: "TrueColours") -> None:
         self.is_exact = colours.is_exact

@@ -31,6 +31,7 @@ class TrueColours:
         self._all: Pixels | None = _NO_COLOURS  # Until they are too many for one palette.
         self._pictures: Spool[tuple[Sequence[Part], int]] = Spool()
         self._patcher, self._sample = Patcher(), _Sample(header.pictures)
+        self._stage = header.stage
         self._inks = opaque(np.array([header.theme.page, header.theme.ink], np.uint8))
 
     def add(self, parts: Sequence[Part], milliseconds: int) -> None:
@@ -42,8 +43,9 @@ class TrueColours:
         if self._all is None and self.is_exact:
             self.is_exact = _own_colours(patch, changes) is not None
         # What stays counts for as long as it is seen, and what moves counts however small it is.
-        self._sample.add(self._patcher.canvas.bands[0].indices.ravel())
-        self._sample.add(changes[0])
+        canvas = self._patcher.canvas
+        self._sample.add(canvas.bands[canvas.band_at(self._stage.top)].indices.ravel())
+        self._sample.add(max(changes, key=len) if self._stage.top else changes[0])
 
     def shared_palette(self) -> Cells | None:
         """None if each picture needs its own."""

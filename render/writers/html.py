@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.drafts import Drafts
+from ..model.canvas import Canvas
 from ..model.colour import is_dark, to_hex
 from ..model.grid import Facts, Step
 from ..model.picture import Header, Picture
@@ -26,15 +27,23 @@ class Player(FileWriter):
 
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)
-        self._page = Page(lambda text: self._write(text.encode()), "player", header.scene.title)
-        self._cells = np.empty(header.area[2:], np.uint32 if header.palette is None else np.uint8)
-        self._depth = _TRUE_COLOUR if header.palette is None else png.bit_depth(header.swatches)
+        self._page = Page(
+            lambda text: self._write(text.encode()), "player", header.title or header.scene.title
+        )
+        scene, self._canvas = header.scene, Canvas()
+        self._cells = np.empty(header.area[2:], np.uint32 if scene.is_true_colour else np.uint8)
+        self._depth = _TRUE_COLOUR if scene.is_true_colour else png.bit_depth(header.swatches)
+        self._pixel_depth = (
+            _TRUE_COLOUR if header.palette is None else png.bit_depth(header.palette)
+        )
+        self._has_cells = scene.explain["kind"] != "none"
         self._last_number: int | None = None
         self._last_facts: Facts = {}
 
     def add(self, picture: Picture) -> None:
         cells, changed, step = picture.grid
-        self._cells[changed.slices] = cells
+        if self._has_cells:
+            self._cells[changed.slices] = cells
         chart = self.header.scene.chart
         self._page.add(
             {
@@ -43,9 +52,10 @@ class Player(FileWriter):
                 "charted": chart and step.facts[chart],
                 "caption": self.header.caption(step.facts),
                 "background": int(step.background),
-                "cells": _packed(self._cells, self._depth),
+                "cells": self._has_cells and _packed(self._cells, self._depth),
                 "detail": self._detail(step),
             }
+            | self._figure(picture)
         )
         self._last_number, self._last_facts = step.number, step.facts
 
@@ -57,6 +67,13 @@ class Player(FileWriter):
             {
                 "view": header.area if is_shrunk else header.area.moved(*corner),
                 "scale": header.tiles.scale,
+                "width": header.size[0],
+                "title": header.title,
+                "composed": header.is_composed,
+                "bands": [
+                    self._canvas.bands[band].indices.shape for band in self._pictured_bands()
+                ],
+                "pixelDepth": self._pixel_depth,
                 "shrink": scene.view.shrink,
                 "anchor": corner if is_shrunk else (0, 0),
                 "depth": self._depth,
@@ -78,6 +95,27 @@ class Player(FileWriter):
             }
         )
         self._file.close()
+
+    def _pictured_bands(self) -> list[int]:
+        """Those that the page cannot draw from cells or write as text."""
+        stage = [self._canvas.band_at(self.header.stage.top)] if self.header.is_composed else []
+        return [*stage, *self.header.pictured_bands]
+
+    def _figure(self, picture: Picture) -> dict[str, Any]:
+        """What a bare grid has no need of."""
+        figure: dict[str, Any] = {}
+        if any(picture.grid.step.shift):
+            figure["shift"] = picture.grid.step.shift
+        if self.header.is_composed:
+            figure["placing"] = picture.placing
+        if self.header.is_composed or self.header.pictured_bands:
+            bands = self._canvas.paint(picture.parts)
+            changed = {self._canvas.band_at(part.top) for part in picture.parts}
+            figure["bands"] = [
+                _packed(bands[band].indices, self._pixel_depth) if band in changed else None
+                for band in self._pictured_bands()
+            ]
+        return figure
 
     def _detail(self, step: Step) -> dict[str, Any] | None:
         detail = step.detail

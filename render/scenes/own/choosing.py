@@ -68,9 +68,8 @@ def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
             " copy a grid that you change in place, or add it to a render.Recorder"
         )
     chooser = Chooser(options, len(steps) if isinstance(steps, Sized) else None)
-    may_end = not isinstance(
-        steps, list | tuple | np.ndarray
-    )  # After it has spoiled its last step.
+    # A generator may end only after it has spoiled its last step.
+    may_end = not isinstance(steps, list | tuple | np.ndarray)
     read, last = chooser.recording.read, options.steps.last
     for number, step in enumerate(steps):
         if number > limits.STEPS:
@@ -98,7 +97,8 @@ def _are_one_grid(steps: Sequence[object]) -> bool:
 def _storage(step: Any) -> object:
     """Where a step that can be changed in place keeps its cells."""
     if isinstance(step, Frame):
-        return (cells := _storage(step.cells)) and (cells, step.origin)
+        cells = None if step.marks else _storage(step.cells)  # Marks may move over a still field.
+        return cells and (cells, step.origin)
     if isinstance(step, np.ndarray):
         return step.ctypes.data, step.shape, step.strides
     if arrays.library(step) == "torch" and not step.is_sparse:

@@ -15,7 +15,8 @@ from ...options import values
 from ...options.groups import Input, Options
 from .blends import MeanInteger, blend_for
 from .copies import Afar, Copy, copy_of
-from .forms import Array, Form, check_size, form_of, place_of
+from .forms import Array, Form, check_size, form_of, on_host, place_of
+from .marks import Marks
 from .numbering import Floats, Levels, Numbering, Symbols, TrueColour
 from .shrinking import corner_of, side_for
 from .survey import Survey
@@ -29,7 +30,8 @@ class _Placing(NamedTuple):
 class Recording:
     def __init__(self, options: Options) -> None:
         self.numbering = _numbering_for(options.input)
-        self.tape = Tape()
+        self.tape, self.marks = Tape(), Marks(options.input.xy)
+        self.boards = 0  # In a batch, which is read as one grid with each board below the last.
         self.last = -1
         self.covered = NOWHERE
         self.fact_is_number: dict[str, bool] = {}
@@ -39,13 +41,14 @@ class Recording:
         self._input, self._framing, self._look = options.input, options.framing, options.look
         self._is_reduced = bool(self._framing.viewport) or (self._framing.shrink or 1) > 1
         self._survey = Survey()
+        self._batch_shape: tuple[int, ...] = ()
         # Of the last step that was read:
         self._copy: Copy | None = None
         self._placing = self._unframed = _Placing((0, 0), self.numbering.nothing)
         self._box = NOWHERE
         self._facts: Facts = {}
         self._nanoseconds: int | None = None
-        self._is_due = self._may_end = False
+        self._is_due = self._may_end = self._has_marks = False
         self._starts_afresh = True  # Whether it is no change to the last step that was kept.
 
     def read(self, number: int, step: object, is_due: bool = True, may_end: bool = False) -> None:
@@ -55,7 +58,7 @@ class Recording:
             if isinstance(step, Frame):
                 self._read_frame(step)
             else:
-                self._facts, self._nanoseconds = {}, None
+                self._facts, self._nanoseconds, self._has_marks = {}, None, False
                 self._read_cells(self._form(step), self._unframed)
         except Error as error:
             self._fail(error)
@@ -76,6 +79,11 @@ class Recording:
     def keep(self) -> None:
         """Puts the step that was read last on the tape."""
         assert self._copy
+        if self._has_marks:
+            try:
+                self.marks.keep(self.last)
+            except Error as error:
+                self._fail(error)
         (top, left), background = self._placing
         box, numbers, places, _, side = self._copy.edit(self._seen(), background)
         if top or left:
@@ -101,12 +109,27 @@ class Recording:
 
     def _form(self, cells: object) -> Form:
         """The first step decides whether the run has colours or values."""
+        if self._input.batch:
+            cells = self._stacked(cells)
         form = form_of(cells, self._input.channels == "first", self._is_reduced)
         if getattr(form, "ndim", 2) == 3:
             return self._colours(form)
         if type(self.numbering) is TrueColour:
             raise Error("it holds values, but the steps before it hold colours")
         return form
+
+    def _stacked(self, batch: Any) -> Array:
+        batch = np.asarray(batch) if isinstance(batch, list | tuple) else batch
+        shape = tuple(getattr(batch, "shape", ()))
+        if len(shape) not in (3, 4) or 0 in shape:
+            raise Error(f"a batch is an array of boards, rows and columns, not of shape {shape}")
+        if self.boards and shape != self._batch_shape:
+            raise Error(f"its shape is {shape}, but the batches before it were {self._batch_shape}")
+        self.boards, self._batch_shape = shape[0], shape
+        batch = batch if hasattr(batch, "swapaxes") else on_host(batch)
+        if len(shape) == 4 and self._input.channels == "first":
+            return batch.swapaxes(0, 1).reshape(shape[1], -1, shape[3])
+        return batch.reshape(-1, *shape[2:])
 
     def _colours(self, channels: Array) -> Form:
         """Packed, unless they are read from afar."""
@@ -132,6 +155,9 @@ class Recording:
     def _read_frame(self, frame: Frame) -> None:
         form, origin = self._form(frame.cells), place_of(frame.origin, self._input.xy)
         self._read_cells(form, _Placing(origin, self.numbering.of_background(frame.background)))
+        if has_marks := bool(frame.marks):
+            self.marks.read(frame.marks, origin, must_copy=self._may_end and not self._is_due)
+        self._has_marks = has_marks
         self._facts = {name: self._fact(name, fact) for name, fact in frame.facts.items()}
         self._nanoseconds = None if frame.duration is None else values.duration(frame.duration)
         if own := self._nanoseconds:

@@ -8,13 +8,14 @@ import numpy as np
 from ...base import limits
 from ...base.errors import Error, option
 from ...model.grid import Box, Facts, Shades, Step, View
-from ...model.scene import Scene, Style, Swatch
+from ...model.scene import Key, Mark, Scene, Style, Swatch
 from ...model.schedule import Schedule
 from ...model.themes import Theme
 from ...options.groups import Options
 from ..framing import cropped, note_shrink, step_caption
 from . import shading
 from .blends import MeanInteger, blend_for
+from .marks import styled
 from .numbering import Floats, Levels, Numbers, Symbols, TrueColour
 from .recording import Recording
 from .shrinking import Shrunk
@@ -35,10 +36,17 @@ class OwnSteps(Scene):
                 f" give {option('every')} or {option('length')}"
             )
         self._tape, self.schedule = recording.tape, schedule
+        self.boards = recording.boards
         self._has_facts = bool(recording.fact_is_number)
         names = [name for name in recording.fact_is_number if name not in ("step", "steps")]
         self._blank_facts = dict.fromkeys(names, "")
         covered = recording.covered if recording.covered.height else Box(0, 0, 1, 1)
+        self._marks = recording.marks if recording.marks.names else None
+        self._styled, look = styled(list(recording.marks.names), options.look)
+        options = options._replace(look=look)
+        marked = covered.union(recording.marks.covered)
+        if recording.side == 1 and limits.fits(marked.width, marked.height):
+            covered = marked
         canvas = cropped(options.framing.bounds or covered, options.framing)
         self._shrunk = _shrunk(recording, canvas, options) if recording.side > 1 else None
         self.view = self._shrunk.view if self._shrunk else View(canvas)
@@ -55,11 +63,18 @@ class OwnSteps(Scene):
         return Style(width=480, delay=DELAY, caption=caption, captioned=self._has_facts)
 
     def steps(self, detailed: bool) -> Iterator[Step]:
-        for step in self._play(self._shading.shades):
+        steps = self._play(self._shading.shades)
+        for step in self._marks.added_to(steps) if self._marks else steps:
             yield Step(step.number, self._facts(step.number, step.facts), *step[2:])
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         return self._shading.swatches(theme)
+
+    def key(self) -> Key:
+        return self._shading.key()
+
+    def marks(self, theme: Theme) -> Sequence[Mark]:
+        return self._styled(theme)
 
     def widest_facts(self) -> Iterable[Facts]:
         return (self._facts(*step) for step in self._tape.facts() if step[0] in self.schedule)

@@ -11,14 +11,15 @@ from ...base.errors import Error, note, option
 from ...model.colour import BLACK, WHITE, Colour, ramp, to_hex
 from ...model.grid import Cells
 from ...model.pixels import channels_of, on_page
-from ...model.scene import Swatch
-from ...model.themes import Theme, ink_for
+from ...model.scene import Key, Swatch
+from ...model.themes import PLAIN, Theme, ink_for
 from ...options.groups import Look
 from ...options.values import Colours
 from .blends import MeanInteger
 from .colouring import colours_of, stops_of
 from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols
 
+_MOST_NUMBERED_CHIPS = 8
 _GREYS = Colours((BLACK, WHITE), is_map=True)
 
 
@@ -30,6 +31,11 @@ class Shading(ABC):
 
     @abstractmethod
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]: ...
+
+    def key(self) -> Key:
+        """Unless it knows better, all its swatches but the last are a ramp."""
+        _, (*swatches, _) = self.swatches(PLAIN)
+        return Key([(shade, swatch.label) for shade, swatch in enumerate(swatches)], is_ramp=True)
 
 
 class BySymbol(Shading):
@@ -54,6 +60,15 @@ class BySymbol(Shading):
         if self._is_text:
             swatches = self._as_text(swatches, theme)
         return _on(page, theme), swatches
+
+    def key(self) -> Key:
+        values: list[Any] = list(self._first_steps)
+        are_numbers = all(isinstance(value, int) for value in values)
+        order = sorted(
+            range(len(values)), key=lambda at: values[at] if are_numbers else str(values[at])
+        )
+        entries = [(at, str(getattr(values[at], "name", values[at]))) for at in order]
+        return Key(entries, is_ramp=are_numbers and len(entries) > _MOST_NUMBERED_CHIPS)
 
     def _as_text(self, swatches: list[Swatch], theme: Theme) -> list[Swatch]:
         if all(isinstance(value, bool) for value in self._first_steps):  # As a set's cells are.
@@ -168,6 +183,9 @@ class ByColour(Shading):
         return (
             numbers if self.is_true_colour else self._colours.searchsorted(numbers).astype(np.uint8)
         )
+
+    def key(self) -> Key:
+        return Key([], is_ramp=False)
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         seen = channels_of(on_page(self._colours, theme.page)).tolist()

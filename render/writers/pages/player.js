@@ -4,7 +4,9 @@
 const root = document.querySelector("main");
 const [canvas, marker, facts, explanation] = ["canvas", ".marker", ".facts", ".explanation"]
   .map((selector) => root.querySelector(selector));
-const [viewTop, viewLeft, rows, columns] = settings.view;
+const [, , rows, columns] = settings.view;
+// The cell at the top left of an item's grid, which a camera may have moved.
+const cornerOf = (item) => [0, 1].map((axis) => settings.view[axis] + (item.shift?.[axis] ?? 0));
 const { side, explain } = settings;
 
 // Resolves to a function from a row and column of the plane to the value there.
@@ -23,31 +25,60 @@ async function unpack({ data, depth, box: [top, left, height, width] }, outside)
   };
 }
 
-const shadesOf = (item) => unpack({ data: item.cells, depth: settings.depth, box: settings.view }, item.background);
+const shadesOf = (item) => unpack({ data: item.cells, depth: settings.depth, box: [...cornerOf(item), rows, columns] }, item.background);
 
 const palette = new Uint32Array(Uint8Array.from(settings.palette.flatMap((rgb) => [...rgb, 255])).buffer);
 const tiles = Uint32Array.from(await inflate(settings.tiles), (index) => palette[index]);
 
 const isTrueColour = settings.depth === 24;
 
-function draw(shadeAt) {
+function drawTiles(item, shadeAt) {
+  const [top, left] = cornerOf(item);
+  if (isTrueColour) return drawPixels(canvas, 24, (y, x) => shadeAt(top + y, left + x));
   const image = new ImageData(canvas.width, canvas.height);
   const pixels = new Uint32Array(image.data.buffer);
-  const rgba = new DataView(image.data.buffer);
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
-      const shade = shadeAt(viewTop + row, viewLeft + column);
-      if (isTrueColour) {
-        rgba.setUint32(4 * (row * columns + column), shade << 8 | 255);
-        continue;
-      }
-      let from = shade * side * side;
+      let from = shadeAt(top + row, left + column) * side * side;
       for (let y = row * side; y < (row + 1) * side; y++) {
         for (let x = column * side; x < (column + 1) * side; x++) pixels[y * canvas.width + x] = tiles[from++];
       }
     }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);
+}
+
+function drawPixels(target, depth, valueAt) {
+  const image = new ImageData(target.width, target.height);
+  const [pixels, rgba] = [new Uint32Array(image.data.buffer), new DataView(image.data.buffer)];
+  for (let y = 0, at = 0; y < target.height; y++) {
+    for (let x = 0; x < target.width; x++, at++) {
+      if (depth === 24) rgba.setUint32(4 * at, valueAt(y, x) << 8 | 255);
+      else pixels[at] = palette[valueAt(y, x)];
+    }
+  }
+  target.getContext("2d").putImageData(image, 0, 0);
+}
+
+// What cannot be drawn from cells comes as pixels: a legend, a chart, or the grid under marks.
+Object.assign(canvas, { width: columns * side, height: rows * side });
+const bands = settings.bands.map(([height, width], place) => {
+  if (settings.composed && !place) return Object.assign(canvas, { width, height });
+  const band = Object.assign(document.createElement("canvas"), { width, height, className: "band", ariaHidden: true });
+  return canvas.parentNode.appendChild(band);
+});
+// A band that did not change is stored once.
+items.forEach((item, index) => item.bands &&= item.bands.map((data, place) => data ?? items[index - 1].bands[place]));
+
+async function prepareDrawing(item) {
+  const depth = settings.pixelDepth;
+  const shadeAt = !settings.composed && await shadesOf(item);
+  const unpacked = await Promise.all(bands.map(({ width, height }, place) =>
+    unpack({ data: item.bands[place], depth, box: [0, 0, height, width] })));
+  return () => {
+    if (shadeAt) drawTiles(item, shadeAt);
+    bands.forEach((band, place) => drawPixels(band, depth, unpacked[place]));
+  };
 }
 
 const explainers = {
@@ -90,19 +121,21 @@ const explainers = {
 let pointer = null;
 
 async function explainPointedCell() {
-  const asked = pointer;
+  const asked = explain.kind !== "none" && pointer;
   if (asked) {
     const box = canvas.getBoundingClientRect();
-    const size = box.width / columns;
-    const y = Math.min(rows - 1, Math.max(0, Math.floor((asked.clientY - box.top) / size)));
-    const x = Math.min(columns - 1, Math.max(0, Math.floor((asked.clientX - box.left) / size)));
-    const [row, column] = [viewTop + y, viewLeft + x];
+    const item = items[transport.index];
+    const shown = box.width / settings.width;
+    const [above, beside, size] = (item.placing ?? [0, 0, settings.scale]).map((length) => length * shown);
+    const y = Math.min(rows - 1, Math.max(0, Math.floor((asked.clientY - box.top - above) / size)));
+    const x = Math.min(columns - 1, Math.max(0, Math.floor((asked.clientX - box.left - beside) / size)));
+    const [row, column] = [cornerOf(item)[0] + y, cornerOf(item)[1] + x];
     const text = await explainers[explain.kind](transport.index, row, column);
     if (asked !== pointer) return;
     const [top, left] = [row, column].map((at, axis) => settings.anchor[axis] + at * settings.shrink);
     const block = settings.shrink > 1 ? ` (a block of ${settings.shrink}×${settings.shrink})` : "";
     explanation.textContent = `row ${top}, column ${left}${block}\n${text}`;
-    marker.style.cssText = `left:${x * size}px;top:${y * size}px;width:${size}px;height:${size}px`;
+    marker.style.cssText = `left:${beside + x * size}px;top:${above + y * size}px;width:${size}px;height:${size}px`;
   }
   marker.hidden = explanation.hidden = !asked;
   if (!asked) return;
@@ -118,7 +151,8 @@ canvas.onpointerdown = canvas.onpointermove = (event) => explainPointedCell((poi
 canvas.onpointerleave = (event) => event.pointerType === "touch" || explainPointedCell((pointer = null));
 addEventListener("pointerdown", (event) => event.target === canvas || explainPointedCell((pointer = null)));
 
-Object.assign(canvas, { width: columns * side, height: rows * side });
+Object.assign(root.querySelector("h1"), { textContent: settings.title, hidden: !settings.title });
+root.querySelector(".pointing").hidden = explain.kind === "none";
 canvas.setAttribute("aria-label", settings.alt);
 for (const [name, value] of Object.entries(settings.style)) document.documentElement.style.setProperty(name, value);
 if (settings.chart) root.querySelector(".charted").textContent = `Charted: “${settings.chart}”.`;
@@ -127,13 +161,13 @@ const transport = new Transport(root, {
   durations: items.map((item) => item.milliseconds),
   plays: settings.plays,
   chart: settings.chart && items.map((item) => item.charted),
-  naturalWidth: columns * settings.scale,
+  naturalWidth: settings.width,
   keys: document,
   flashes: settings.flashes,
   async prepare(index) {
-    const shadeAt = await shadesOf(items[index]);
+    const draw = await prepareDrawing(items[index]);
     return () => {
-      draw(shadeAt);
+      draw();
       facts.textContent = items[index].caption;
       explainPointedCell();
     };

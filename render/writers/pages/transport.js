@@ -96,7 +96,9 @@ class Transport {
 
   resize() {
     const canvases = this.root.querySelectorAll("canvas");
-    const { width, height } = canvases[0];
+    const { width } = canvases[0];
+    const stacked = [canvases[0], ...this.root.querySelectorAll(".band")];
+    const height = stacked.reduce((sum, part) => sum + part.height * width / part.width, 0);
     let shown = this.naturalWidth * this.zoomControl.value;
     if (this.zoomControl.value === "fit") {
       const room = Math.min(this.root.clientWidth, Math.max(200, innerHeight - 220) * width / height);
