@@ -92,6 +92,12 @@ def test_colours_show_their_mean(seed, side):
     assert_same(render.animate([cells], shrink=side, scale=1), [expected.astype(np.uint8)])
 
 
+def test_few_mean_colours_are_a_palette():
+    cells, options = np.uint8([[[200, 0, 0], [0, 0, 100]]]), {"cells": "dot", "margin": 1}
+    big, small = (render.Frame(c, background="tan") for c in (cells, np.uint8([[[100, 0, 50]]])))
+    assert_same(render.animate([big], shrink=2, **options), render.animate([small], **options))
+
+
 def test_a_transparent_cell_lends_no_colour():
     cells = np.array([[[200, 0, 0, 255], [0, 255, 0, 0]]], np.uint8)
     expected = render.animate([np.array([[[200, 0, 0, 128]]], np.uint8)], scale=1)

@@ -75,10 +75,20 @@ class OwnSteps(Scene):
     def _facts(self, number: int, given: Facts) -> Facts:
         return {"step": number, "steps": self.schedule.last, **self._blank_facts, **given}
 
+    def _blended_colours(self) -> TrueColour:
+        """Means are new colours, which may be few enough for a palette too."""
+        found = TrueColour(None)
+        for step in self._play(np.asarray):
+            found.of_array(step.window(*self.view))
+            found.of_array(np.full((1, 1), step.background))
+            if found.colours is None:
+                break
+        return found
+
     def _shading_of(self, recording: Recording, options: Options) -> shading.Shading:
         numbering, look, framing = recording.numbering, options.look, options.framing
         if isinstance(numbering, TrueColour):
-            return shading.ByColour(None if self._shrunk else numbering.colours, look)
+            return shading.ByColour(self._blended_colours() if self._shrunk else numbering, look)
         if isinstance(numbering, Levels):
             return shading.ByLevel(numbering, look)
         if isinstance(numbering, Floats):

@@ -17,7 +17,7 @@ from ...options.groups import Look
 from ...options.values import Colours
 from .blends import MeanInteger
 from .colouring import colours_of, stops_of
-from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols
+from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols, TrueColour
 
 _GREYS = Colours((BLACK, WHITE), is_map=True)
 
@@ -135,9 +135,9 @@ class BySpan(ByLevel):
 class ByColour(Shading):
     """Few colours are shades like any others. Many stay pixels."""
 
-    def __init__(self, colours: Numbers | None, look: Look) -> None:
-        self.is_true_colour = colours is None
-        self._colours = np.empty(0, np.uint32) if colours is None else colours
+    def __init__(self, pixels: TrueColour, look: Look) -> None:
+        self.is_true_colour = pixels.colours is None
+        self._colours = np.empty(0, np.uint32) if pixels.colours is None else pixels.colours
         if look.colors and (look.colors.keyed or look.colors.is_map):
             raise Error(
                 f"these steps have their own colours, so {option('colors')}"
