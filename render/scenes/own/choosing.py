@@ -65,9 +65,8 @@ def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
             " copy a grid that you change in place, or add it to a render.Recorder"
         )
     chooser = Chooser(options, len(steps) if isinstance(steps, Sized) else None)
-    may_end = not isinstance(
-        steps, list | tuple | np.ndarray
-    )  # After it has spoiled its last step.
+    # A generator may spoil a step, and only then show that it was the last.
+    may_spoil = not isinstance(steps, list | tuple | np.ndarray)
     read, last = chooser.recording.read, options.steps.last
     for number, step in enumerate(steps):
         if number > limits.STEPS:
@@ -75,7 +74,7 @@ def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
                 f"past the limit of {limits.STEPS:,} steps; end an endless run with"
                 f" {option('frames', 1000)}"
             )
-        read(number, step, is_due := number == chooser.due, may_end)
+        read(number, step, is_due := number == chooser.due, may_spoil)
         if is_due:
             chooser.keep()
         if number == last:

@@ -45,12 +45,12 @@ class Recording:
         self._box = NOWHERE
         self._facts: Facts = {}
         self._nanoseconds: int | None = None
-        self._is_due = self._may_end = False
+        self._is_due = self._may_spoil = False
         self._starts_afresh = True  # Whether it is no change to the last step that was kept.
 
-    def read(self, number: int, step: object, is_due: bool = True, may_end: bool = False) -> None:
-        """If it is due, it is kept at once. If the run may end with it, it may be kept later."""
-        self.numbering.step, self._is_due, self._may_end = number, is_due, may_end
+    def read(self, number: int, step: object, is_due: bool = True, may_spoil: bool = False) -> None:
+        """If it is due, it is kept at once. If not, it may have to outlast the user's array."""
+        self.numbering.step, self._is_due, self._may_spoil = number, is_due, may_spoil
         try:
             if isinstance(step, Frame):
                 self._read_frame(step)
@@ -154,7 +154,7 @@ class Recording:
             self._cover(Box(0, 0, *shape))
         if is_afar:
             self._survey.add(form, self.numbering, can_wait=not self._is_due)
-            return Afar(form, self._seen(), self._may_end and not self._is_due, self._fetched)
+            return Afar(form, self._seen(), self._may_spoil and not self._is_due, self._fetched)
         self._survey.settle(self.numbering)
         return copy_of(form, self.numbering, self._input.xy)
 
