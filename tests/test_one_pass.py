@@ -34,6 +34,8 @@ def starts(monkeypatch):
         ("day11 --frames 30 --scale 14 --loop 3", 1),
         ("day20 --frames 21 --every 3 --fps 20 --scale 6", 1),
         ("life --frames 40 --scale 6", 2),
+        ("day11 --random 4x4 --seed 1 --scale 12 --chart flashes", 2),
+        ("life --frames 40 --scale 6 --camera follow --chart lit --trail 3", 2),
     ],
 )
 def test_how_often_it_runs(cli, starts, command, runs, outputs):

@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ..solvers import box
@@ -20,13 +19,18 @@ def catch_up(kept: NDArray[Any], new: NDArray[Any]) -> box.Box:
     """Makes `kept` equal to `new`, and gives the box that differed. Neither may hold objects."""
     if BUILT and (found := _changes.catch_up(kept, new)):
         return box.Box(*found)
-    differs = kept != new
-    (rows,) = differs.any(axis=1).nonzero()
+    changed = box_of(kept != new)
+    kept[changed.slices] = new[changed.slices]
+    return changed
+
+
+def box_of(mask: NDArray[Any]) -> box.Box:
+    """The smallest around all that is not zero."""
+    rows = np.flatnonzero(mask.any(axis=1))
     if not len(rows):
         return box.NOWHERE
-    (columns,) = differs[rows[0] : rows[-1] + 1].any(axis=0).nonzero()
+    columns = np.flatnonzero(mask[rows[0] : rows[-1] + 1].any(axis=0))
     top, bottom, left, right = map(int, (rows[0], rows[-1] + 1, columns[0], columns[-1] + 1))
-    np.copyto(kept[top:bottom, left:right], new[top:bottom, left:right])
     return box.Box(top, left, bottom - top, right - left)
 
 

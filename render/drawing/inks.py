@@ -13,7 +13,7 @@ from .tiles import Palette
 
 Ink: TypeAlias = NDArray[Any]  # Palette indices, or pixels.
 
-_TINT = 45  # Percent.
+_TINT = 35  # Percent.
 
 
 class Inks(Protocol):

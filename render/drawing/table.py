@@ -23,6 +23,7 @@ from .strips import Caption, Strip, Title, brushes
 from .tiles import Palette
 
 _GAP = 16
+_SMALL_LETTERS_BELOW = 320  # Pixels across, in which a caption has them, but a label should not.
 
 
 class Table:
@@ -42,7 +43,9 @@ class Table:
         lines = None
         if any(labels):
             across = max(across, _even(min(caption.narrowest_width(labels, font), 2 * across)))
-            lines = caption.Lines(labels, across, font)
+            lines = caption.Lines(
+                labels, across, font, larger_by=int(across < _SMALL_LETTERS_BELOW)
+            )
         label_height, rows = lines.height if lines else 0, math.ceil(len(panels) / columns)
         width = columns * (across + _GAP) - _GAP
         self.above: list[Strip] = [Title(own.title, width, font)] if own.title else []

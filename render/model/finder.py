@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .grid import NOWHERE, Box, Shades
+from ..base.changes import box_of
+from .grid import Box, Shades
 from .scene import Scene
 from .themes import DEFAULT_THEME, THEMES
 
@@ -17,10 +18,5 @@ class Finder:
 
     def box_in(self, cells: Shades, background: int) -> Box:
         if self._kinds is None:
-            seen = cells != background
-        else:
-            seen = (self._kinds != self._kinds[background]).take(cells)
-        rows, columns = (np.flatnonzero(seen.any(axis=axis)).tolist() for axis in (1, 0))
-        if not rows:
-            return NOWHERE
-        return Box(rows[0], columns[0], rows[-1] - rows[0] + 1, columns[-1] - columns[0] + 1)
+            return box_of(cells != background)
+        return box_of((self._kinds != self._kinds[background]).take(cells))

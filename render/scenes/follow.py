@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Self
 
+import numpy as np
+
+from ..base.changes import box_of
 from ..model.finder import Finder
 from ..model.grid import EVERYWHERE, NOWHERE, Box, Step, View
 from ..model.scene import Pattern, Scene, Style, Wrapper
@@ -38,9 +41,17 @@ class Followed(Wrapper):
     def steps(self, detailed: bool) -> Iterator[Step]:
         canvas, finder, window = self.inner.view.box, Finder(self.inner), NOWHERE
         rows, columns = self.view.box[2:]
-        middle = NOWHERE
+        middle, marked = NOWHERE, np.zeros((1, 1), np.uint8)
         for step in self.inner.steps(detailed):
-            if centre := _centre(step, canvas, finder):
+            wanderer = _changed(step, canvas, finder)
+            if step.marks:  # A mark that moves says best where the action is.
+                earlier, marked = marked, step.marks(canvas, 1)
+                arrived = box_of(marked & ~earlier).moved(*canvas[:2])
+                wanderer = arrived if arrived.height else wanderer
+            if wanderer.height:
+                centre = Box(
+                    wanderer.top + wanderer.height // 2, wanderer.left + wanderer.width // 2, 1, 1
+                )
                 if middle is NOWHERE:
                     middle = centre.grown(rows // 6, columns // 6)
                 middle = middle.holding(centre)
@@ -59,13 +70,12 @@ class Followed(Wrapper):
             )
 
 
-def _centre(step: Step, canvas: Box, finder: Finder) -> Box | None:
-    """Of what can be seen where the step changed something."""
+def _changed(step: Step, canvas: Box, finder: Finder) -> Box:
+    """What can be seen where the step changed something."""
     if not (changed := step.changed.overlap(canvas)).height:
-        return None
+        return NOWHERE
     seen = finder.box_in(step.window(changed, 1), step.background).moved(*changed[:2])
-    top, left, height, width = seen if seen.height else changed
-    return Box(top + height // 2, left + width // 2, 1, 1)
+    return seen if seen.height else changed
 
 
 def _shifted(

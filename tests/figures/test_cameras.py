@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import render
+from viewing import assert_same, pictures
+
+GLIDER = "bo$2bo$3o!"
+BW = {"colors": "black,white", "no_caption": True, "cells": "square"}
+
+
+def tight(lit):
+    rows, columns = np.nonzero(lit)
+    return lit[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+
+
+@given(st.lists(st.tuples(st.integers(-30, 30), st.integers(-30, 30)), min_size=1, max_size=6))
+def test_fit_shows_all_of_the_pattern_in_whole_cells_and_only_draws_back(points):
+    steps = [set(points[: count + 1]) for count in range(len(points))]
+    scales, fitted = [], render.animate(steps, camera="fit", scale=2, **BW)
+    assert fitted.size == render.animate(steps, scale=2, **BW).size
+    for picture, cells in zip(fitted, render.animate(steps, scale=1, **BW), strict=True):
+        seen, true = tight(picture[..., 0] > 0), tight(cells[..., 0] > 0)
+        scales.append(scale := len(seen) // len(true))
+        assert np.array_equal(seen, true.repeat(scale, 0).repeat(scale, 1))
+    assert scales == sorted(scales, reverse=True)
+    assert scales[-1] == 2
+
+
+def test_fit_starts_close_and_ends_as_the_plain_picture():
+    first, *_, last = render.day20(camera="fit", **BW)
+    assert len(tight(first[..., 0] > 0)) > 0.7 * len(first)
+    assert_same([last], render.day20(start=50, **BW))
+
+
+def test_follow_keeps_a_glider_and_never_goes_back():
+    animation = render.life(GLIDER, frames=400, camera="follow", window="12x15", scale=1, **BW)
+    assert animation.size == (15, 12)
+    corners = []
+    for picture, state in zip(animation, render.states("life", GLIDER, frames=400), strict=True):
+        lit = picture[..., 0] > 0
+        assert np.array_equal(tight(lit), state.cells)
+        corners.append(state.origin - np.argwhere(lit).min(axis=0))
+    assert set(np.diff(corners, axis=0).flat) == {0, 1}
+
+
+def test_a_wobble_does_not_move_the_camera():
+    steps = [{(20 + step % 2, 20 - step % 3)} for step in range(12)]
+    options = {"camera": "follow", "window": (15, 15), "bounds": (0, 0, 99, 99), "scale": 1}
+    for picture, (place,) in zip(render.animate(steps, **options, **BW), steps, strict=True):
+        assert (place - np.argwhere(picture[..., 0])[0]).tolist() == [13, 13]
+
+
+def test_follow_prefers_a_mark_that_moves():
+    field = np.zeros((60, 60), int)
+    steps = [render.Frame(field, marks={"at": (at, 59 - at)}) for at in range(60)]
+    options = {"camera": "follow", "window": (9, 9), "marks": {"at": "red"}, "scale": 1}
+    for picture in render.animate(steps, **options):
+        assert (picture == (255, 0, 0)).all(axis=2).sum() == 1
+
+
+@pytest.mark.parametrize("camera", ["fit", "follow"])
+def test_stored_cells_keep_the_camera(tmp_path, camera):
+    animation = render.life(GLIDER, frames=200, every=9, camera=camera, outline=(20, 20, 9, 9))
+    assert_same(pictures(animation.save(tmp_path / "a.gif", max_size="9MB").path), animation)
