@@ -1,4 +1,4 @@
-"""Users' own steps, the flash check and many outputs at once, with the targets for each."""
+"""Users' own steps, the flash check, many outputs at once and figures, with the targets for each."""
 
 import argparse
 import operator
@@ -89,12 +89,21 @@ def outputs(folder, arguments):
     report("all / one GIF", took["GIF, player, embed and a limit"] / took["one GIF"], 2.5, 1.3)
 
 
-JOBS = {job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs)}
+def figure(folder, arguments):
+    for day, fact in [("day11", "flashes"), ("day20", "lit")]:
+        bare = [RENDER, day, getattr(arguments, day), "-o", folder / "a.gif"]
+        full = [*bare, "--title", "A figure", "--legend", "--chart", fact]
+        took = compare({day: bare, f"{day} as a figure": full}, arguments.runs)
+        report("with title, legend and chart / bare", took[f"{day} as a figure"] / took[day], 1.5)
+
+
+JOBS = {job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs, figure)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=", ".join(JOBS))
-    parser.add_argument("--day11", type=Path, default=SAMPLES / "day11.txt", metavar="INPUT")
+    for day in ("day11", "day20"):
+        parser.add_argument(f"--{day}", type=Path, default=SAMPLES / f"{day}.txt", metavar="INPUT")
     parser.add_argument("--runs", type=int, default=5)
     given = parser.parse_args()
     for name in given.jobs or JOBS:

@@ -1,4 +1,4 @@
-"""Rewrites what the manual derives from the code: its tables, the gallery and the showcase."""
+"""Rewrites what the manual derives from the code: its tables, the pictures and the showcase."""
 
 import contextlib
 import math
@@ -59,7 +59,7 @@ if __name__ == "__main__":
         path.write_text(with_tables(path.read_text("utf-8")), "utf-8")
     with contextlib.chdir(DOCS / "gallery"):
         gallery = Path("../gallery.md").read_text("utf-8")
-        for words in commands(gallery):
+        for words in commands(gallery + Path("../tutorial.md").read_text("utf-8")):
             main(words)
         for script in scripts(gallery):
             exec(script, {})

@@ -29,9 +29,10 @@ def test_commands_run(cli, page):
     for words in REFRESH["commands"](TEXTS[page]):
         status, _, err = cli("", *words)
         assert (status, "warning" in err) == (0, False), (words, err)
-    for shown in ROOT.glob("docs/gallery/*") if page == "gallery" else []:
-        if shown.name not in "".join(REFRESH["scripts"](TEXTS[page])):
-            assert cli("diff", shown, shown.name).out == "the same\n"
+    scripts = "".join(REFRESH["scripts"](TEXTS[page]))
+    for name in re.findall(r"\(gallery/(.*?)\)", TEXTS[page]):
+        if name not in scripts:
+            assert cli("diff", ROOT / "docs/gallery" / name, name).out == "the same\n"
 
 
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```python" in text])
@@ -51,11 +52,13 @@ def test_python_runs(pytester, page):
 
 
 @pytest.mark.parametrize(
-    "name", ["animate", "day11", "day20", "life", "solve", "states", "Recorder"]
+    "name", ["animate", "day11", "day20", "life", "panels", "solve", "states", "Recorder"]
 )
 def test_docstring_examples(name):
     function = getattr(render, name)
-    (example,) = doctest.DocTestFinder(recurse=False).find(function, globs={name: function})
+    (example,) = doctest.DocTestFinder(recurse=False).find(
+        function, globs={n: getattr(render, n) for n in render.__all__}
+    )
     failed, attempted = doctest.DocTestRunner().run(example)
     assert (failed, attempted) == (0, len(example.examples))
 
