@@ -1,4 +1,4 @@
-"""Users' own steps, the flash check, many outputs at once and figures, with the targets for each."""
+"""Users' own steps, the flash check, many outputs and figures, with the targets for each."""
 
 import argparse
 import operator

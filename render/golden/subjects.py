@@ -20,11 +20,13 @@ from ..model.pixels import Pixels, opaque
 from ..pipeline import Pipeline
 from ..readers import Clip, Still
 from ..readers.clip import pixels_of
+from ..recorder import Recorder
 from ..solvers import arrays
 from .store import read_stored
 
 
 def as_clip(subject: object) -> Clip:
+    subject = subject.animation() if isinstance(subject, Recorder) else subject
     if isinstance(subject, Animation):
         return _from_pipeline(subject._pipeline)
     if isinstance(subject, str | os.PathLike):

@@ -9,7 +9,7 @@ from ..base.errors import Error, option
 from ..model.colour import Colour
 from ..model.grid import Box
 from ..model.schedule import Schedule
-from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
+from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, ink_for, own_theme
 from . import values
 from .keywords import declared
 
@@ -237,5 +237,6 @@ def _theme(given: Mapping[str, Any]) -> Theme:
     if given.get("plain"):
         return PLAIN
     if "colors" in given and given["colors"].listed:
-        return own_theme(given["colors"].listed)
+        theme, page = own_theme(given["colors"].listed), given["colors"].page
+        return theme._replace(page=page, ink=ink_for(page)) if page else theme
     return THEMES[given.get("theme", DEFAULT_THEME)]

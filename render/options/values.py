@@ -27,6 +27,7 @@ TOO_FAST = (
     "the fastest is 20ms a picture (50 fps), or 60 fps for MP4: GIF counts in units of 10ms,"
     " and browsers slow a delay of 10ms or less down to 100ms"
 )
+_MOST_CATEGORIES = 20
 _NUMBER = r"(\d{1,15}(?:\.\d*)?|\.\d+)"
 
 
@@ -189,6 +190,13 @@ class Colours(NamedTuple):
     listed: tuple[Colour, ...] = ()
     keyed: Mapping[Any, Colour] = {}
     is_map: bool = False
+    page: Colour | None = None  # A colour map's own, for a cell with no value.
+    few: tuple[Colour, ...] = ()  # The colours of a map that has only a few.
+
+    @property
+    def categories(self) -> tuple[Colour, ...]:
+        """Those that small integers index."""
+        return self.few if self.is_map else self.listed
 
 
 def colours(value: Any) -> Colours:
@@ -210,7 +218,12 @@ def colours(value: Any) -> Colours:
 
 def _mapped(colour_map: Any) -> Colours:
     try:
-        return _from_table(colour_map(np.linspace(0, 1, 256)))
+        *table, missing = colour_map(np.append(np.linspace(0, 1, 256), np.nan))
+        found = _from_table(table)
+        if len(missing) == 4 and missing[3] == 1:
+            found = found._replace(page=_from_table([missing]).listed[0])
+        few = tuple(dict.fromkeys(found.listed))
+        return found._replace(few=few) if len(few) <= _MOST_CATEGORIES else found
     except (TypeError, ValueError, IndexError):
         raise Error(f"{colour_map!r} does not map an array of 0 to 1 to colours") from None
 

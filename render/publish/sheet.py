@@ -36,9 +36,9 @@ class Sheet(Output):
     def open(self, pipeline: Pipeline, job: Job) -> None:
         self._chosen = self._asked or _spaced(pipeline.scene)
         if absent := [step for step in self._chosen if step not in pipeline.scene.schedule]:
+            nearest = min(pipeline.scene.schedule, key=lambda step: abs(step - absent[0]))
             raise Error(
-                f"{option(self._name)}: step {absent[0]} is not drawn;"
-                f" see {option('frames')}, {option('start')} and {option('every')}"
+                f"{option(self._name)}: step {absent[0]} is not drawn; the nearest is {nearest}"
             )
         layout, look = pipeline.layout, pipeline.look
         self._template = layout.template

@@ -65,3 +65,23 @@ def test_only_video_takes_60_a_second(cli, tmp_path):
     assert (saved.seconds, len(ffmpeg_pictures(saved.path, animation.size))) == (2, 120)
     assert "60 fps for MP4" in cli("day11 --fps 60 -o b.mp4 -o a.webp").refusal
     assert "60 fps for MP4" in cli("day11 --fps 61 -o b.mp4").refusal
+
+
+@pytest.mark.parametrize("form", [np.asarray, lambda step: library("torch").tensor(step)])
+def test_the_ends_of_a_range_as_the_array_rounds_them(form):
+    step = form(np.array([[-9, 9]], np.float32).clip(-0.3, 0.3))
+    look = {"viewport": (0, 0, 1, 2), "plain": True, "scale": 1}
+    assert_same(render.animate([step], range=(-0.3, 0.3), **look), [grey([[0, 255]])])
+
+
+def test_a_colour_maps_bad_colour_is_the_background():
+    colours = library("cmap").Colormap(["black", "white"], bad="red")
+    step = np.ma.masked_invalid([[0, np.nan, 1]])
+    (picture,) = render.animate([step], range="auto", colors=colours, scale=1)
+    assert picture.tolist() == [[[0, 0, 0], [255, 0, 0], [255, 255, 255]]]
+
+
+def test_integers_index_a_map_of_a_few_colours():
+    names = ["black", "red", "blue", "white", "lime"]
+    listed = library("matplotlib.colors").ListedColormap(names)
+    assert_same(*(render.animate([[[0, 1, 2, 3]]], colors=given) for given in (listed, names)))

@@ -13,7 +13,7 @@ from outside import library
 from render.base import limits
 from render.base.errors import Note
 from render.scenes.own import shrinking
-from viewing import assert_same, grey
+from viewing import assert_same, grey, pictures
 
 GREYS = {"plain": True, "scale": 1}
 seeds, sides = st.integers(0, 99), st.integers(2, 5)
@@ -164,3 +164,36 @@ def test_refusals(steps, options, cause):
 def test_a_sparse_array_is_judged_by_its_shape():
     with pytest.raises(render.Error, match="step 0: its shape is 99,999x99,999"):
         render.animate([library("scipy.sparse").coo_array((99_999, 99_999))])
+
+
+@pytest.mark.parametrize("share", [0.25, 0.75])
+@pytest.mark.parametrize(
+    "form", [np.asarray, lambda lit: set(map(tuple, np.argwhere(lit).tolist()))]
+)
+def test_two_named_colours_still_show_density(share, form):
+    lit = np.arange(64).reshape(8, 8) * 37 % 64 < 64 * share
+    look = {"colors": {"#": "white", ".": "black"}, "bounds": (0, 0, 8, 8), "scale": 1}
+    (picture,) = render.animate([form(lit)], shrink=8, **look)
+    assert picture[0, 0, 0] == pytest.approx(255 * share, abs=9)
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist])
+def test_a_growing_pile_keeps_its_colour(form):
+    def steps():
+        cave = np.full((16, 16), ".")
+        cave[::4, ::2] = "#"
+        for row in range(15, 0, -1):
+            cave[row, 1::2] = "o"
+            yield form(cave)
+
+    colours = {".": "black", "#": "grey", "o": "white"}
+    for picture in render.animate(steps(), shrink=4, colors=colours, scale=1):
+        assert (picture[-1] == 255).all()
+
+
+@pytest.mark.parametrize("options", [{}, {"range": (0, 3)}, {"range": "auto"}])
+def test_a_size_limit_shrinks_as_the_option_would(tmp_path, options):
+    steps = np.random.default_rng(0).integers(0, 4, (2, 900, 1200), np.uint8)
+    with pytest.warns(render.Note, match="shrink=2"):
+        saved = render.animate(steps, **options).save(tmp_path / "a.gif", for_="mastodon")
+    assert_same(pictures(saved.path), render.animate(steps, shrink=2, scale=1, **options))

@@ -4,6 +4,8 @@ An array is blended where it lives, before it goes on the tape. The blocks of th
 blended from the tape, since the canvas, and with it their size, is known only at the end.
 """
 
+import copy
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, cast
@@ -21,6 +23,7 @@ from .numbering import LEVELS, NOTHING, Floats, Levels, Numbering, Numbers, Symb
 from .patches import Patch
 from .staircases import translator
 
+_RAREST_BLANK = 4  # As a power of two. A blank that is commoner than this hides nothing.
 _DENSITIES = 15  # With more, a lone cell would be too faint to see.
 
 
@@ -38,6 +41,10 @@ class Blend(ABC):
     def of_background(self, number: Numbers) -> Numbers:
         return number
 
+    def afresh(self) -> "Blend":
+        """For one play of the tape, which must not depend on any other."""
+        return self
+
 
 def blend_for(numbering: Numbering, look: Look, side: int) -> Blend:
     if isinstance(numbering, TrueColour):
@@ -52,13 +59,15 @@ def blend_for(numbering: Numbering, look: Look, side: int) -> Blend:
 
 
 def _are_amounts(values: list[Hashable], look: Look) -> bool:
-    """Integers are, unless each was given its colour. Two colours are the ends of a ramp."""
+    """Integers are, unless there are more than 0 and 1 and each was given its colour."""
     if not all(isinstance(value, int) for value in values):
         return False
-    if look.plain or not (chosen := look.colors) or chosen.is_map:
+    if look.plain or not (chosen := look.colors):
         return True
-    is_listed = len(chosen.listed) > 2 and set(values) <= set(range(len(chosen.listed)))
-    return not (chosen.keyed or is_listed)
+    if chosen.keyed:  # If it has a colour for a third value, one may yet come.
+        return set(values) <= {0, 1} and len(chosen.keyed) <= 2
+    named = chosen.categories
+    return not (len(named) > 2 and set(values) <= set(range(len(named))))
 
 
 class _MeanLevel(Blend):
@@ -168,33 +177,51 @@ class _MeanColour(Blend):
 
 
 class _Rarest(Blend):
-    """A block shows whichever of its symbols is the rarest in the step."""
+    """A block shows whichever of its symbols was the rarest when it was first drawn.
+
+    Were that judged anew in each step, a pile of sand would turn to rock as it grew.
+    """
 
     def __init__(self, symbols: Symbols) -> None:
         self._symbols = symbols
         # Of two that are about as rare, the later here is shown.
         values = sorted(symbols.first_steps, key=lambda value: (value not in BLANKS, str(value)))
         self._numbers: Numbers = np.array([symbols[value] for value in values], symbols.dtype)
+        self._blanks = {symbols[value] for value in values if value in BLANKS}
+        self._rarities = symbols.rarities
 
-    def _ranked(self, counts: NDArray[Any]) -> Numbers:
-        """The commonest first. Counts are rounded, lest two that are close keep changing places."""
-        rarity = np.rint(np.log2(max(1, counts.sum()) / counts.clip(1)))
-        return self._numbers[np.argsort(rarity, kind="stable")]
+    def afresh(self) -> Blend:
+        blend = copy.copy(self)
+        blend._rarities = dict(self._rarities)
+        return blend
+
+    def _ranked(self, count: Callable[[], NDArray[Any]]) -> Numbers:
+        """The commonest first. `count` gives a step's cells of each, and is seldom needed."""
+        numbers = self._numbers.tolist()
+        if not self._rarities.keys() >= set(numbers):
+            counts = count().tolist()
+            for number, cells in zip(numbers, counts, strict=True):
+                if cells and number not in self._rarities:
+                    rarity = round(math.log2(sum(counts) / cells))
+                    hides_nothing = number in self._blanks and rarity < _RAREST_BLANK
+                    self._rarities[number] = -1 if hides_nothing else rarity
+        return self._numbers[np.argsort([self._rarities.get(n, 0) for n in numbers], kind="stable")]
 
     def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
-        ranked = self._numbers
-        if side > 1:
-            bands = map(_by_symbol(_ranks(ranked), self._symbols, cells), devices.in_bands(cells))
-            ranked = self._ranked(devices.tally(bands, len(ranked)))
+        def count() -> NDArray[Any]:
+            places = _by_symbol(_ranks(self._numbers), self._symbols, cells)
+            return devices.tally(map(places, devices.in_bands(cells)), len(self._numbers))
+
+        ranked = self._ranked(count) if side > 1 else self._numbers
         convert = _by_symbol(_ranks(ranked), self._symbols, cells)
         return ranked.take(summaries.summarised(cells, box, side, convert, summaries.greatest))
 
     def of_patch(self, patch: Patch) -> Numbers:
-        counts = sum(
-            (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands()),
-            np.zeros(NOTHING + 2, np.int64),
-        )
-        ranked = self._ranked(counts[self._numbers])
+        def count() -> NDArray[Any]:
+            counts = (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands())
+            return sum(counts, np.zeros(NOTHING + 2, np.int64)).take(self._numbers)
+
+        ranked = self._ranked(count)
         ranks = _ranks(ranked) + np.int16(1)
         ranks[NOTHING] = 0
         shown = np.concatenate([patch.background, ranked]).astype(ranked.dtype)

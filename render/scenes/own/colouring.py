@@ -38,13 +38,13 @@ def colours_of(
     unseen = [0] if not blanks and (has_gaps or len(found) == 1) else []
     colours = _spread([*found, *unseen], chosen, theme)
     blank = next((c for v, c in zip([*found, *unseen], colours, strict=True) if v in BLANKS), None)
-    return colours[: len(found)], blank if chosen and blank else theme.page
+    return colours[: len(found)], blank if chosen and blank and not chosen.page else theme.page
 
 
 def _spread(found: Sequence[Hashable], chosen: Colours | None, theme: Theme) -> list[Colour]:
     amounts = _amounts(found)
-    if chosen and not chosen.is_map and amounts and set(amounts) <= set(range(len(chosen.listed))):
-        return [chosen.listed[amount] for amount in amounts]
+    if chosen and amounts and set(amounts) <= set(range(len(chosen.categories))):
+        return [chosen.categories[amount] for amount in amounts]
     marks = [value for value in found if value not in BLANKS]
     if amounts and (chosen or len(marks) > 1):
         return _along(stops_of(chosen, theme, from_page=min(amounts) == 0), amounts)

@@ -99,7 +99,8 @@ def place_of(key: Any, xy: bool) -> tuple[int, int]:
     except (TypeError, ValueError):
         if not (isinstance(key, complex) and key.real.is_integer() and key.imag.is_integer()):
             expected = "an (x, y)" if xy else "a (row, column)"
-            raise Error(f"expected {expected} of integers, not {key!r}") from None
+            hint = f"; as a complex number it is {key}+0j" if isinstance(key, int) else ""
+            raise Error(f"expected {expected} of integers, not {key!r}{hint}") from None
         row, column, xy = int(key.imag), int(key.real), False
     if not (-_FARTHEST < row < _FARTHEST and -_FARTHEST < column < _FARTHEST):
         raise Error(f"{key!r} is past the limit of 2**60")

@@ -1,10 +1,11 @@
 """Users' values as what goes on the tape: a number for each symbol, a level, or a pixel."""
 
+import copy
 import math
 import numbers
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +46,12 @@ class Numbering(ABC):
     @abstractmethod
     def of_each(self, cells: Sequence[Any]) -> Numbers: ...
 
+    def snapshot(self) -> Self:
+        """A copy that later steps leave alone."""
+        twin = copy.copy(self)
+        vars(twin).update({name: copy.copy(value) for name, value in vars(self).items()})
+        return twin
+
     def of_background(self, value: Any) -> float:
         if value is None:  # Unlike a cell that is None, it leaves no gap by itself.
             return self.nothing
@@ -57,6 +64,7 @@ class Symbols(Numbering, dict[Any, int]):
 
     def __init__(self) -> None:
         self.first_steps: dict[Hashable, int] = {}
+        self.rarities: dict[int, int] = {}  # By number, for those that were shrunk as they came.
 
     @property
     def dtype(self) -> type:
@@ -138,10 +146,19 @@ class Levels(_Amounts):
     def __init__(self, low: float, high: float, clips: bool = False, count: int = LEVELS) -> None:
         self.low, self.high, self.clips, self.count = low, high, clips, count
 
+    def ends(self, dtype: np.dtype[Any]) -> tuple[float, float]:
+        """What it admits, which takes in the ends as that type rounds them."""
+        if self.clips:
+            return -math.inf, math.inf
+        if dtype.kind != "f" or max(-self.low, self.high) > float(np.finfo(dtype).max):
+            return self.low, self.high
+        low, high = np.array([self.low, self.high], dtype).tolist()
+        return min(low, self.low), max(high, self.high)
+
     def admit(self, cells: NDArray[Any]) -> None:
-        lowest, highest = _extremes(cells)
-        if not self.clips and (float(lowest) < self.low or float(highest) > self.high):
-            outside = lowest if float(lowest) < self.low else highest
+        (lowest, highest), (low, high) = _extremes(cells), self.ends(cells.dtype)
+        if float(lowest) < low or float(highest) > high:
+            outside = lowest if float(lowest) < low else highest
             raise Error(
                 f"{outside!s} is outside the range {self.low:.15g} to {self.high:.15g};"
                 f" {option('clip', True)} clips it"
@@ -149,9 +166,10 @@ class Levels(_Amounts):
 
     def of_array(self, cells: NDArray[Any]) -> Numbers:
         flat, levels = _amounts(cells).ravel(), np.empty(cells.size, np.uint8)
+        may_be_outside = self.ends(flat.dtype) != (self.low, self.high)
         for start in range(0, cells.size, _CELLS_AT_A_TIME):
             part = flat[start : start + _CELLS_AT_A_TIME].astype(np.float64)
-            if self.clips:
+            if may_be_outside:
                 part.clip(self.low, self.high, out=part)
             part -= self.low
             part /= self.high - self.low

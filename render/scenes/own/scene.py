@@ -1,7 +1,8 @@
 """Anyone's simulation, as a scene like our own."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -53,7 +54,7 @@ class OwnSteps(Scene):
         self.title = f"A {canvas.width} by {canvas.height} grid changing"
         self.chart = next((name for name in names if recording.fact_is_number[name]), None)
         self.shortest_nanoseconds = recording.shortest_nanoseconds
-        self._shading = self._shading_of(recording, options)
+        self._numbering, self._options = recording.numbering.snapshot(), options
         self.is_true_colour = self._shading.is_true_colour
 
     @property
@@ -82,6 +83,19 @@ class OwnSteps(Scene):
     def describe(self, last: Facts) -> str:
         return f"{self.title} from step {self.schedule.first} to step {self.schedule.last}."
 
+    def shrunk(self, side: int) -> Scene | None:
+        framing = self._options.framing
+        if self._shrunk or framing.shrink:
+            return None
+        scene, blend = copy.copy(self), blend_for(self._numbering, self._options.look, side)
+        scene._shrunk = Shrunk(self._tape, blend, self.view.box, side, framing)
+        scene.view, scene.is_true_colour = (
+            scene._shrunk.view,
+            isinstance(self._numbering, TrueColour),
+        )
+        del scene._shading
+        return scene
+
     def _play(self, shades: Callable[[Numbers], Shades]) -> Iterator[Step]:
         if self._shrunk:
             return self._shrunk.play(self.schedule, shades)
@@ -100,8 +114,9 @@ class OwnSteps(Scene):
                 break
         return found
 
-    def _shading_of(self, recording: Recording, options: Options) -> shading.Shading:
-        numbering, look, framing = recording.numbering, options.look, options.framing
+    @cached_property
+    def _shading(self) -> shading.Shading:
+        numbering, look, framing = self._numbering, self._options.look, self._options.framing
         if isinstance(numbering, TrueColour):
             return shading.ByColour(self._blended_colours() if self._shrunk else numbering, look)
         if isinstance(numbering, Levels):

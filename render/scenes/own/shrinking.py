@@ -55,6 +55,7 @@ class Shrunk:
 
     def play(self, wanted: Schedule, shades: Callable[[Numbers], Shades]) -> Iterator[Step]:
         grid: Shades = np.empty(0)
+        blend = self.blend.afresh()
 
         def window(box: Box, shrink: int) -> Shades:
             return grid
@@ -64,6 +65,6 @@ class Shrunk:
             edit = edit._replace(box=_from_corner(edit.box, self._framing), places=places)
             background: Numbers = np.array([stored], self.blend.dtype)
             patch = Patch(edit, background, self._canvas, self.view.shrink)
-            grid = shades(self.blend.of_patch(patch))
+            grid = shades(blend.of_patch(patch))
             margin = shades(self.blend.of_background(background))[0]
             yield Step(number, facts, window, margin, nanoseconds=nanoseconds)

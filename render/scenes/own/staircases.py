@@ -30,7 +30,7 @@ def known_values(numbering: Numbering, cells: Array) -> devices.Span | NDArray[A
     levels = numbering.levels if isinstance(numbering, TrueColour) else numbering
     if not isinstance(levels, Levels) or (levels is not numbering and dtype == np.uint8):
         return None if dtype.kind == "f" else _span(0, 255, dtype)
-    return _span(*((-np.inf, np.inf) if levels.clips else (levels.low, levels.high)), dtype)
+    return _span(*levels.ends(dtype), dtype)
 
 
 def translator(
