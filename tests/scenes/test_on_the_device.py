@@ -100,7 +100,7 @@ def test_a_shrunk_recording_brings_a_byte_a_block(place, crossings):
     ("odd", "options", "cause"),
     [
         (np.float32("nan"), {"range": (0, 1), "clip": True}, "a cell is NaN"),
-        (np.float32(0.1), {"range": (0, 0.1)}, "0.1 is outside"),
+        (np.float32(0.10000001), {"range": (0, 0.1)}, "0.10000001 is outside"),
         (np.float32("inf"), {"range": "auto"}, "a cell is infinite"),
         (np.int32(7), {"colors": {0: "red"}}, "7 has no entry"),
     ],

@@ -177,9 +177,9 @@ class _MeanColour(Blend):
 
 
 class _Rarest(Blend):
-    """A block shows whichever of its symbols was the rarest when it was first drawn.
+    """A block shows whichever of its symbols has been the rarest in any step so far.
 
-    Were that judged anew in each step, a pile of sand would turn to rock as it grew.
+    Were only this step to count, a pile of sand would turn to rock as it grew.
     """
 
     def __init__(self, symbols: Symbols) -> None:
@@ -195,33 +195,31 @@ class _Rarest(Blend):
         blend._rarities = dict(self._rarities)
         return blend
 
-    def _ranked(self, count: Callable[[], NDArray[Any]]) -> Numbers:
-        """The commonest first. `count` gives a step's cells of each, and is seldom needed."""
-        numbers = self._numbers.tolist()
-        if not self._rarities.keys() >= set(numbers):
-            counts = count().tolist()
-            for number, cells in zip(numbers, counts, strict=True):
-                if cells and number not in self._rarities:
-                    rarity = round(math.log2(sum(counts) / cells))
-                    hides_nothing = number in self._blanks and rarity < _RAREST_BLANK
-                    self._rarities[number] = -1 if hides_nothing else rarity
-        return self._numbers[np.argsort([self._rarities.get(n, 0) for n in numbers], kind="stable")]
+    def _ranked(self, counts: NDArray[Any]) -> Numbers:
+        """The commonest first. Counts are rounded, lest two that are close keep changing places."""
+        order, total = {}, int(counts.sum())
+        for number, cells in zip(self._numbers.tolist(), counts.tolist(), strict=True):
+            now = round(math.log2(total / cells)) if cells else -1
+            if number in self._blanks and now < _RAREST_BLANK:
+                now = -1
+            self._rarities[number] = max(now, self._rarities.get(number, now))
+            order[number] = self._rarities[number], now
+        return np.array(sorted(order, key=order.__getitem__), self._numbers.dtype)
 
     def of_array(self, cells: Array, box: Box, side: int) -> Numbers:
-        def count() -> NDArray[Any]:
-            places = _by_symbol(_ranks(self._numbers), self._symbols, cells)
-            return devices.tally(map(places, devices.in_bands(cells)), len(self._numbers))
-
-        ranked = self._ranked(count) if side > 1 else self._numbers
+        ranked = self._numbers
+        if side > 1:
+            bands = map(_by_symbol(_ranks(ranked), self._symbols, cells), devices.in_bands(cells))
+            ranked = self._ranked(devices.tally(bands, len(ranked)))
         convert = _by_symbol(_ranks(ranked), self._symbols, cells)
         return ranked.take(summaries.summarised(cells, box, side, convert, summaries.greatest))
 
     def of_patch(self, patch: Patch) -> Numbers:
-        def count() -> NDArray[Any]:
-            counts = (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands())
-            return sum(counts, np.zeros(NOTHING + 2, np.int64)).take(self._numbers)
-
-        ranked = self._ranked(count)
+        counts = sum(
+            (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands()),
+            np.zeros(NOTHING + 2, np.int64),
+        )
+        ranked = self._ranked(counts[self._numbers])
         ranks = _ranks(ranked) + np.int16(1)
         ranks[NOTHING] = 0
         shown = np.concatenate([patch.background, ranked]).astype(ranked.dtype)
