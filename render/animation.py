@@ -130,9 +130,11 @@ def _batch_of(scene: Scene, boards: int, look: Look, timing: Timing) -> Animatio
     """The boards lie one below another in one scene, so that they share its colours."""
     check_panel_count(boards)
     top, left, height, width = scene.view.box
-    if scene.view.shrink > 1 or height % boards or scene.marks(look.theme) or look.outline:
-        raise Error(f"{option('batch')} draws whole boards, without marks; draw them one by one")
-    bare, panels = look._replace(title="", caption=""), []
+    if scene.view.shrink > 1 or height % boards:
+        raise Error(f"{option('batch')} cannot shrink or move its boards; give render.panels each")
+    if scene.marks(look.theme) or look.outline:
+        raise Error(f"{option('batch')} takes no marks or outline; give render.panels each board")
+    bare, panels = look._replace(title="", caption="", legend=False, chart=None), []
     for board in range(boards):
         one = Wrapper(scene)
         one.view = View(Box(top + board * (height // boards), left, height // boards, width))

@@ -167,7 +167,8 @@ def _simulated(
         each = options._replace(look=options.look._replace(title=""))
         animations = [animation_of(kind(board, each), each) for board in boards]
     labels = list(map(str, range(len(boards))))
-    return side_by_side(animations, labels, options.look.columns, options.look._replace(caption=""))
+    own = options.look._replace(caption="", legend=False, chart=None)
+    return side_by_side(animations, labels, own.columns, own)
 
 
 def _check_they_apply(raw: Mapping[str, Any], command: str) -> None:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Any
 
 from .base.errors import Error
+from .drawing.chart import Chart
 from .drawing.table import Table, TablePainter
 from .drawing.tiles import smallest_scale
 from .model.grid import Box, Facts, Grid
@@ -21,7 +22,7 @@ class _Leader(Wrapper):
 
     def __init__(self, scenes: Sequence[Scene], labels: Sequence[str]) -> None:
         super().__init__(max(scenes, key=len))
-        self.explain = {"kind": "none"}
+        self.explain, self.chart = {"kind": "none"}, None
         self.blinks = any(scene.blinks for scene in scenes)
         names = (
             f"{label}: {s.title}" if label else s.title
@@ -38,7 +39,7 @@ class Panels(Pipeline):
     def __init__(
         self, panels: Sequence[ScenePipeline], labels: Sequence[str], columns: int, own: Look
     ) -> None:
-        """`own` has the title, caption and font of the whole."""
+        """`own` has the title, legend, chart, caption and font of the whole."""
         self._panels, self._labels, self._columns, self._own = panels, labels, columns, own
         self._leader = leader = max(panels, key=lambda panel: len(panel.scene))
         self.scene = _Leader([panel.scene for panel in panels], labels)
@@ -100,7 +101,22 @@ def arranged(
         else panel.but(scale=_scaled(panel, panel.look, room / panel.header.size[0]))
         for panel in panels
     ]
-    return Panels(panels, labels, columns, own)
+    return Panels(_on_one_chart_scale(panels), labels, columns, own)
+
+
+def _on_one_chart_scale(panels: Sequence[ScenePipeline]) -> list[ScenePipeline]:
+    """Charts of one fact are there to be compared."""
+    ends: dict[str | None, list[float]] = {}
+    for panel in panels:
+        for strip in panel.layout.below:
+            if isinstance(strip, Chart):
+                ends.setdefault(panel.look.chart, []).extend(strip.span)
+    return [
+        panel.but(chart_span=(min(found), max(found)))
+        if (found := ends.get(panel.look.chart))
+        else panel
+        for panel in panels
+    ]
 
 
 def _scaled(panel: ScenePipeline, look: Look, ratio: float) -> int:

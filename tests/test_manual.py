@@ -20,6 +20,7 @@ REFRESH = runpy.run_path(str(ROOT / "docs/refresh.py"))
 
 def write_inputs():
     shutil.copy(ROOT / "render/samples/day20.txt", "my.txt")
+    Path("glider.rle").write_text("bo$2bo$3o!")
     Path("steps.txt").write_text("#.\n..\n\n.#\n..\n")
 
 

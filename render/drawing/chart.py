@@ -37,10 +37,18 @@ def series_of(name: str, all_facts: Iterable[Facts]) -> NDArray[np.float64]:
 
 
 class Chart(Strip):
-    def __init__(self, name: str, series: NDArray[np.float64], pen: Pen, width: int) -> None:
+    def __init__(
+        self,
+        name: str,
+        series: NDArray[np.float64],
+        span: tuple[float, float],
+        pen: Pen,
+        width: int,
+    ) -> None:
+        """Its scale holds the series and `span`."""
         self._name, self._series, self._pen, self._width = pen.spelled(name), series, pen, width
-        self._low = min(0.0, float(np.nanmin(series)))
-        self._high = max(0.0, float(np.nanmax(series))) or (0.0 if self._low else 1.0)
+        self.span = low, high = min(span[0], np.nanmin(series)), max(span[1], np.nanmax(series))
+        self._low, self._high = low, high if high > low else 1
         self._labels = _number(self._high), _number(self._low)
         self._left = 2 * pen.padding + max(map(pen.width, self._labels))
         self._top, self._rows = pen.height + 2 * pen.zoom, _PLOT_HEIGHT * pen.zoom

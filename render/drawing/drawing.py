@@ -92,7 +92,9 @@ class Drawing:
         if self.marks:
             from . import overlay
 
-            self.overlay = overlay.Overlay(self.marks, theme.page, inks, palette.colours)
+            self.overlay = overlay.Overlay(
+                self.marks, theme.page, inks, palette.colours, self.layout.shape
+            )
         for strip in [*self.layout.above, *self.layout.below]:
             strip.ink(inks, theme)
         if self.look.camera == "fit":  # What lies beside whole cells, for each background.

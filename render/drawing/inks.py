@@ -13,7 +13,7 @@ from .tiles import Palette
 
 Ink: TypeAlias = NDArray[Any]  # Palette indices, or pixels.
 
-_TINT = 35  # Percent.
+TINT = 35  # Percent.
 
 
 class Inks(Protocol):
@@ -44,7 +44,7 @@ class Indexed:
         return indices
 
     def tinter(self, colour: Colour, among: Cells) -> Callable[[Ink], Ink]:
-        return self.of(*(mix(under, colour, _TINT) for under in among.tolist())).take
+        return self.of(*(mix(under, colour, TINT) for under in among.tolist())).take
 
 
 class Direct:
@@ -60,10 +60,10 @@ class Direct:
         return opaque(self._palette.colours).take(indices)
 
     def tinter(self, colour: Colour, among: Cells) -> Callable[[Ink], Ink]:
-        added = np.array([*colour, 255], np.uint16) * _TINT + 50
+        added = np.array([*colour, 255], np.uint16) * TINT + 50
 
         def tinted(pixels: Ink) -> Ink:
-            mixed = (channels_of(pixels).astype(np.uint16) * (100 - _TINT) + added) // 100
+            mixed = (channels_of(pixels).astype(np.uint16) * (100 - TINT) + added) // 100
             return mixed.astype(np.uint8).view(np.uint32)[..., 0]
 
         return tinted

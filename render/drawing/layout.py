@@ -68,7 +68,7 @@ def lay_out(
     area = area.grown(0, max(0, -((area.width * scale - narrowest) // (2 * scale))))
     width = area.width * scale
     above = [Title(look.title, width, font)] if look.title else []
-    below = _explanations(scene, look, marks, facts, width)
+    below = explanations(scene, look, marks, facts, width)
     if template:
         below.append(Caption(template, caption.Lines(captions, width, font)))
 
@@ -89,7 +89,7 @@ def template_of(scene: Scene, look: Look) -> str:
     return f"{template}  ({scene.caveat})" if template and scene.caveat else template
 
 
-def _explanations(
+def explanations(
     scene: Scene,
     look: Look,
     marks: Sequence[Mark],
@@ -108,9 +108,14 @@ def _explanations(
         key, named = scene.key(), [mark for mark in marks if mark.name]
         if not (key.entries or named):
             raise Error(f"{option('legend')}: these steps have no values or marks to explain")
-        strips.append(Legend(key, scene.swatches(look.theme)[1], named, pen, width))
+        _, swatches = scene.swatches(look.theme)
+        # As text, a flash fills its cell with its halo.
+        colours = [s.halo if s.halo and look.cells == "text" else s.colour for s in swatches]
+        strips.append(Legend(key, colours, named, pen, width))
     if look.chart:
-        strips.append(Chart(look.chart, series_of(look.chart, facts()), pen, width))
+        strips.append(
+            Chart(look.chart, series_of(look.chart, facts()), look.chart_span, pen, width)
+        )
     return strips
 
 

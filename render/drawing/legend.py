@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.colour import Colour, mix
-from ..model.scene import Key, Mark, Swatch
+from ..model.scene import Key, Mark
 from ..model.themes import Theme
-from .inks import Ink, Inks
+from .inks import TINT, Ink, Inks
 from .pen import Pen
 from .strips import Fixed
 
@@ -23,18 +23,16 @@ class _Chip(NamedTuple):
 
 class Legend(Fixed):
     def __init__(
-        self, key: Key, swatches: Sequence[Swatch], marks: Sequence[Mark], pen: Pen, width: int
+        self, key: Key, colours: Sequence[Colour], marks: Sequence[Mark], pen: Pen, width: int
     ) -> None:
         self._pen, self._width, self._name = pen, width, key.name
-        entries = [
-            _Chip(swatches[shade].colour, _short(pen.spelled(label)))
-            for shade, label in key.entries
-        ]
-        self._ramp, chips = (entries, []) if key.is_ramp and len(entries) > 1 else ([], entries)
-        chips += [
-            _Chip(mark.colour, _short(pen.spelled(mark.name)), mark.style == "outline")
-            for mark in marks
-        ]
+        entries = [_Chip(colours[shade], label) for shade, label in key.entries]
+        self._ramp = entries if key.is_ramp and len(entries) > 1 else []
+        chips = [] if self._ramp else _merged(entries, pen)
+        for name, colour, style in marks:
+            if style == "tint" and entries:
+                colour = mix(entries[len(entries) // 2].colour, colour, TINT)
+            chips.append(_Chip(colour, _short(pen.spelled(name)), is_hollow=style == "outline"))
         self._side, self._bar_height = 7 * pen.zoom, 6 * pen.zoom
         self._bar_top = 4 * pen.zoom
         top = self._bar_top + self._bar_height + pen.height if self._ramp else pen.zoom
@@ -90,6 +88,20 @@ def faint(theme: Theme) -> Colour:
     return mix(theme.page, theme.ink, 25)
 
 
+def _merged(entries: Sequence[_Chip], pen: Pen) -> list[_Chip]:
+    """One chip for each colour."""
+    labels: dict[Colour, list[str]] = {}
+    for colour, label, _ in entries:
+        labels.setdefault(colour, []).append(label.strip() or "space")
+    chips = []
+    for colour, alike in labels.items():
+        is_unreadable = len(alike) > 1 and pen.font.missing("".join(alike))
+        chips.append(
+            _Chip(colour, "others" if is_unreadable else _short(pen.spelled(" ".join(alike))))
+        )
+    return chips
+
+
 def _short(label: str) -> str:
-    label = " ".join(label.split()) or "space"
+    label = " ".join(label.split())
     return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 3]}..."

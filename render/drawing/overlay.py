@@ -1,6 +1,6 @@
 """Marks, drawn over cells that have been laid."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..model.colour import Colour
 from ..model.grid import Cells
 from ..model.scene import Mark
 from .inks import Ink, Inks
+from .tiles import body_of
 
 _LINING, _EDGE = 1, 2  # Zones of an outline's tile, in which 0 is untouched.
 _LINED_FROM_SCALE = 8
@@ -24,6 +25,7 @@ class Overlay:
         page: Colour,
         inks: Inks,
         field_colours: Cells,
+        shape: str,
     ) -> None:
         by_bit = [(np.uint8(1 << place), mark) for place, mark in enumerate(marks)]
         self._tints = [
@@ -35,10 +37,11 @@ class Overlay:
         self._outlines = [
             (bit, inks.of(page, m.colour)) for bit, m in by_bit if m.style == "outline"
         ]
+        self._shape, (self._page,) = shape, inks.of(page)
         self.has_outlines = bool(self._outlines)
 
-    def draw(self, laid: Ink, bits: Cells, body: Callable[[int], NDArray[np.bool_]]) -> Ink:
-        """`bits` reaches one cell beyond what was laid. `body` gives a cell's shape for a side."""
+    def draw(self, laid: Ink, bits: Cells) -> Ink:
+        """`bits` reaches one cell beyond what was laid."""
         inner = bits[1:-1, 1:-1]
         (rows, columns), side = inner.shape, len(laid) // len(inner)
         drawn = laid.copy()
@@ -50,7 +53,10 @@ class Overlay:
             tiles[where] = tinted(field[where])
         for bit, ink in self._fills:
             where = (inner & bit).nonzero()
-            tiles[where] = np.where(body(side), ink, tiles[where])
+            if self._shape == "text":  # The letter is left standing in it.
+                tiles[where] = np.where(field[where] == self._page, ink, self._page)
+            else:
+                tiles[where] = np.where(body_of(self._shape, side), ink, tiles[where])
         for bit, inks in self._outlines:
             open_sides = _open_sides((bits & bit) > 0)
             where = open_sides.nonzero()

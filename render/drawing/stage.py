@@ -1,7 +1,5 @@
 """The band of a picture that holds the cells."""
 
-from functools import partial
-
 import numpy as np
 
 from ..base.changes import catch_up
@@ -10,7 +8,6 @@ from ..model.grid import NOWHERE, Box, Cells, Grid, Shades, Step
 from ..model.picture import Band, Part, Placing
 from ..model.pixels import on_page
 from .drawing import Drawing
-from .tiles import body_of
 from .zoom import Shot, Zoom
 
 
@@ -56,7 +53,6 @@ class ComposedStage(Stage):
         self._bits = np.zeros(self._whole.grown(1, 1)[2:], np.uint8)
         self._camera = Zoom(self._area, self._scale) if len(drawing.layers) > 1 else None
         self._finder, self._shot = Finder(drawing.header.scene), Shot(NOWHERE, 0)
-        self._body = partial(body_of, drawing.layout.shape)
 
     def paint(self, grid: Grid) -> Part | None:
         cells, changed, step = grid
@@ -106,7 +102,7 @@ class ComposedStage(Stage):
             band = Band(band.enlarged(), 1)
         if overlay := self._drawing.overlay:
             bits = self._bits[box.moved(1, 1).grown(1, 1).slices]
-            return Band(overlay.draw(band.indices, bits, self._body), band.zoom)
+            return Band(overlay.draw(band.indices, bits), band.zoom)
         return band
 
     def _follow_marks(self, step: Step) -> Box:

@@ -17,12 +17,13 @@ from . import caption
 from .drawing import Drawing
 from .font import font_of
 from .inks import Direct, Indexed, Ink, Inks
-from .layout import check_size
+from .layout import check_size, explanations
+from .legend import faint
 from .painter import Painter
 from .strips import Caption, Strip, Title, brushes
 from .tiles import Palette
 
-_GAP = 16
+_GAP = 24
 _SMALL_LETTERS_BELOW = 320  # Pixels across, in which a caption has them, but a label should not.
 
 
@@ -49,7 +50,9 @@ class Table:
         label_height, rows = lines.height if lines else 0, math.ceil(len(panels) / columns)
         width = columns * (across + _GAP) - _GAP
         self.above: list[Strip] = [Title(own.title, width, font)] if own.title else []
-        self.below: list[Strip] = []
+        self.below = explanations(
+            scene, own, [], lambda: (s.facts for s in scene.steps(False)), width
+        )
         if own.caption:
             texts = caption.outlines(own.caption, scene.widest_facts())
             self.below.append(Caption(own.caption, caption.Lines(texts, width, font)))
@@ -74,6 +77,9 @@ class Table:
             dots = lines.dots(label)
             letters = lines.enlarged(dots, Box(0, 0, *dots.shape), page_and_ink)
             self.backdrop[top : top + label_height, left : left + across] = letters
+        (rule,) = inks.of(faint(self._theme))
+        for column in range(1, columns):
+            self.backdrop[:, column * (across + _GAP) - _GAP // 2 - 1 :][:, :2] = rule
         leader = headers[self.leader]
         is_even = all(header.tiles.scale % 2 == 0 for header in headers)
         ticks = [Fraction(header.tick) for header in headers]
@@ -89,7 +95,9 @@ class Table:
             theme=self._theme,
             title=own.title,
             caption=partial(caption.fill, own.caption or "step {step}/{steps}"),
-            pictured_bands=[],
+            pictured_bands=[
+                len(self.above) + 1 + n for n, s in enumerate(self.below) if not s.is_text
+            ],
             scene=scene,
         )
 
@@ -105,7 +113,7 @@ class Table:
             None if palette is None else inks.of(*map(tuple, palette.tolist()))
             for palette in palettes
         ]
-        inks.of(self._theme.page, self._theme.ink)
+        inks.of(self._theme.page, self._theme.ink, faint(self._theme))
         for strip in self.above + self.below:
             strip.ink(inks, self._theme)
         return inks

@@ -63,7 +63,7 @@ def layer(tiles: NDArray[Any]) -> Callable[[Cells], NDArray[Any]]:
 @cache
 def body_of(shape: str, side: int) -> NDArray[np.bool_]:
     """The pixels of a cell that a mark fills."""
-    divide = {"square": _square, "text": _square, "grid": _grid}.get(shape, _dot)
+    divide = {"square": _square, "grid": _grid}.get(shape, _dot)
     zones, _ = divide(Swatch(WHITE, BLACK), PLAIN, side)
     return ~zones.astype(bool)
 

@@ -81,6 +81,7 @@ class Look(NamedTuple):
     title: str = ""
     legend: bool = False
     chart: str | None = None
+    chart_span: tuple[float, float] = (0, 0)  # Its scale holds at least this.
     outline: Box | None = None
     marks: Mapping[str, tuple[str, Colour | None]] = {}
     camera: str | None = None

@@ -41,13 +41,13 @@ class Followed(Wrapper):
     def steps(self, detailed: bool) -> Iterator[Step]:
         canvas, finder, window = self.inner.view.box, Finder(self.inner), NOWHERE
         rows, columns = self.view.box[2:]
-        middle, marked = NOWHERE, np.zeros((1, 1), np.uint8)
+        middle, marked = NOWHERE, np.zeros((1, 1), bool)
         for step in self.inner.steps(detailed):
-            wanderer = _changed(step, canvas, finder)
-            if step.marks:  # A mark that moves says best where the action is.
-                earlier, marked = marked, step.marks(canvas, 1)
-                arrived = box_of(marked & ~earlier).moved(*canvas[:2])
-                wanderer = arrived if arrived.height else wanderer
+            if step.marks:  # Only the first, since two may be far apart.
+                earlier, marked = marked, (step.marks(canvas, 1) & 1).astype(bool)
+                wanderer = box_of(marked > earlier).moved(*canvas[:2])
+            else:
+                wanderer = _changed(step, canvas, finder)
             if wanderer.height:
                 centre = Box(
                     wanderer.top + wanderer.height // 2, wanderer.left + wanderer.width // 2, 1, 1

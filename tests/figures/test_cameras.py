@@ -52,10 +52,18 @@ def test_a_wobble_does_not_move_the_camera():
         assert (place - np.argwhere(picture[..., 0])[0]).tolist() == [13, 13]
 
 
-def test_follow_prefers_a_mark_that_moves():
+def test_follow_keeps_to_the_first_mark():
     field = np.zeros((60, 60), int)
-    steps = [render.Frame(field, marks={"at": (at, 59 - at)}) for at in range(60)]
-    options = {"camera": "follow", "window": (9, 9), "marks": {"at": "red"}, "scale": 1}
+    steps = [
+        render.Frame(field, marks={"at": (at, 59 - at), "other": (59 - at // 2, 0)})
+        for at in range(60)
+    ]
+    options = {
+        "camera": "follow",
+        "window": (9, 9),
+        "marks": {"at": "red", "other": "tint"},
+        "scale": 1,
+    }
     for picture in render.animate(steps, **options):
         assert (picture == (255, 0, 0)).all(axis=2).sum() == 1
 

@@ -122,3 +122,10 @@ def test_an_outline_frames_a_region_of_a_puzzle():
 def test_refusals(marks, options, cause):
     with pytest.raises(render.Error, match=cause):
         render.animate([Frame("#", marks=marks)], **options)
+
+
+def test_a_fill_leaves_the_letter_of_a_text_cell():
+    (bare,) = render.animate(["S"], cells="text", scale=20)
+    (marked,) = render.animate([Frame("S", marks={"at": (0, 0)})], cells="text", scale=20)
+    page = THEMES["abyss"].page
+    assert np.array_equal((marked == page).all(axis=2), (bare != page).any(axis=2))

@@ -5,10 +5,11 @@ import pytest
 
 import render
 from outside import library
+from render.model.themes import THEMES
 from viewing import assert_same, delays, pictures
 
 BARE = {"scale": 4, "no_caption": True}
-GAP = 16
+GAP = 24
 
 
 def test_they_keep_in_step_and_a_shorter_one_holds_its_last(tmp_path):
@@ -29,6 +30,15 @@ def test_more_colours_than_a_palette_holds(tmp_path):
     ]
     (picture,) = pictures(render.panels(parts, columns=1).save(tmp_path / "a.png").path)
     assert_same([picture[:2], picture[-2:]], [*parts[0], *parts[1]])
+
+
+def test_charts_of_one_fact_share_a_scale():
+    def charted(value):
+        return render.animate([render.Frame("." * 40, facts={"n": value})], chart="n", scale=8)
+
+    (picture,) = render.panels([charted(2), charted(8)])
+    heights = (picture == THEMES["abyss"].lit).all(axis=2).sum(axis=0)
+    assert heights[:320].max() / heights[-320:].max() == pytest.approx(0.25, abs=0.02)
 
 
 def test_several_files_are_panels_named_after_them(cli):
@@ -63,7 +73,8 @@ def test_a_batch_of_steps_shares_its_colours(form):
     parts = [render.animate([b, b * 0], colors=greys, scale=9, no_caption=True) for b in batch]
     expected = render.panels(parts, labels=["0", "1", "2"])
     actual = render.animate([form(batch), form(batch * 0)], batch=True, **look)
-    assert_same((picture[-18:] for picture in actual), (picture[-18:] for picture in expected))
+    boards = np.s_[-18:, np.arange(actual.size[0]) % (18 + GAP) < 18]
+    assert_same((picture[boards] for picture in actual), (picture[boards] for picture in expected))
 
 
 def test_a_batch_of_colours_with_their_channels_first():

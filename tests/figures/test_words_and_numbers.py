@@ -32,6 +32,15 @@ FIGURES = {
     "follow": lambda: render.life("bo$2bo$3o!", frames=60, every=20, camera="follow", window="9x9"),
     "marks": lambda: over_a_field(marks={"seen": "outline"}, chart="n", **WORDS),
     "tint": lambda: over_a_field(marks={"seen": "tint"}),
+    "batch": lambda: render.animate(
+        [
+            render.Frame(np.arange(600).reshape(2, 10, 30) // (9 * n), facts={"n": n})
+            for n in (7, 8, 9)
+        ],
+        batch=True,
+        legend=True,
+        chart="n",
+    ),
     "panels": lambda: render.panels(
         [render.day11(frames=2, scale=13), render.day20(frames=4, scale=5)], labels=["a", "b"]
     ),
@@ -128,6 +137,11 @@ def test_a_bar_runs_through_the_ramp():
     assert (bar[0], bar[-1], len(set(bar)), np.diff(bar).min()) == (0, 255, 250, 0)
 
 
+def test_the_ends_of_a_bar_differ_however_far_from_zero():
+    key = render.animate([[[1_000_000, 1_000_025]]], range="auto")._pipeline.scene.key()
+    assert (key.entries[0][1], key.entries[-1][1]) == ("1000000", "1000025")
+
+
 def test_a_full_palette_gives_way_to_true_colour(tmp_path):
     greys = [(n, n, n) for n in range(256)]
     animation = render.animate([np.arange(256)[None]], colors=greys, title="Greys", scale=1)
@@ -171,6 +185,7 @@ def test_the_flash_check_agrees_with_lint(cli, line):
         ("life --window 9x9", "does nothing without --camera follow"),
         ("life --camera follow --shrink 2", "single cells"),
         ("life --columns 2", "does nothing without several inputs"),
+        ("day11 --trail 3 --cells text", "covers the values"),
         ("life --batch", "needs an array"),
         ("life --title 章", "font"),
         ("solve day11 a b", "two inputs"),

@@ -153,7 +153,7 @@ def test_a_viewport_only_crops(past):
 
 
 @pytest.mark.parametrize("past", [*PASTS, AGE_AND_TRAIL], ids=str)
-@pytest.mark.parametrize("cells", CELL_SHAPES)
+@pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
 def test_every_look_has_room_in_the_palette(past, cells):
     for look in [*({"theme": name} for name in THEMES), {"colors": "plasma"}]:
         look |= {"cells": cells, "scale": 12, "frames": 200, "viewport": "0,0,4,4", **past}

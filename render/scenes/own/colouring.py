@@ -29,7 +29,8 @@ def colours_of(
         for value in found:
             if _keyed(value, chosen) is None:
                 raise Error(
-                    f"step {first_steps[value]}: {value!r} has no entry in {option('colors')}"
+                    f"step {first_steps[value]}: {value!r} has no entry in {option('colors')},"
+                    f" which names {', '.join(map(repr, list(chosen.keyed)[:8]))}"
                 )
         offered = (_keyed(blank, chosen) for blank in (None, *blanks, *BLANKS))
         page = next(filter(None, offered), theme.page)

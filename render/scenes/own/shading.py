@@ -1,5 +1,6 @@
 """From the numbers on a finished tape to shades, and to a swatch for each shade."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -131,6 +132,15 @@ class ByLevel(Shading):
 
     def shades(self, numbers: Numbers) -> Cells:
         return np.minimum(numbers, LEVELS)
+
+    def key(self) -> Key:
+        low, high = self._levels.low, self._levels.high
+        # Three digits of the span, however far it is from zero.
+        digits = 3 + math.ceil(
+            math.log10(max(1, abs(low) / (high - low), abs(high) / (high - low)))
+        )
+        amounts = enumerate(np.linspace(low, high, LEVELS))
+        return Key([(level, f"{amount:.{digits}g}") for level, amount in amounts], is_ramp=True)
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         colours = ramp(stops_of(self._chosen, theme, from_page=True), LEVELS)
