@@ -140,9 +140,7 @@ def _check_it_applies(scene: Scene, options: Options) -> None:
             raise Error(f"{asked} colours every octopus, which leaves none for {option('trail')}")
     if past.color_by == "reach" and past.trail:
         raise Error(f"{asked} keeps all that has gone, which leaves nothing for {option('trail')}")
-    if past.color_by and look.digits:
-        raise Error(f"{asked} replaces the values that {option('digits')} would write")
-    if past.trail and look.lettered_by:
-        raise Error(f"{option('trail')} covers the values that {look.lettered_by} would write")
+    if look.lettered_by:
+        raise Error(f"{asked} replaces the values that {look.lettered_by} would write")
     if past.color_by and look.colors and look.colors.keyed:
         raise Error(f"with {asked}, {option('colors')} is a list or a colour map")
