@@ -63,10 +63,25 @@ def main(source, runs, folder):
     report("peak at 3,000 steps / at 300", growth, 1.1)
 
 
+def default_gif(source, runs, folder):
+    """Two files with the same pictures in different bytes, so that both must be decoded."""
+    ours, theirs = folder / "day11.gif", folder / "gifsicle.gif"
+    once([RENDER, "day11", source, "-o", ours])
+    once(["gifsicle", "--careful", ours, "-o", theirs])
+    costs = medians(
+        {"ours": [RENDER, "diff", ours, theirs], "theirs": ["gifdiff", ours, theirs]}, runs
+    )
+    print(f"day11: {source.name}, by default: {costs['ours'].seconds:.2f} s")
+    report("render diff / gifdiff", costs["ours"].seconds / costs["theirs"].seconds, 2, 1)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--day20", type=Path, default=SAMPLES / "day20.txt", metavar="INPUT")
+    for day in ("day11", "day20"):
+        parser.add_argument(f"--{day}", type=Path, default=SAMPLES / f"{day}.txt", metavar="INPUT")
     parser.add_argument("--runs", type=int, default=9)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         main(arguments.day20, arguments.runs, Path(scratch))
+        if shutil.which("gifdiff"):
+            default_gif(arguments.day11, arguments.runs, Path(scratch))

@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.errors import option
+from ..model.grid import Box
 from ..model.pixels import Pixels
-from ..readers import Clip
+from ..readers import Clip, Still
 from .align import Fingerprint, Pair, best_blocks, fingerprints, pairs
+from .lining_up import lined_up
 from .same import look_the_same
 from .tolerance import Tolerance
 
@@ -34,6 +37,12 @@ def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference |
 
 class Difference:
     def __init__(self, expected: Clip, actual: Clip, tolerance: Tolerance) -> None:
+        self._sizes = [_size(next(clip.stills()).pixels) for clip in (expected, actual)]
+        # Ignored regions are in the pixels of the pictures as they are.
+        if self._sizes[0] != self._sizes[1] and not tolerance.ignore:
+            expected, actual = lined_up(expected, actual) or (expected, actual)
+        if actual.is_rounded != expected.is_rounded:  # It was drawn anew.
+            actual = actual.rounded()
         self.expected, self.actual, self.tolerance = expected, actual, tolerance
         self._frames = frames = (
             fingerprints(tolerance.masked(expected)),
@@ -44,12 +53,15 @@ class Difference:
         self._blocks = best_blocks(*frames, self.timed)
         self._faulty: dict[str, list[tuple[Any, Any]]] = {}
         self._firsts: dict[str, Pair] = {}
+        self._distance = self._most_pixels = 0  # The worst of any changed picture.
         for number, pair in enumerate(self.pairs()):
             if number == 0:
                 self._firsts["start"] = pair
             for fault in self.faults(pair):
                 self._faulty.setdefault(fault, []).append(pair[:2])
                 self._firsts.setdefault(fault, pair)
+                if fault == "changed" and self._have_one_size:
+                    self._measure(pair.expected_still, pair.actual_still)
         self.findings = list(self._findings())
 
     def __str__(self) -> str:
@@ -71,10 +83,25 @@ class Difference:
         order = ("changed", "dropped", "inserted", "retimed", "start")
         return next(self._firsts[fault] for fault in order if fault in self._firsts)
 
+    @property
+    def _have_one_size(self) -> bool:
+        start = self._firsts["start"]
+        return start.expected_still.pixels.shape == start.actual_still.pixels.shape
+
+    def _measure(self, expected: Still, actual: Still) -> None:
+        self._most_pixels = max(
+            self._most_pixels, int(self.tolerance.changed_count(expected, actual))
+        )
+        if self._distance < 255:
+            a, b = expected.rgba, actual.rgba
+            self._distance = max(self._distance, int((np.maximum(a, b) - np.minimum(a, b)).max()))
+
     def _findings(self) -> Iterator[Finding]:
-        sizes = [_size(still.pixels) for still in self._firsts["start"][2:]]
-        if sizes[0] != sizes[1]:
-            yield Finding("size", "expected {}, got {}".format(*sizes))
+        if self._sizes[0] != self._sizes[1]:
+            text = "expected {}, got {}".format(*self._sizes)
+            if self._have_one_size and "changed" not in self._faulty:
+                text += "; lined up, they differ only in how much background they show"
+            yield Finding("size", text)
         if pairs := self._faulty.get("dropped"):
             before = self._firsts["dropped"].actual_still.step if pairs[0][0].number else None
             after = "" if before is None else f", after step {before}"
@@ -87,7 +114,7 @@ class Difference:
             repeats = sum(frame.digest == first.digest for frame in neighbours) > 1
             detail = f"{name(first)}, a repeated picture" if repeats else name(first)
             yield _finding("length", pairs, "inserted", detail)
-        if "changed" in self._faulty and sizes[0] == sizes[1]:
+        if "changed" in self._faulty and self._have_one_size:
             yield self._pixels()
         if pairs := self._faulty.get("retimed"):
             was, now = (frame.milliseconds for frame in pairs[0])
@@ -109,17 +136,38 @@ class Difference:
         expected, actual = (still.pixels for still in self._firsts["changed"][2:])
         changed = self.tolerance.changed(expected, actual)
         y, x = divmod(int(changed.argmax()), changed.shape[1])
-        place = self.actual.locate(y, x) if self.actual.locate else f"pixel x={x}, y={y}"
-        was, now = (
-            self.actual.meaning and self.actual.meaning(side, y, x) for side in (expected, actual)
-        )
+        place, tile = self._place(y, x)
+        was = now = None
+        if tile and self.actual.meaning:
+            was, now = (self.actual.meaning(side[tile.slices]) for side in (expected, actual))
         if not (was and now) or was == now:
             was, now = _colour(expected[y, x]), _colour(actual[y, x])
         count = _counted(int(np.count_nonzero(changed)), "pixel")
         detail = (
             f"{name(pairs[0][1])}, {place}: expected {was}, got {now} ({count} in that picture)"
+            f"; the largest colour distance is {self._distance}{self._passing_tolerance()}"
         )
         return _finding("pixels", pairs, f"of {len(self._frames[1])} changed", detail)
+
+    def _place(self, y: int, x: int) -> tuple[str, Box | None]:
+        """A pixel in words, and the pixels of its cell."""
+        cells = self.actual.geometry
+        if not (cells and cells.has_cells):
+            return f"pixel x={x}, y={y}", None
+        if y < cells.stage.top:
+            return "the title", None
+        if (down := y - cells.stage.top) >= cells.stage.height:
+            return "the caption, legend or chart", None
+        tile = Box(y - down % cells.scale, x - x % cells.scale, cells.scale, cells.scale)
+        return f"cell {cells.cell_at(down, x)}", tile
+
+    def _passing_tolerance(self) -> str:
+        """Offered only where it would be enough."""
+        plays_differ = self._have_timing and self.expected.plays != self.actual.plays
+        if self._sizes[0] != self._sizes[1] or len(self._faulty) > 1 or plays_differ:
+            return ""
+        ways = option("max_distance", self._distance), option("max_pixels", self._most_pixels)
+        return ", and it would pass with {} or {}".format(*ways)
 
 
 def _colour(pixel: np.uint32) -> str:

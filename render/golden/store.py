@@ -1,5 +1,7 @@
 """The golden format: an ordinary APNG, with a text chunk that gives its version."""
 
+import re
+import struct
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,11 +16,14 @@ from ..model.grid import Box
 from ..model.picture import Band, Part
 from ..model.pixels import Pixels, with_colours_of
 from ..readers import Clip, open_clip
+from ..readers.clip import Geometry
 from ..writers import apng, png
 from .naming import KEYWORD, mark_of
 
 VERSION = "1"
 _UNTIMED = "untimed"
+_CELLS = b"gridreel-cells\0"
+_HEAD_BYTES = 300
 PREVIEW_MILLISECONDS = 200  # For pictures that have no timing of their own.
 _LONGEST_DELAY = 65_535
 
@@ -31,7 +36,23 @@ def read_stored(path: Path) -> Clip:
         raise Error(f"{path}: this golden has format {version}; it needs a newer gridreel")
     if is_untimed(path):
         return Clip(lambda: (still._replace(milliseconds=None) for still in clip.stills()))
-    return clip.rounded() if mark_of(path) else clip
+    return clip.rounded()._replace(geometry=_geometry_of(path)) if mark_of(path) else clip
+
+
+def _geometry_of(path: Path) -> Geometry | None:
+    """It only improves messages, so one that makes no sense is ignored."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if not (found := re.search(re.escape(_CELLS) + rb"((?:-?\d{1,19} ){8});", head)):
+        return None
+    top, left, height, width, scale, row, column, shrink = map(int, found[1].split())
+    stage, whole = (
+        Box(top, left, height, width),
+        Box(0, 0, *struct.unpack_from(">II", head, 16)[::-1]),
+    )
+    if min(height, width, scale, shrink) < 1 or height % scale or width % scale:
+        return None
+    return Geometry(stage, scale, (row, column), shrink) if stage.overlap(whole) == stage else None
 
 
 def is_untimed(path: Path) -> bool:
@@ -54,6 +75,9 @@ def write_golden(clip: Clip, path: Path) -> None:
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(png.header(size, depth, png.RGBA if palette is None else png.PALETTE))
         file.write(chunk(b"tEXt", KEYWORD + mark.encode()))
+        if cells := clip.geometry:
+            numbers = *cells.stage, cells.scale, *cells.corner, cells.shrink
+            file.write(chunk(b"tEXt", _CELLS + " ".join([*map(str, numbers), ";"]).encode()))
         if palette is not None:
             rgba = palette[:, None].view(np.uint8)
             file.write(chunk(b"PLTE", rgba[:, :3].tobytes()))

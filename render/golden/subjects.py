@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from ..model.picture import Band, pixels
 from ..model.pixels import Pixels, opaque
 from ..pipeline import Pipeline
 from ..readers import Clip, Still
-from ..readers.clip import pixels_of
+from ..readers.clip import Geometry, pixels_of
 from ..recorder import Recorder
 from ..solvers import arrays
 from .store import read_stored
@@ -86,7 +87,6 @@ def _as_image(picture: Any, number: int) -> Image.Image:
 
 def _from_pipeline(pipeline: Pipeline) -> Clip:
     header = pipeline.header
-    area, scale, top = header.area, header.tiles.scale, header.stage.top
     palette = None if header.palette is None else opaque(header.palette)
 
     def stills() -> Iterator[Still]:
@@ -98,23 +98,26 @@ def _from_pipeline(pipeline: Pipeline) -> Clip:
             )
             yield Still(pixels(bands), milliseconds, grid.step.number)
 
-    def locate(y: int, x: int) -> str:
-        if y < top:
-            return "the title"
-        if (y := y - top) >= area.height * scale:
-            return "the legend, chart or caption" if header.pictured_bands else "the caption"
-        return f"cell {header.scene.view.cell_at(area.top + y // scale, area.left + x // scale)}"
-
-    def meaning(picture: Pixels, y: int, x: int) -> str | None:
-        if palette is None or y < top:
-            return None
-        picture, y = picture[top:], y - top
-        tile = picture[y - y % scale :, x - x % scale :][:scale, :scale]
-        for swatch, indices in zip(header.swatches, header.tiles.indices, strict=True):
-            if y < area.height * scale and (tile == palette[indices]).all():
-                return swatch.meaning
-        return None
-
     if header.is_composed or pipeline.look.camera:  # A pixel then has no one cell.
         return Clip(stills, header.plays)
-    return Clip(stills, header.plays, locate, meaning)
+    view, tiles = header.scene.view, header.tiles
+    geometry = Geometry(header.stage, tiles.scale, view.cell_at(*header.area[:2]), view.shrink)
+    if palette is None:
+        return Clip(stills, header.plays, geometry, at_scale=partial(_at_scale, pipeline))
+
+    def meaning(tile: Pixels) -> str | None:
+        pairs = zip(header.swatches, tiles.indices, strict=True)
+        return next((s.meaning for s, indices in pairs if (tile == palette[indices]).all()), None)
+
+    def backgrounds() -> Iterator[Pixels]:
+        for grid in pipeline.grids():
+            yield Band(palette[tiles.indices[grid.step.background]], tiles.zoom).enlarged()
+
+    return Clip(stills, header.plays, geometry, meaning, backgrounds, partial(_at_scale, pipeline))
+
+
+def _at_scale(pipeline: Pipeline, scale: int) -> Clip | None:
+    try:
+        return _from_pipeline(pipeline.but(scale=scale))
+    except Error:
+        return None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 import numpy as np
 
 from ..base import limits
-from ..model.grid import Cells
+from ..model.grid import Box, Cells
 from ..model.picture import Milliseconds
 from ..model.pixels import Pixels, channels_of, opaque
 
@@ -28,12 +28,38 @@ class Still(NamedTuple):
         return channels_of(self.pixels)
 
 
+class Geometry(NamedTuple):
+    """Where a picture's cells are."""
+
+    stage: Box  # The pixels that show them.
+    scale: int
+    corner: tuple[int, int]  # The true cell at the stage's top left.
+    shrink: int
+    has_cells: bool = True  # If not, they are only pixels that stand in for cells.
+
+    def cell_at(self, y: int, x: int) -> tuple[int, int]:
+        """The first true cell at a pixel of the stage."""
+        row, column = self.corner
+        return row + y // self.scale * self.shrink, column + x // self.scale * self.shrink
+
+    def place_of(self, other: "Geometry") -> Box | None:
+        """Where that stage lies on this one, unless their blocks do not line up."""
+        down, across = (a - b for a, b in zip(other.corner, self.corner, strict=True))
+        if down % self.shrink or across % self.shrink:
+            return None
+        top, left = (cells // self.shrink * self.scale for cells in (down, across))
+        return Box(top, left, *other.stage[2:])
+
+
 class Clip(NamedTuple):
     stills: Callable[[], Iterator[Still]]  # Each call starts again.
     plays: int | None = None  # None: forever.
-    # Only our own animations know the cell at a row and column of pixels, and what it shows.
-    locate: Callable[[int, int], str] | None = None
-    meaning: Callable[[Pixels, int, int], str | None] | None = None
+    geometry: Geometry | None = None  # Known in our own animations and their goldens.
+    # Only our own animations know what a cell's pixels mean, the background's tile in each
+    # picture, and how they look at another scale, if they can be drawn at it.
+    meaning: Callable[[Pixels], str | None] | None = None
+    backgrounds: Callable[[], Iterator[Pixels]] | None = None
+    at_scale: Callable[[int], "Clip | None"] | None = None
     is_rounded: bool = False  # Whether its delays stand for any that round to them.
 
     def rounded(self) -> "Clip":

@@ -1,7 +1,8 @@
 """GIF, composited as browsers do it.
 
-Pillow decodes each rectangle but not the whole: it disposes to the background colour where
-browsers dispose to transparency, and lets any frame enlarge the canvas, not just the first.
+Our C core or Pillow decodes each rectangle, but Pillow cannot do the whole: it disposes to the
+background colour where browsers dispose to transparency, and lets any frame enlarge the canvas, not
+just the first.
 """
 
 import io
@@ -19,6 +20,13 @@ from ..model.grid import Box
 from ..model.pixels import Pixels, opaque
 from .clip import DamageError, as_played, check_size, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
+
+try:
+    from . import _gif
+except ImportError:
+    BUILT = False
+else:
+    BUILT = True
 
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
 _BLACK = bytes(3)  # For an index past the end of the palette, if there is one at all.
@@ -110,6 +118,10 @@ def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) 
     colours = opaque(
         np.frombuffer(palette + _BLACK * COLOURS, np.uint8, 3 * COLOURS).reshape(-1, 3)
     )
+    is_usual = area.shape == _box(block)[2:] and not block.fields[8] & _INTERLACED
+    unseen = -1 if transparent is None else transparent
+    if BUILT and is_usual and _gif.draw(area, block.data, colours.tobytes(), unseen):
+        return
     if transparent is not None:
         colours[transparent] = 0
     for rows, strip in strips(area, _decode(block)):

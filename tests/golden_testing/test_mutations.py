@@ -192,7 +192,7 @@ def test_a_drop_is_placed_beside_another_change(cli):
     mutate("a.png", paint(4, ODD), MUTATIONS["dropped"][0])
     dropped, changed = cli("diff expected.gif a.png").out.splitlines()
     assert dropped.startswith("length: 1 picture dropped: frame 3")
-    assert changed.endswith("(1 pixel in that picture)")
+    assert changed.endswith("(1 pixel in that picture); the largest colour distance is 198")
 
 
 def test_a_drop_between_equal_frames_is_one_drop(cli):

@@ -1,0 +1,128 @@
+"""Two clips of different sizes on one canvas, so that what changed can still be named."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from statistics import mode
+
+import numpy as np
+
+from ..model.grid import Box
+from ..model.pixels import Pixels
+from ..readers import Clip, Still
+from ..readers.clip import Geometry
+
+_MOST_PLACES = 400
+_MOST_SCALES = 4
+_PICTURES_TO_COMPARE = 8
+_LEAST_AGREEMENT = 0.9
+_LEAST_BACKGROUND = 0.6  # Along the edges.
+
+
+def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
+    """Their grids alone, each in its place on the union of both; None if that is unknown."""
+    if expected.geometry and actual.geometry:
+        if expected.geometry.scale != actual.geometry.scale and actual.at_scale:
+            actual = actual.at_scale(expected.geometry.scale) or actual
+    else:
+        guesses = (
+            guess
+            for side in _at_likely_scales(expected, actual)
+            for guess in _guesses(expected, side)
+        )
+        score, expected, actual = max(
+            guesses, key=lambda guess: guess[0], default=(0, expected, actual)
+        )
+        if score < _LEAST_AGREEMENT:
+            return None
+    old, new = expected.geometry, actual.geometry
+    assert old
+    assert new
+    if (old.scale, old.shrink) != (new.scale, new.shrink) or old.place_of(new) is None:
+        return None
+    union = Box(0, 0, *old.stage[2:]).union(old.place_of(new) or old.stage)
+    corner = old.cell_at(union.top, union.left)
+    shared = Geometry(Box(0, 0, *union[2:]), old.scale, corner, old.shrink, old.has_cells)
+    return _on(shared, expected, actual), _on(shared, actual, actual)
+
+
+def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
+    own = clip.geometry
+    assert own
+    place = shared.place_of(own)
+    assert place
+
+    def stills() -> Iterator[Still]:
+        backgrounds = actual.backgrounds() if actual.backgrounds else iter(())
+        tile = None
+        for still in clip.stills():
+            grid = still.pixels[own.stage.slices]
+            tile = next(backgrounds, tile)
+            padded = _filled(
+                shared.stage, _commonest_tile(grid, own.scale) if tile is None else tile
+            )
+            padded[place.slices] = grid
+            yield still._replace(pixels=padded)
+
+    return clip._replace(stills=stills, geometry=shared)
+
+
+def _filled(box: Box, tile: Pixels) -> Pixels:
+    return np.tile(tile, (box.height // len(tile), box.width // len(tile)))
+
+
+def _commonest_tile(grid: Pixels, scale: int) -> Pixels:
+    """Along the edges, which is the best guess at the background of a file."""
+    return np.frombuffer(mode(map(bytes, _edges(grid, scale))), np.uint32).reshape(scale, scale)
+
+
+def _edges(grid: Pixels, scale: int) -> Pixels:
+    tiles = grid.reshape(len(grid) // scale, scale, -1, scale).swapaxes(1, 2)
+    return np.concatenate([tiles[0], tiles[-1], tiles[:, 0], tiles[:, -1]])
+
+
+def _ends_and_middle(choices: range) -> tuple[int, int, int]:
+    return choices[0], choices[len(choices) // 2], choices[-1]
+
+
+def _at_likely_scales(expected: Clip, actual: Clip) -> Iterator[Clip]:
+    """A canvas that grows may have had another default scale."""
+    yield actual
+    if actual.geometry and actual.at_scale:
+        width, now = next(expected.stills()).pixels.shape[1], actual.geometry.scale
+        scales = [s for s in range(max(1, now // 2), 2 * now + 1) if s != now and not width % s]
+        nearest = sorted(scales, key=lambda scale: abs(scale - now))[:_MOST_SCALES]
+        yield from filter(None, map(actual.at_scale, nearest))
+
+
+def _guesses(expected: Clip, actual: Clip) -> Iterator[tuple[float, Clip, Clip]]:
+    """For a file that does not say where its cells are: each way for one to hold the other."""
+    olds, news = (
+        [s.pixels for s in islice(c.stills(), _PICTURES_TO_COMPARE)] for c in (expected, actual)
+    )
+    new = actual.geometry or Geometry(Box(0, 0, *news[0].shape), 1, (0, 0), 1, has_cells=False)
+    if (
+        not new.has_cells
+        and np.mean(_edges(news[0], 1) == _commonest_tile(news[0], 1)) < _LEAST_BACKGROUND
+    ):
+        return  # It has no background to be filled out with.
+    # Any title and caption are taken to be as high as they are now.
+    height, width = len(olds[0]) - (len(news[0]) - new.stage.height), olds[0].shape[1]
+    if height <= 0 or height % new.scale or width % new.scale:
+        return
+    stage = Box(new.stage.top, 0, height, width)
+    spare = new.stage.height - height, new.stage.width - width
+    tops, lefts = (range(min(0, room), max(0, room) + 1, new.scale) for room in spare)
+    places = list(islice(product(tops, lefts), _MOST_PLACES + 1))
+    if len(places) > _MOST_PLACES:
+        places = list(product(_ends_and_middle(tops), _ends_and_middle(lefts)))
+    for top, left in places:
+        place = Box(top, left, height, width)
+        shared = place.overlap(Box(0, 0, *new.stage[2:]))
+        agreement = np.mean(
+            [
+                np.mean(a[stage.slices][shared.within(place)] == b[new.stage.slices][shared.slices])
+                for a, b in zip(olds, news, strict=False)
+            ]
+        )
+        old = new._replace(stage=stage, corner=new.cell_at(top, left))
+        yield float(agreement), expected._replace(geometry=old), actual._replace(geometry=new)

@@ -1,0 +1,3 @@
+from ..model.pixels import Pixels
+
+def draw(area: Pixels, data: bytes, colours: bytes, transparent: int, /) -> bool: ...

@@ -1,0 +1,85 @@
+"""A difference names its cell even when the canvas grew, and says what would let it pass."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import render
+from outside import ROOT
+from render.golden.difference import compare
+from render.golden.store import read_stored, write_golden
+from render.golden.subjects import as_clip
+from render.golden.tolerance import Tolerance
+
+
+def walk(stray=None, **options):
+    """An uneven patch that grows over ten steps. From step 6 on, it may have a stray cell."""
+    cells = [(at % 7, at * at % 11) for at in range(40)]
+    steps = (
+        render.Frame({*cells[: 4 * n + 4], *([stray] if stray and n > 5 else [])}, facts={"n": n})
+        for n in range(10)
+    )
+    return render.animate(steps, **options)
+
+
+def against_golden(folder, old, new, knows_its_cells=True):
+    clip = as_clip(old)
+    write_golden(clip if knows_its_cells else clip._replace(geometry=None), folder / "a.png")
+    return str(compare(read_stored(folder / "a.png"), as_clip(new), Tolerance()))
+
+
+@pytest.mark.parametrize("knows_its_cells", [True, False], ids=["new golden", "released golden"])
+@pytest.mark.parametrize("look", [{}, {"scale": 42, "cells": "grid", "title": "A walk"}])
+@pytest.mark.parametrize("stray", [(7, 3), (-2, 4), (3, -1), (9, 12), (-1, -3)])
+def test_a_stray_cell_that_grows_the_canvas(tmp_path, knows_its_cells, look, stray):
+    said = against_golden(tmp_path, walk(**look), walk(stray, **look), knows_its_cells)
+    assert said.startswith("size: expected ")
+    assert f"4 pictures of 10 changed; the first is step 6, cell {stray}: expected nothing," in said
+    assert "would pass" not in said
+
+
+def test_a_cell_that_is_gone_with_its_part_of_the_canvas(tmp_path):
+    said = against_golden(tmp_path, walk((-3, 20)), walk())
+    assert "step 6, cell (-3, 20): expected '1', got nothing" in said
+
+
+def test_more_of_a_blinking_background_is_no_change_of_cells(tmp_path):
+    said = against_golden(tmp_path, render.day20(frames=3), render.day20(frames=3, margin=5))
+    assert re.fullmatch("size: .* only in how much background they show", said)
+
+
+def test_two_goldens_name_the_cell_and_two_other_files_the_pixel(cli, tmp_path):
+    for name, stray in [("a", None), ("b", (-2, 4))]:
+        animation = walk(stray, scale=10, no_caption=True)
+        write_golden(as_clip(animation), tmp_path / f"{name}.png")
+        animation.save(f"{name}.gif")
+    assert "frame 6 at 1.2 s, cell (-2, 4)" in cli("diff a.png b.png").out
+    assert "frame 6 at 1.2 s, pixel x=40, y=0" in cli("diff a.gif b.gif").out
+
+
+def test_unrelated_pictures_are_not_lined_up():
+    old, new = (np.random.default_rng(n).integers(0, 255, (1, 20 + n, 20)) for n in (0, 1))
+    said = compare(as_clip(list(old)), as_clip(list(new)), Tolerance())
+    assert str(said) == "size: expected 20x20, got 20x21"
+
+
+def test_released_goldens_have_no_cells_to_tell_of():
+    stored = read_stored(ROOT / "tests/golden/test_frozen_looks/test_life.png")
+    assert stored.geometry is None
+
+
+@given(st.integers(0, 999), st.integers(1, 40), st.integers(0, 2))
+def test_the_tolerances_offered_are_the_least_that_pass(seed, drift, already):
+    rng = np.random.default_rng(seed)
+    old = rng.integers(50, 200, (3, 6, 6, 3))
+    new = old + rng.integers(-drift - 3, drift + 3, old.shape) * (rng.random(old.shape) < 0.2)
+    clips = as_clip(list(old)), as_clip(list(new))
+    said = str(compare(*clips, Tolerance(max_distance=already)))
+    distance, pixels = map(int, re.search(r"max_distance=(\d+) or max_pixels=(\d+)", said).groups())
+    assert f"the largest colour distance is {abs(old - new).max()}," in said
+    for slack, differs in [(0, False), (1, True)]:
+        assert bool(compare(*clips, Tolerance(max_distance=distance - slack))) == differs
+        assert bool(compare(*clips, Tolerance(pixels - slack, already))) == differs
