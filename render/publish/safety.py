@@ -1,14 +1,17 @@
 """The flash check as a sink, and what to say when it fails."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ..base.errors import option
+from ..base.in_order import InOrder
 from ..base.limits import SAFE_MILLISECONDS
 from ..model.grid import NOWHERE, Box
 from ..model.picture import Header, Picture, Tiles
 from ..pipeline import Pass, Pipeline
+
+_MOST_CELLS_FOR_ONE_THREAD = 50_000
 
 
 class FlashCheck:
@@ -16,6 +19,7 @@ class FlashCheck:
         from ..flash.cells import CellCheck, PixelCheck
 
         self._header, self._scene = header, header.scene
+        self._work = InOrder()
         self._check: CellCheck | PixelCheck
         if header.palette is None:
             self._check = PixelCheck(header.stage_zoom, header.plays)
@@ -27,6 +31,10 @@ class FlashCheck:
             self._check = CellCheck(*tiles, header.palette, header.plays)
 
     def add(self, picture: Picture) -> None:
+        is_large = picture.grid.cells.size > _MOST_CELLS_FOR_ONE_THREAD
+        self._work.do(partial(self._follow, picture), is_large)
+
+    def _follow(self, picture: Picture) -> None:
         if not self._header.is_composed:
             self._check.add(picture.grid.cells, picture.grid.changed, picture.milliseconds)
             return
@@ -41,6 +49,7 @@ class FlashCheck:
     @cached_property
     def complaint(self) -> str | None:
         """After the last picture: what is wrong and how to mend it, if anything."""
+        self._work.finish()
         if not (worst := self._check.close()):
             return None
         remedy = f"use {option('delay', f'{SAFE_MILLISECONDS}ms')} or slower"
