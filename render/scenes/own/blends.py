@@ -17,10 +17,10 @@ from ...model.grid import Box
 from ...model.pixels import channels_of
 from ...options.groups import Look
 from ...solvers import arrays, devices, summaries
+from .blocks import Blocks
 from .colouring import BLANKS
 from .forms import Array, on_host
 from .numbering import LEVELS, NOTHING, Floats, Levels, Numbering, Numbers, Symbols, TrueColour
-from .patches import Patch
 from .staircases import translator
 
 _RAREST_BLANK = 4  # As a power of two. A blank that is commoner than this hides nothing.
@@ -35,7 +35,7 @@ class Blend(ABC):
         """For the tape. The values were admitted, and blocks of that side start at (0, 0)."""
 
     @abstractmethod
-    def of_patch(self, patch: Patch) -> Numbers:
+    def of_blocks(self, seen: Blocks) -> Numbers:
         """For the picture."""
 
     def of_background(self, number: Numbers) -> Numbers:
@@ -80,9 +80,9 @@ class _MeanLevel(Blend):
         convert = translator(self._levels.of_array, self._levels, cells)
         return summaries.summarised(cells, box, side, convert, summaries.mean_level(LEVELS - 1))
 
-    def of_patch(self, patch: Patch) -> Numbers:
-        counts = patch.sums(lambda levels: levels != NOTHING)
-        sums = patch.sums(lambda levels: levels * (levels != NOTHING))
+    def of_blocks(self, seen: Blocks) -> Numbers:
+        counts = seen.sums(lambda levels: levels != NOTHING)
+        sums = seen.sums(lambda levels: levels * (levels != NOTHING))
         return np.where(
             counts, summaries.nearest_level(sums, counts, LEVELS - 1), np.uint8(NOTHING)
         )
@@ -117,11 +117,11 @@ class MeanInteger(Blend):
         levels = summaries.summarised(cells, box, side, convert, summaries.mean_level(self.top))
         return self.amounts.take(levels)
 
-    def of_patch(self, patch: Patch) -> Numbers:
-        counts = patch.sums(lambda numbers: (numbers != NOTHING) | (numbers.dtype.kind == "f"))
-        sums = patch.sums(self._levels) + (patch.sizes - counts) * self._of_gap
+    def of_blocks(self, seen: Blocks) -> Numbers:
+        counts = seen.sums(lambda numbers: (numbers != NOTHING) | (numbers.dtype.kind == "f"))
+        sums = seen.sums(self._levels) + (seen.sizes - counts) * self._of_gap
         return np.where(
-            counts, summaries.nearest_level(sums, patch.sizes, self.top), np.uint8(NOTHING)
+            counts, summaries.nearest_level(sums, seen.sizes, self.top), np.uint8(NOTHING)
         )
 
     def of_background(self, number: Numbers) -> Numbers:
@@ -140,11 +140,11 @@ class _MeanFloat(Blend):
         convert = self._floats.of_array if isinstance(cells, np.ndarray) else devices.as_floats
         return summaries.summarised(cells, box, side, convert, summaries.mean_float)
 
-    def of_patch(self, patch: Patch) -> Numbers:
+    def of_blocks(self, seen: Blocks) -> Numbers:
         # Measured from one of its values, an even field stays even.
-        least = np.fmin.reduce(patch.edit.values, None, initial=patch.background[0])
-        counts = patch.sums(lambda amounts: ~np.isnan(amounts))
-        sums = patch.sums(lambda amounts: np.nan_to_num(amounts - np.float64(least)))
+        least = np.fmin.reduce(seen.edit.values, None, initial=seen.background[0])
+        counts = seen.sums(lambda amounts: ~np.isnan(amounts))
+        sums = seen.sums(lambda amounts: np.nan_to_num(amounts - np.float64(least)))
         return np.where(counts, least + sums / counts.clip(1), np.nan)
 
 
@@ -165,14 +165,14 @@ class _MeanColour(Blend):
         channels = summaries.summarised(cells, box, side, convert, summaries.mean_colour)
         return colours.of_array(colours.packed(channels))
 
-    def of_patch(self, patch: Patch) -> Numbers:
+    def of_blocks(self, seen: Blocks) -> Numbers:
         def weighted(channel: int) -> Numbers:
-            return patch.sums(lambda p: channels_of(p)[..., [channel, 3]].prod(-1, np.uint16))
+            return seen.sums(lambda p: channels_of(p)[..., [channel, 3]].prod(-1, np.uint16))
 
-        weights = patch.sums(lambda pixels: channels_of(pixels)[..., 3])
+        weights = seen.sums(lambda pixels: channels_of(pixels)[..., 3])
         means = [summaries.nearest_byte(weighted(channel), weights) for channel in range(3)]
         return self._colours.packed(
-            np.dstack([*means, summaries.nearest_byte(weights, patch.sizes)])
+            np.dstack([*means, summaries.nearest_byte(weights, seen.sizes)])
         )
 
 
@@ -214,16 +214,16 @@ class _Rarest(Blend):
         convert = _by_symbol(_ranks(ranked), self._symbols, cells)
         return ranked.take(summaries.summarised(cells, box, side, convert, summaries.greatest))
 
-    def of_patch(self, patch: Patch) -> Numbers:
+    def of_blocks(self, seen: Blocks) -> Numbers:
         counts = sum(
-            (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in patch.bands()),
+            (np.bincount(band.ravel(), minlength=NOTHING + 2) for band in seen.bands()),
             np.zeros(NOTHING + 2, np.int64),
         )
         ranked = self._ranked(counts[self._numbers])
         ranks = _ranks(ranked) + np.int16(1)
         ranks[NOTHING] = 0
-        shown = np.concatenate([patch.background, ranked]).astype(ranked.dtype)
-        return shown.take(patch.greatest(ranks.take))
+        shown = np.concatenate([seen.background, ranked]).astype(ranked.dtype)
+        return shown.take(seen.greatest(ranks.take))
 
     def of_background(self, number: Numbers) -> Numbers:
         return number.astype(self._numbers.dtype)

@@ -12,8 +12,8 @@ from ...model.tape import Tape
 from ...options.groups import Framing
 from ..framing import SHRINK_TO
 from .blends import Blend
+from .blocks import Blocks, whole_steps
 from .numbering import Numbers
-from .patches import Patch, whole_steps
 
 
 def side_for(covered: Box, framing: Framing) -> int:
@@ -64,7 +64,7 @@ class Shrunk:
             places = None if edit.places is None else edit.places - corner_of(self._framing)
             edit = edit._replace(box=_from_corner(edit.box, self._framing), places=places)
             background: Numbers = np.array([stored], self.blend.dtype)
-            patch = Patch(edit, background, self._canvas, self.view.shrink)
-            grid = shades(blend.of_patch(patch))
+            seen = Blocks(edit, background, self._canvas, self.view.shrink)
+            grid = shades(blend.of_blocks(seen))
             margin = shades(self.blend.of_background(background))[0]
             yield Step(number, facts, window, margin, nanoseconds=nanoseconds)

@@ -16,7 +16,7 @@ from .numbering import Numbers
 Measure: TypeAlias = Callable[[Numbers], NDArray[Any]]
 
 
-class Patch:
+class Blocks:
     """One whole step on a canvas, all measured from a corner at which blocks start."""
 
     def __init__(self, edit: Edit, background: Numbers, canvas: Box, side: int) -> None:
