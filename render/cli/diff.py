@@ -37,12 +37,16 @@ def execute(arguments: Namespace) -> int:
     if arguments.html and arguments.html.suffix.lower() not in (".html", ".htm"):
         raise Error(f"--html: {arguments.html} must end in .html")
     tolerance = read_tolerance(*(getattr(arguments, name) for name in Tolerance._fields))
-    difference = compare(read_stored(arguments.expected), read_stored(arguments.actual), tolerance)
+    expected, actual = read_stored(arguments.expected), read_stored(arguments.actual)
+    difference = compare(expected, actual, tolerance)
     if arguments.html:
-        from ..golden.show import report_items, save_report
+        from ..golden.show import report_items, save_report, tolerated_items
 
         title = f"{arguments.actual} against {arguments.expected}"
-        save_report(report_items(difference, title) if difference else [], arguments.html)
+        if difference:
+            save_report(report_items(difference, title), arguments.html)
+        else:
+            save_report(tolerated_items(expected, actual, tolerance, title), arguments.html)
     if arguments.json:
         findings = [finding._asdict() for finding in difference.findings] if difference else []
         print(json.dumps({"same": not difference, "differences": findings}))

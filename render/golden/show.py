@@ -1,143 +1,155 @@
-"""Showing a difference: as one picture, and as a page to scrub through."""
+"""Showing differences as a page to scrub through.
+
+A page is made of items: for each animation a heading, which has a title, then one for each frame.
+"""
 
 import base64
 import io
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 
 from ..base import limits
 from ..base.drafts import replacing
+from ..base.errors import option
 from ..model.pixels import Pixels
-from ..model.themes import THEMES
-from ..publish.montage import save_montage
+from ..readers import Clip
 from ..writers.pages import write_page
-from .align import Fingerprint, Pair
-from .difference import Difference, name
+from .album import Album, ranks
+from .align import Fingerprint, Pair, fingerprints
+from .clusters import clusters
+from .difference import Difference, compare, name
+from .side_by_side import as_image, delay_text, on_one_canvas, save_picture
 from .store import PREVIEW_MILLISECONDS
+from .tolerance import Tolerance
 
-_MARK = (255, 0, 200)
-_SMALLEST_PANEL, _LARGEST_PANEL = 360, 1024
-_ROOM_FOR_EQUAL, _ROOM_FOR_ALL = 5 * 10**6, 20 * 10**6  # Bytes of pictures for one failure.
+__all__ = ["lone_items", "report_items", "save_picture", "save_report", "tolerated_items"]
 
+Item: TypeAlias = dict[str, Any]
 
-def save_picture(difference: Difference, path: Path) -> None:
-    """Expected, actual and difference, with cross-hairs on the change."""
-    pair = difference.most_telling
-    expected, actual = _on_one_canvas(pair)
-    changed = difference.tolerance.changed(expected, actual)
-    centre = np.unravel_index(changed.argmax(), changed.shape)
-    starts = (
-        max(0, min(int(at) - _LARGEST_PANEL // 2, length - _LARGEST_PANEL))
-        for at, length in zip(centre, changed.shape, strict=True)
-    )
-    near = tuple(slice(start, start + _LARGEST_PANEL) for start in starts)
-    zoom = max(1, _SMALLEST_PANEL // max(changed.shape))
-
-    def close_up(picture: NDArray[Any]) -> NDArray[Any]:
-        return picture[near].repeat(zoom, 0).repeat(zoom, 1)
-
-    expected, actual, changed = map(close_up, (expected, actual, changed))
-    marked = _on_checkers(actual).convert("L").point(lambda level: 20 + level // 4).convert("RGBA")
-    marked.alpha_composite(_marks(changed))
-    marked.paste(_MARK, mask=Image.fromarray(changed))
-    labels = [
-        f"{side}: {_label(frame)}"
-        for side, frame in zip(("expected", "actual"), pair[:2], strict=True)
-    ]
-    images = _on_checkers(expected), _on_checkers(actual), marked
-    panels = [np.asarray(image.convert("RGB")) for image in images]
-    save_montage(list(zip(panels, [*labels, "difference"], strict=True)), 3, THEMES["chalk"], path)
+_ROOM_FOR_EQUAL, _ROOM_FOR_DIFFERENT = 5 * 10**6, 15 * 10**6  # Bytes, for one animation.
+# Each picture on the way to a failure would displace an earlier one, so this bounds the time.
+_PIXELS_BESIDE_A_FAILURE = 10**8
 
 
-def report_items(difference: Difference, title: str) -> Iterator[dict[str, Any]]:
-    """A heading, then one item for each pair. Past a size limit, items go without pictures."""
-    height, width = _on_one_canvas(difference.most_telling)[0].shape
-    yield {"title": title, "summary": str(difference), "width": width, "height": height}
-    spent = 0
-    for pair in difference.pairs():
-        faults, frame = difference.faults(pair), pair.actual or pair.expected
-        assert frame
-        expected, actual = _on_one_canvas(pair)
-        changed = difference.tolerance.changed(expected, actual)
-        count = int(np.count_nonzero(changed)) if "changed" in faults else 0
-        pictures = {}
-        if spent < (_ROOM_FOR_ALL if faults else _ROOM_FOR_EQUAL):
-            pictures["actual"] = _data_url(_image(actual))
-            if changed.any():
-                pictures |= {
-                    "expected": _data_url(_image(expected)),
-                    "marks": _data_url(_marks(changed)),
-                }
-        spent += sum(map(len, pictures.values()))
-        verdict = ", ".join(faults).replace("changed", f"{count:,} px changed") or "the same"
-        if pair.expected and "retimed" in faults:
-            verdict += f" from {_delay(pair.expected)} to {_delay(frame)} ms"
-        yield {
-            "caption": f"{name(frame)}: {verdict}",
-            "differs": bool(faults),
-            "milliseconds": round(frame.milliseconds or PREVIEW_MILLISECONDS),
-            **pictures,
-        }
-
-
-def save_report(items: Iterable[dict[str, Any]], path: Path) -> None:
+def save_report(items: Iterable[Item], path: Path) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         write_page(file, "report", "Differences", {}, items)
 
 
-def _on_one_canvas(pair: Pair) -> list[Pixels]:
-    """A side that lacks a frame here is blank."""
-    sides = pair.expected_still.pixels, pair.actual_still.pixels
-    height, width = np.maximum(*(side.shape for side in sides))
-    padded = (np.pad(side, ((0, height - len(side)), (0, width - side.shape[1]))) for side in sides)
-    return [
-        side if frame else np.zeros_like(side) for side, frame in zip(padded, pair[:2], strict=True)
+def report_items(
+    difference: Difference, title: str, golden: str = "", advice: str = ""
+) -> Iterator[Item]:
+    """`golden` is the path of what was expected, and `advice` says how to accept the change."""
+    canvas = on_one_canvas(difference.most_telling)[0]
+    heading = _heading(title, "changed", str(difference), canvas, golden, advice)
+    yield heading | _leniency(difference.tolerance)
+    yield from _compared_frames(difference, reach=1 + _PIXELS_BESIDE_A_FAILURE // canvas.size)
+
+
+def tolerated_items(
+    expected: Clip, actual: Clip, tolerance: Tolerance, title: str
+) -> Iterator[Item]:
+    """For two clips that passed: what only the tolerance let through, if anything."""
+    if tolerance != Tolerance() and (difference := compare(expected, actual, Tolerance())):
+        items = report_items(difference, title)
+        yield next(items) | {"kind": "tolerated"} | _leniency(tolerance)
+        yield from items
+
+
+def lone_items(
+    clip: Clip, title: str, kind: Literal["added", "removed"], golden: str = "", advice: str = ""
+) -> Iterator[Item]:
+    """For an animation that has no other side."""
+    frames, album = fingerprints(clip.stills()), Album(_ROOM_FOR_EQUAL)
+    for number, still in enumerate(clip.stills()):
+        album.offer(number, number, partial(_picture, still.pixels))
+    canvas = next(clip.stills()).pixels
+    count = "1 picture" if len(frames) == 1 else f"{len(frames):,} pictures"
+    summary = f"{count} of {canvas.shape[1]}x{len(canvas)}"
+    yield _heading(title, kind, summary, canvas, golden, advice)
+    for frame in frames:
+        yield _frame(frame, kind, differs=False) | album.entries.get(frame.number, {})
+
+
+def _heading(title: str, kind: str, summary: str, canvas: Pixels, golden: str, advice: str) -> Item:
+    words = {"title": title, "kind": kind, "summary": summary, "golden": golden, "advice": advice}
+    return words | {"width": canvas.shape[1], "height": len(canvas)}
+
+
+def _leniency(tolerance: Tolerance) -> Item:
+    """The options that let something pass, as the user wrote them, and the regions to shade."""
+    regions = [tuple(box) for box in tolerance.ignore]
+    named = [
+        option(field, value)
+        for field, value in tolerance._asdict().items()
+        if value and field != "ignore"
     ]
+    return {"tolerances": named + [option("ignore", box) for box in regions], "ignored": regions}
 
 
-def _label(frame: Fingerprint | None) -> str:
-    if frame is None:
-        return "no such picture"
-    return f"{name(frame)}, {_delay(frame)} ms" if frame.milliseconds else name(frame)
+def _compared_frames(difference: Difference, reach: int) -> Iterator[Item]:
+    """Past the size limit, or `reach` frames from any that differs, they go without pictures."""
+    faults = [difference.faults(pair) for pair in difference.pairs()]
+    ranked = ranks([bool(found) for found in faults])
+    equal, different = Album(_ROOM_FOR_EQUAL), Album(_ROOM_FOR_DIFFERENT)
+    items = []
+    for number, pair in enumerate(difference.pairs()):
+        frame = pair.actual or pair.expected
+        assert frame
+        verdict = _verdict(pair, faults[number], difference.tolerance)
+        items.append(_frame(frame, verdict, differs=bool(faults[number])))
+        pictures = partial(_pictures, pair, difference.tolerance)
+        if faults[number]:
+            different.offer(number, ranked[number], pictures)
+        elif ranked[number] <= reach:
+            equal.offer(number, ranked[number], pictures)
+    kept = equal.entries | different.entries
+    for number, item in enumerate(items):
+        yield item | kept.get(number, {})
 
 
-def _delay(frame: Fingerprint) -> str:
-    return f"{float(frame.milliseconds or 0):.8g}"
+def _frame(frame: Fingerprint, verdict: str, differs: bool) -> Item:
+    return {
+        "caption": f"{name(frame)}: {verdict}",
+        "differs": differs,
+        "milliseconds": round(frame.milliseconds or PREVIEW_MILLISECONDS),
+    }
 
 
-def _image(pixels: Pixels) -> Image.Image:
-    return Image.fromarray(pixels[..., None].view(np.uint8))
+def _verdict(pair: Pair, faults: list[str], tolerance: Tolerance) -> str:
+    if not (pair.expected and pair.actual):
+        return ", ".join(faults)
+    expected, actual = on_one_canvas(pair)
+    parts = []
+    if "changed" in faults:
+        parts.append(f"{np.count_nonzero(tolerance.changed(expected, actual)):,} px changed")
+    elif count := np.count_nonzero(expected != actual):
+        parts.append(f"{count:,} px changed, within the tolerance")
+    if "retimed" in faults:
+        parts.append(f"retimed from {delay_text(pair.expected)} to {delay_text(pair.actual)} ms")
+    return ", ".join(parts) or ("the same where not ignored" if tolerance.ignore else "the same")
 
 
-def _on_checkers(pixels: Pixels) -> Image.Image:
-    rows, columns = np.indices(pixels.shape)
-    checkers = Image.fromarray((150 + 50 * ((rows // 8 + columns // 8) % 2)).astype(np.uint8))
-    return Image.alpha_composite(checkers.convert("RGBA"), _image(pixels))
+def _pictures(pair: Pair, tolerance: Tolerance) -> Item:
+    expected, actual = on_one_canvas(pair)
+    item = _picture(actual)
+    if not np.array_equal(expected, actual):
+        item["expected"] = _data_url(expected)
+        if pair.expected and pair.actual:
+            item["clusters"] = list(clusters(tolerance.changed(expected, actual)))
+    return item
 
 
-def _marks(changed: NDArray[np.bool_]) -> Image.Image:
-    """A box around each band of changes, and cross-hairs on the first, so one cell is found."""
-    marks = Image.new("RGBA", changed.shape[::-1])
-    pen, gap = ImageDraw.Draw(marks), 1 + min(changed.shape) // 50
-    rows = np.flatnonzero(changed.any(axis=1))
-    for band in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * gap) + 1) if len(rows) else []:
-        columns = np.flatnonzero(changed[band].any(axis=0))
-        if band[0] == rows[0]:
-            x, y = (columns[0] + columns[-1]) // 2, (band[0] + band[-1]) // 2
-            pen.line((0, y, marks.width, y), _MARK)
-            pen.line((x, 0, x, marks.height), _MARK)
-        box = columns[0] - gap, band[0] - gap, columns[-1] + gap, band[-1] + gap
-        pen.rectangle(box, (0, 0, 0, 0), _MARK, width=1 + gap // 6)
-    return marks
+def _picture(pixels: Pixels) -> Item:
+    return {"actual": _data_url(pixels)}
 
 
-def _data_url(image: Image.Image) -> str:
-    file = io.BytesIO()
+def _data_url(pixels: Pixels) -> str:
+    image, file = as_image(pixels), io.BytesIO()
     kind = "webp" if max(image.size) <= limits.PICTURE_SIDE else "png"
     image.save(file, kind, lossless=True, quality=20, method=1)
     return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"

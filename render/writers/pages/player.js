@@ -162,7 +162,6 @@ const transport = new Transport(root, {
   plays: settings.plays,
   chart: settings.chart && items.map((item) => item.charted),
   naturalWidth: settings.width,
-  keys: document,
   flashes: settings.flashes,
   async prepare(index) {
     const draw = await prepareDrawing(items[index]);
@@ -173,5 +172,6 @@ const transport = new Transport(root, {
     };
   },
 });
+addEventListener("keydown", (event) => transport.press(event));
 await transport.show(0);
 if (!settings.flashes && !matchMedia("(prefers-reduced-motion: reduce)").matches) transport.toggle();

@@ -2,6 +2,8 @@
 
 const { settings, items } = JSON.parse(document.getElementById("data").textContent);
 
+const SNAP_PIXELS = 8;
+
 async function inflate(base64) {
   const packed = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
   const stream = packed.stream().pipeThrough(new DecompressionStream("deflate"));
@@ -10,9 +12,11 @@ async function inflate(base64) {
 
 class Transport {
   // `prepare(index)` resolves to a function that paints that picture. In `chart`, a value may
-  // be "infinite". `plays` is null for ever.
-  constructor(root, { durations, plays, chart, prepare, naturalWidth, keys = root, flashes = false }) {
-    Object.assign(this, { root, durations, plays, prepare, naturalWidth, index: 0, played: 0 });
+  // be "infinite". `plays` is null for ever. A click on the chart snaps to the pictures in `stops`.
+  // `subject()` may give the point to zoom on, as `centre` takes it. The page hands keys to `press`.
+  constructor(root, { durations, plays, chart, prepare, naturalWidth, flashes = false, stops = [], subject }) {
+    Object.assign(this, { root, durations, plays, prepare, naturalWidth, stops, subject, index: 0, played: 0 });
+    this.stage = root.querySelector(".stage");
     root.querySelector(".transport").append(document.getElementById("transport").content.cloneNode(true));
     for (const control of root.querySelectorAll(".transport [name]")) this[control.name + "Control"] = control;
     this.last = this.scrubControl.max = durations.length - 1;
@@ -20,9 +24,8 @@ class Transport {
     this.playControl.onclick = () => this.toggle();
     this.backControl.onclick = () => this.seek(this.index - 1);
     this.forwardControl.onclick = () => this.seek(this.index + 1);
-    this.zoomControl.onchange = () => this.resize();
+    this.zoomControl.onchange = () => this.zoom();
     addEventListener("resize", () => this.resize());
-    keys.addEventListener("keydown", (event) => this.press(event));
     const shortest = durations.reduce((a, b) => Math.min(a, b));
     for (const option of this.speedControl.options) {
       if ((flashes || option.value > 1) && shortest / option.value < 170) option.text += " (may flash)";
@@ -71,11 +74,13 @@ class Transport {
     }, next - now);
   }
 
-  press(event) {
+  press(event, pageKeys = {}) {
     const nudge = (select, by) => {
       select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + by));
-      this.resize();
+      select.dispatchEvent(new Event("change"));
     };
+    const pan = (across, down) => () => this.stage.scrollBy(across * this.stage.clientWidth / 4, down * this.stage.clientHeight / 4);
+    const panKeys = { ArrowLeft: pan(-1, 0), ArrowRight: pan(1, 0), ArrowUp: pan(0, -1), ArrowDown: pan(0, 1) };
     const action = {
       " ": () => this.toggle(),
       ArrowLeft: () => this.seek(this.index - 1),
@@ -87,44 +92,65 @@ class Transport {
       "-": () => nudge(this.zoomControl, -1),
       "+": () => nudge(this.zoomControl, 1),
       "=": () => nudge(this.zoomControl, 1),
+      ...(event.shiftKey && panKeys),
+      ...pageKeys,
     }[event.key];
-    const usedByControl = event.target.matches(event.key === " " ? "button, select, [type=checkbox]" : "[name=wipe]");
+    const slides = !event.shiftKey && /^(Arrow|Home|End)/.test(event.key);
+    const usedByControl = event.key === " "
+      ? event.target.matches("button, select, [type=checkbox]")
+      : slides && event.target.matches("[name=wipe]");
     if (!action || usedByControl || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
   }
 
-  resize() {
+  zoom() {
+    this.resize(this.subject?.());
+  }
+
+  // A point is its shares of the picture's width and height.
+  centre([across, down]) {
+    const { stage } = this;
+    stage.scrollTo(across * stage.scrollWidth - stage.clientWidth / 2, down * stage.scrollHeight - stage.clientHeight / 2);
+  }
+
+  get middle() {
+    const { stage } = this;
+    return [(stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth, (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight];
+  }
+
+  resize(point = this.middle) {
     const canvases = this.root.querySelectorAll("canvas");
     const { width } = canvases[0];
     const stacked = [canvases[0], ...this.root.querySelectorAll(".band")];
     const height = stacked.reduce((sum, part) => sum + part.height * width / part.width, 0);
     let shown = this.naturalWidth * this.zoomControl.value;
     if (this.zoomControl.value === "fit") {
-      const room = Math.min(this.root.clientWidth, Math.max(200, innerHeight - 220) * width / height);
+      const room = Math.min(this.root.clientWidth, parseFloat(getComputedStyle(this.stage).maxHeight) * width / height);
       // A whole number of device pixels for each of ours keeps cells equal.
       const times = room * devicePixelRatio / width;
       shown = times < 1 ? room : Math.floor(times) * width / devicePixelRatio;
     }
-    const stage = this.root.querySelector(".stage");
-    const across = (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth;
-    const down = (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight;
     for (const canvas of canvases) canvas.style.width = `${shown}px`;
-    stage.scrollTo(across * stage.scrollWidth - stage.clientWidth / 2, down * stage.scrollHeight - stage.clientHeight / 2);
+    this.centre(point);
   }
 
   plot(values) {
     const chart = this.root.querySelector(".chart");
     if (!values) return void (chart.style.display = "none");
     const top = values.reduce((most, value) => (value > most ? value : most), 1);
-    const bar = (index, height) => `M${index + 0.1} 1v${-height}h0.8V1z`;
+    const bar = (index, height) => (height ? `M${index + 0.1} 1v${-height}h0.8V1z` : "");
     const path = (height) => values.map((value, index) => bar(index, height(value))).join("");
     chart.setAttribute("viewBox", `0 0 ${values.length} 1`);
     chart.querySelector(".bars").setAttribute("d", path((value) => (value > 0 ? Math.max(0.05, value / top) : 0)));
     chart.querySelector(".endless").setAttribute("d", path((value) => Number(value === "infinite")));
     chart.onpointerdown = chart.onpointermove = (event) => {
+      if (!event.buttons) return;
       const { left, width } = chart.getBoundingClientRect();
-      if (event.buttons) this.seek(Math.floor((event.clientX - left) / width * values.length));
+      const pointed = Math.floor((event.clientX - left) / width * values.length);
+      const away = (stop) => Math.abs(stop - pointed) / values.length * width;
+      const [nearest] = this.stops.filter((stop) => away(stop) <= SNAP_PIXELS).sort((a, b) => away(a) - away(b));
+      this.seek(nearest ?? pointed);
     };
   }
 }
