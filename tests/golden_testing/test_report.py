@@ -102,6 +102,12 @@ def test_each_cluster_is_marked_and_zoom_goes_to_it(report, viewport):
     assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
 
 
+@pytest.mark.parametrize("change", [1, (1, 0, 0), (1, 299, 399)])
+def test_a_mark_at_the_edge_is_not_cut_off(report, change):
+    page = report(items_of(*sides([change])))
+    assert (seen(page.locator(".screen")) == MARK).all(axis=2).sum() >= 40
+
+
 def test_shift_and_arrows_pan_and_zoom_then_stays_there(report):
     page = report(items_of(*sides([(2, 5, 5)])))
     page.get_by_label("Zoom").select_option("8")

@@ -89,11 +89,12 @@ class Section {
     return [(left + width / 2) / this.animation.width, (top + height / 2) / this.animation.height];
   }
 
-  outline(box, className) {
+  outline([top, left, height, width], className) {
     const element = Object.assign(document.createElement("div"), { className });
-    const [left, top] = this.middleOf(box);
-    const shares = { left, top, height: box[2] / this.animation.height, width: box[3] / this.animation.width };
-    for (const [name, share] of Object.entries(shares)) element.style[name] = `${100 * share}%`;
+    const { height: rows, width: columns } = this.animation;
+    const insets = { top: top / rows, left: left / columns, bottom: 1 - (top + height) / rows, right: 1 - (left + width) / columns };
+    // The style gives the margin. A box that reaches an edge stays inside it, to be seen.
+    for (const [side, share] of Object.entries(insets)) element.style[side] = `max(0px, ${100 * share}% - var(--margin))`;
     return element;
   }
 
