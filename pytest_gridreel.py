@@ -5,7 +5,8 @@ from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module, util
 from pathlib import Path
-from typing import Any
+from types import TracebackType
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -127,10 +128,9 @@ class _Run:
             terminalreporter.write_line("\n".join(self.closing_lines))
 
     def _report_pending(self) -> None:
-        workflow, root = _gridreel("golden.workflow"), self.config.rootpath
-        if report := workflow.write_report(root):
-            self.closing_lines.append(f"report: {report}")
-        if waiting := len(workflow.awaiting_review(root)):
+        pending, root = _gridreel("golden.pending"), self.config.rootpath
+        self.closing_lines += [f"{n}: {path}" for n, path in pending.write_reports(root).items()]
+        if waiting := len(pending.awaiting_review(root)):
             line = f"{waiting} to accept or reject with: render review"
             if (earlier := waiting - len(self.notes["failed"])) > 0:
                 line += f" ({earlier} from earlier runs)"
@@ -169,7 +169,16 @@ class _Run:
         self.closing_lines += [f"{heading}:", *lines] if lines else []
 
 
+class _LateFailure(NamedTuple):
+    """A failed check, kept until its test ends so that the later checks run too."""
+
+    problem: str
+    traceback: TracebackType
+    mark_count: int  # How many marks the test had by then.
+
+
 _RUN = pytest.StashKey[_Run]()
+_LATE_FAILURES = pytest.StashKey[list[_LateFailure]]()  # Only while a test's function runs.
 
 
 class Golden:
@@ -195,6 +204,9 @@ class Golden:
         an iterable of arrays or Pillow images. `name` tells a test's checks apart. In each
         picture, `max_pixels` may differ by more than `max_distance` in some channel, not
         counting the (top, left, height, width) regions in `ignore`.
+
+        The test goes on after a failed check, and fails when it ends. Inside a `try` or `with`,
+        in a fixture, under `xfail` and under `--pdb`, the check raises at once.
         """
         __tracebackhide__ = True
         name = name if name is None else str(name)
@@ -233,7 +245,35 @@ class Golden:
             if problem and has_namesake:
                 problem += "\nanother test has the same name, and so the same golden: rename one"
         if problem:
+            self._fail(problem)
+
+    def _fail(self, problem: str) -> None:
+        """Later, unless something may be waiting for the exception."""
+        __tracebackhide__ = True
+        item = self._item
+        late = item.stash.get(_LATE_FAILURES, None)
+        traceback = _gridreel("golden.callers").uncaught_traceback(
+            sys._getframe(1), "pytest_pyfunc_call"
+        )
+        is_awaited = _is_known_to_fail(item) or item.config.getoption("usepdb", False)
+        if late is None or traceback is None or is_awaited:
             pytest.fail(problem)
+        late.append(_LateFailure(problem, traceback, len(item.own_markers)))
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, None]:
+    """Fails a test at its first failed check. No later skip, xfail or error hides that."""
+    late = pyfuncitem.stash[_LATE_FAILURES] = list[_LateFailure]()
+    outcome = yield
+    del pyfuncitem.stash[_LATE_FAILURES]
+    error = outcome.excinfo and outcome.excinfo[1]
+    if not late or isinstance(error, KeyboardInterrupt | pytest.exit.Exception):
+        return
+    del pyfuncitem.own_markers[late[0].mark_count :]
+    failure = pytest.fail.Exception("\n\n".join(check.problem for check in late))
+    failure.__context__ = error
+    outcome.force_exception(failure.with_traceback(late[0].traceback))
 
 
 @pytest.hookimpl(hookwrapper=True)

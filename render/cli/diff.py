@@ -1,25 +1,35 @@
-"""`render diff`: whether two animations look the same."""
+"""`render diff`: whether two animations look the same, or goldens as they did at a commit."""
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from textwrap import indent
+from typing import Any
 
+from ..base.drafts import Drafts
 from ..base.errors import Error
-from ..golden.difference import compare
+from ..golden.difference import Difference, compare
 from ..golden.store import read_stored
+from ..golden.summary import Entry, as_markdown, printable, tally
 from ..golden.tolerance import Tolerance, read_tolerance
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.usage = (
+        "%(prog)s [options] EXPECTED ACTUAL\n       %(prog)s [options] --git REF [PATH ...]"
+    )
     parser.epilog = (
         "Each is a GIF, APNG, WebP, PNG or folder of PNGs. Exits 0 if the same, 1 if different,\n"
         "2 on an error. As in browsers, a delay of 10 ms or less counts as 100 ms.\n\n"
-        "example:\n  render diff expected.gif actual.webp --html report.html"
+        "examples:\n  render diff expected.gif actual.webp --html report.html\n"
+        "  render diff --git main tests --html report.html --markdown summary.md"
     )
     add = parser.add_argument
-    add("expected", type=Path)
-    add("actual", type=Path)
+    add("paths", type=Path, nargs="*", metavar="PATH", help="the two, or where --git should look")
+    add("--git", metavar="REF", help="compare the working tree's goldens with those at REF")
     add("--html", type=Path, metavar="FILE", help="write a report with a timeline and a wipe")
+    add("--markdown", type=Path, metavar="FILE", help="write a summary for a CI job or a comment")
     add("--json", action="store_true", help="print the result as JSON")
     add("--max-pixels", default=0, metavar="N", help="let N pixels of each picture differ")
     add("--max-distance", default=0, metavar="D", help="let each channel differ by D of 255")
@@ -37,19 +47,71 @@ def execute(arguments: Namespace) -> int:
     if arguments.html and arguments.html.suffix.lower() not in (".html", ".htm"):
         raise Error(f"--html: {arguments.html} must end in .html")
     tolerance = read_tolerance(*(getattr(arguments, name) for name in Tolerance._fields))
-    expected, actual = read_stored(arguments.expected), read_stored(arguments.actual)
-    difference = compare(expected, actual, tolerance)
-    if arguments.html:
-        from ..golden.show import report_items, save_report, tolerated_items
+    if arguments.git is None:
+        return _compare_two(arguments, tolerance)
+    return _compare_with_git(arguments, tolerance)
 
-        title = f"{arguments.actual} against {arguments.expected}"
+
+def _compare_two(arguments: Namespace, tolerance: Tolerance) -> int:
+    if len(arguments.paths) != 2:
+        raise Error(
+            "give two animations, EXPECTED and ACTUAL, or --git REF (see render diff --help)"
+        )
+    expected, actual = map(read_stored, arguments.paths)
+    difference = compare(expected, actual, tolerance)
+    title = "{1} against {0}".format(*arguments.paths)
+
+    def items() -> Iterator[dict[str, Any]]:
+        from ..golden.show import report_items, tolerated_items
+
         if difference:
-            save_report(report_items(difference, title), arguments.html)
+            yield from report_items(difference, title)
         else:
-            save_report(tolerated_items(expected, actual, tolerance, title), arguments.html)
+            yield from tolerated_items(expected, actual, tolerance, title)
+
+    entries = [Entry("changed", str(arguments.paths[1]), str(difference))] if difference else []
+    _save(arguments, title, entries, items())
     if arguments.json:
-        findings = [finding._asdict() for finding in difference.findings] if difference else []
-        print(json.dumps({"same": not difference, "differences": findings}))
+        print(json.dumps({"same": not difference, "differences": _findings(difference)}))
     else:
         print(difference or "the same")
     return 1 if difference else 0
+
+
+def _compare_with_git(arguments: Namespace, tolerance: Tolerance) -> int:
+    from ..golden.history import changes_since
+
+    with changes_since(arguments.git, arguments.paths, tolerance) as found:
+        changes = [change for change in found if change.kind != "tolerated"]
+        entries = [change.entry for change in changes]
+        items = (item for change in found for item in change.report_items(tolerance))
+        _save(arguments, f"goldens against {arguments.git}", entries, items)
+    if arguments.json:
+        goldens = [
+            {"path": golden, "kind": kind, "was": old_name, "differences": _findings(difference)}
+            for kind, golden, _, difference, old_name, _ in changes
+        ]
+        print(json.dumps({"same": not changes, "goldens": goldens}))
+    else:
+        for kind, title, detail in entries:
+            print(f"{kind}: {printable(title)}")
+            if detail:
+                print(indent(detail, "  "))
+        print(tally(entries) or "the same")
+    return 1 if changes else 0
+
+
+def _save(
+    arguments: Namespace, subject: str, entries: list[Entry], items: Iterable[dict[str, Any]]
+) -> None:
+    with Drafts(spared=arguments.paths) as drafts:
+        if arguments.markdown:
+            drafts.of(arguments.markdown).write_text(as_markdown(subject, entries), "utf-8")
+        if arguments.html:
+            from ..golden.show import save_report
+
+            save_report(items, drafts.of(arguments.html))
+
+
+def _findings(difference: Difference | None) -> list[dict[str, Any]]:
+    return [finding._asdict() for finding in difference.findings] if difference else []

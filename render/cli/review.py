@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..golden.workflow import all_pending, nearest_root, write_report
+from ..golden.pending import Pending, all_pending, roots_around, write_reports
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "Run it in the project whose tests failed."
+    parser.epilog = "Run it in any folder of the project whose tests failed."
     choice = parser.add_mutually_exclusive_group()
     for flag, answer, summary in [
         ("--list", "skip", "show them and decide nothing"),
@@ -18,17 +18,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    root, waiting = nearest_root(Path.cwd()), []
-    found = all_pending(root)
-    for pending in found:
-        if pending.is_stale:
-            print("dropped {test}: {golden} has changed since it failed".format(**pending.record))
-            pending.discard()
-        else:
-            waiting.append(pending)
+    found = {root: all_pending(root) for root in roots_around(Path.cwd())}
+    waiting = _drop_outdated([pending for some in found.values() for pending in some])
     accepted = rejected = 0
     for number, pending in enumerate(waiting, start=1):
-        print("[{}/{}] {test}\n{message}".format(number, len(waiting), **pending.record))
+        print(f"[{number}/{len(waiting)}] {pending.record['test']}\n{pending.message}")
         match arguments.answer or _ask():
             case "accept":
                 pending.accept()
@@ -39,10 +33,27 @@ def execute(arguments: Namespace) -> int:
             case "quit":
                 break
         print()
-    if all_pending(root) != found:
-        write_report(root)
+    for root, before in found.items():
+        if all_pending(root) != before:
+            write_reports(root)
     print(f"{accepted} accepted, {rejected} rejected, {len(waiting) - accepted - rejected} pending")
     return 0
+
+
+def _drop_outdated(found: list[Pending]) -> list[Pending]:
+    """The rest. Runs from two folders can each leave a failure for one golden."""
+    by_age = sorted(found, key=lambda pending: pending.record_file.stat().st_mtime_ns)
+    latest = {pending.golden.resolve(): pending for pending in by_age if not pending.is_stale}
+    waiting = []
+    for pending in found:
+        if pending.is_stale:
+            print("dropped {test}: {golden} has changed since it failed".format(**pending.record))
+            pending.discard()
+        elif pending != latest[pending.golden.resolve()]:
+            pending.discard()
+        else:
+            waiting.append(pending)
+    return waiting
 
 
 def _ask() -> str:

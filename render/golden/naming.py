@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 FOLDER = "golden"
 KEYWORD = b"gridreel-golden\0"  # Of the text chunk that follows a golden's PNG header.
@@ -20,6 +20,11 @@ def golden_path(module: Path, test: str, name: str | None) -> Path:
         digest = hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
         stem = f"{_slug(' '.join(parts))}-{digest[:8]}"
     return module.parent / FOLDER / module.stem / f"{stem}.png"
+
+
+def is_golden_path(path: PurePath) -> bool:
+    """Whether `golden_path` could have given it. Git LFS may have left no golden there to ask."""
+    return path.suffix == ".png" and path.parent.parent.name == FOLDER
 
 
 def _slug(text: str) -> str:

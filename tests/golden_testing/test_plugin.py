@@ -323,3 +323,69 @@ def test_the_count_the_report_and_review_agree(pytester, run, cli, monkeypatch):
     assert reported() == {"one", "three"}
     assert cli("review --accept-all").out.endswith("2 accepted, 0 rejected, 0 pending\n")
     assert not report.exists()
+
+
+def test_one_run_queues_every_failure_of_a_test(pytester, run, cli, monkeypatch):
+    monkeypatch.chdir(pytester.path)
+    suite = """
+        def helper(golden, name):
+            golden.check([[[{0}]]], name)
+
+        def test_it(golden):
+            golden.check([[[{0}]]])
+            for name in "ab":
+                helper(golden, name)
+        """
+    for level, kind in [(0, "added"), (99, "changed")]:
+        pytester.makepyfile(test_a=suite.format(level))
+        result = run()
+        result.assert_outcomes(failed=1)
+        result.stdout.fnmatch_lines([">*golden.check(*)", "*it.png", "*it.a.png", "*it.b.png"])
+        assert f"3 {kind}" in (pytester.path / ".gridreel/summary.md").read_text()
+        assert "test_it (b)" in (pytester.path / ".gridreel/report.html").read_text()
+        assert cli("review --accept-all").out.endswith("3 accepted, 0 rejected, 0 pending\n")
+    run().assert_outcomes(passed=1)
+
+
+def test_outcomes_are_those_of_a_check_that_raises_at_once(pytester, run):
+    pytester.makepyfile(
+        test_a="""
+        import concurrent.futures, pytest
+        Failed, WRONG = pytest.fail.Exception, [[[0]]]
+
+        def helper(golden): golden.check(WRONG)
+
+        def test_passed_raises(golden):
+            with pytest.raises(Failed, match="no golden"):
+                helper(golden)
+
+        def test_passed_called_by_raises(golden): pytest.raises(Failed, golden.check, WRONG)
+
+        def test_passed_thread(golden):
+            assert concurrent.futures.ThreadPoolExecutor().submit(helper, golden).exception()
+
+        def test_skipped_caught(golden):
+            try:
+                golden.check(WRONG)
+            except Failed:
+                pytest.skip()
+
+        @pytest.mark.xfail(raises=Failed, strict=True)
+        def test_xfail_marked(golden): helper(golden); open("reached", "w")
+
+        @pytest.fixture
+        def early(golden): helper(golden)
+        def test_error_fixture(early): open("reached", "w")
+
+        def test_failed_then_skip(golden): helper(golden); pytest.skip()
+        def test_failed_then_xfail(golden): helper(golden); pytest.xfail()
+        def test_failed_then_mark(golden, request): helper(golden); request.applymarker("xfail")
+        def test_failed_then_error(golden): helper(golden); 1 / 0
+        """
+    )
+    result = run("-v")
+    outcomes = re.findall(r"(?m)^test_a.py::test_([a-z]+)_\w+ ([A-Z]+)", result.stdout.str())
+    assert len(outcomes) == 10
+    assert [got.lower() for _, got in outcomes] == [expected for expected, _ in outcomes]
+    assert not (pytester.path / "reached").exists()
+    result.stdout.fnmatch_lines(["*ZeroDivisionError*", "*no golden at*then_error.png"])

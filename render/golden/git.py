@@ -1,0 +1,63 @@
+"""Asking git what a working tree held earlier."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from ..base.errors import Error
+
+
+class Revision(NamedTuple):
+    """Files are named as git names them: from the top of the working tree, with slashes."""
+
+    name: str  # As the user wrote it.
+    top: Path
+    tree: str  # A hash, which git cannot take for an option or a file.
+
+    @classmethod
+    def find(cls, name: str, folder: Path) -> Self:
+        top = Path(_line(folder, "rev-parse", "--show-toplevel")).resolve()
+        try:
+            found = _line(top, "rev-parse", "--verify", "--end-of-options", name)
+            return cls(name, top, _line(top, "rev-parse", "--verify", f"{found}^{{tree}}"))
+        except Error:
+            message = f"git knows no commit named {name!r}"
+            if _line(top, "rev-parse", "--is-shallow-repository") == "true":
+                message += "; this clone is shallow, so fetch it or run git fetch --unshallow"
+            raise Error(message) from None
+
+    def touched_files(self) -> dict[str, str | None]:
+        """The files that are not as they were, each with its blob then, if it had one."""
+        untracked = _fields(self.top, "ls-files", "-z", "--others", "--exclude-standard")
+        touched: dict[str, str | None] = dict.fromkeys(untracked)
+        fields = _fields(
+            self.top, "diff", "-z", "--raw", "--no-abbrev", "--no-renames", self.tree, "--"
+        )
+        for facts, file in zip(fields[::2], fields[1::2], strict=True):
+            mode, _, blob, *_ = facts.removeprefix(":").split()
+            touched[file] = blob if mode.startswith("100") else None  # Not a link or submodule.
+        return touched
+
+    def read(self, file: str, blob: str) -> bytes:
+        """As a checkout would write it, so through Git LFS where that is set up."""
+        return _git(self.top, "cat-file", "--filters", f"--path={file}", blob)
+
+
+def _line(folder: Path, *words: str) -> str:
+    return os.fsdecode(_git(folder, *words)).removesuffix("\n")
+
+
+def _fields(folder: Path, *words: str) -> list[str]:
+    return os.fsdecode(_git(folder, *words)).split("\0")[:-1]
+
+
+def _git(folder: Path, *words: str) -> bytes:
+    try:
+        done = subprocess.run(["git", *words], cwd=folder, capture_output=True, check=False)
+    except FileNotFoundError:
+        raise Error("git is not installed, or not on the PATH") from None
+    if done.returncode:
+        complaint = " ".join(done.stderr.decode(errors="replace").split())
+        raise Error(f"git: {complaint.removeprefix('fatal: ')}")
+    return done.stdout

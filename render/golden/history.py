@@ -1,0 +1,123 @@
+"""How a working tree's goldens differ from those at a git revision."""
+
+import filecmp
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from ..base.errors import Error
+from ..readers import Clip, Still
+from .difference import Difference, compare
+from .git import Revision
+from .naming import is_golden_path
+from .store import read_stored
+from .summary import Entry
+from .tolerance import Tolerance
+
+
+class Change(NamedTuple):
+    kind: Literal["changed", "added", "removed", "renamed", "tolerated"]
+    golden: str
+    clip: Clip  # As it is now, unless it was removed.
+    difference: Difference | None = None
+    old_name: str | None = None
+    old_clip: Clip | None = None  # If only the tolerance may have let it pass.
+
+    @property
+    def entry(self) -> Entry:
+        detail = f"was {self.old_name}" if self.old_name else str(self.difference or "")
+        return Entry(self.kind, self.golden, detail)
+
+    def report_items(self, tolerance: Tolerance) -> Iterator[dict[str, Any]]:
+        from .show import lone_items, report_items, tolerated_items
+
+        if self.difference:
+            return report_items(self.difference, self.golden)
+        if self.old_clip:
+            return tolerated_items(self.old_clip, self.clip, tolerance, self.golden)
+        if self.kind == "removed":
+            return lone_items(self.clip, self.golden, "removed")
+        title = f"{self.golden}, renamed from {self.old_name}" if self.old_name else self.golden
+        return lone_items(self.clip, title, "added")
+
+
+@contextmanager
+def changes_since(ref: str, paths: Sequence[Path], tolerance: Tolerance) -> Iterator[list[Change]]:
+    """Within `paths`, or the whole working tree. Their clips can be read until the block ends."""
+    revision = Revision.find(ref, Path.cwd())
+    with TemporaryDirectory() as scratch:
+        old, new = {}, {}
+        for number, (file, blob) in enumerate(_chosen(revision, paths)):
+            if blob:
+                old[file] = Path(scratch, f"{number}.old")
+                old[file].write_bytes(revision.read(file, blob))
+            if (now := revision.top / file).is_file() and not now.is_symlink():
+                new[file] = now
+        yield list(_changes(ref, old, new, tolerance))
+
+
+def _chosen(revision: Revision, paths: Sequence[Path]) -> list[tuple[str, str | None]]:
+    """The touched goldens in those folders, and any touched file that is named itself."""
+    touched = {PurePosixPath(file): blob for file, blob in revision.touched_files().items()}
+    places = [_place_of(path, revision.top) for path in paths]
+    for path, place in zip(paths, places, strict=True):
+        if not (path.exists() or any(file.is_relative_to(place) for file in touched)):
+            raise Error(f"{path}: there is no such file or folder, here or at {revision.name}")
+    folders = places or [PurePosixPath()]
+    return [
+        (str(file), touched[file])
+        for file in sorted(touched)
+        if file in places or (is_golden_path(file) and any(map(file.is_relative_to, folders)))
+    ]
+
+
+def _place_of(path: Path, top: Path) -> PurePosixPath:
+    full = path.resolve()
+    owner = next((folder for folder in (full, *full.parents) if (folder / ".git").exists()), top)
+    if owner != top or not full.is_relative_to(top):
+        raise Error(f"{path}: it is not part of the repository at {top}")
+    return PurePosixPath(full.relative_to(top).as_posix())
+
+
+def _changes(
+    ref: str, old: dict[str, Path], new: dict[str, Path], tolerance: Tolerance
+) -> Iterator[Change]:
+    gone = [file for file in old if file not in new]
+    for file in (file for file in new if file in old and not _same_bytes(old[file], new[file])):
+        was, now = _read_as(f"{ref}:{file}", old[file]), read_stored(new[file])
+        if difference := compare(was, now, tolerance):
+            yield Change("changed", file, now, difference)
+        else:
+            yield Change("tolerated", file, now, old_clip=was)
+    # Git's own search for renames would miss the files that it does not track yet.
+    for file in (file for file in new if file not in old):
+        if twin := next((other for other in gone if _same_bytes(old[other], new[file])), None):
+            gone.remove(twin)
+        yield Change("renamed" if twin else "added", file, read_stored(new[file]), old_name=twin)
+    for file in gone:
+        yield Change("removed", file, _read_as(f"{ref}:{file}", old[file]))
+
+
+def _same_bytes(one: Path, other: Path) -> bool:
+    return filecmp.cmp(one, other, shallow=False)
+
+
+def _read_as(name: str, copy: Path) -> Clip:
+    """Its damage is blamed on `name`, since the copy's own path means nothing to the user."""
+
+    @contextmanager
+    def renaming() -> Iterator[None]:
+        try:
+            yield
+        except Error as error:
+            raise Error(str(error).replace(str(copy), name)) from None
+
+    def stills() -> Iterator[Still]:
+        with renaming():
+            yield from clip.stills()
+
+    with renaming():
+        clip = read_stored(copy)
+    return clip._replace(stills=stills)
