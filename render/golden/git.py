@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -18,14 +19,14 @@ class Revision(NamedTuple):
     @classmethod
     def find(cls, name: str, folder: Path) -> Self:
         top = Path(_line(folder, "rev-parse", "--show-toplevel")).resolve()
-        try:
+        with suppress(Error):
             found = _line(top, "rev-parse", "--verify", "--end-of-options", name)
-            return cls(name, top, _line(top, "rev-parse", "--verify", f"{found}^{{tree}}"))
-        except Error:
-            message = f"git knows no commit named {name!r}"
-            if _line(top, "rev-parse", "--is-shallow-repository") == "true":
-                message += "; this clone is shallow, so fetch it or run git fetch --unshallow"
-            raise Error(message) from None
+            if not found.startswith("^"):  # That would mean all but the commit.
+                return cls(name, top, _line(top, "rev-parse", "--verify", f"{found}^{{tree}}"))
+        message = f"git knows no commit named {name!r}"
+        if _line(top, "rev-parse", "--is-shallow-repository") == "true":
+            message += "; this clone is shallow, so fetch it or run git fetch --unshallow"
+        raise Error(message)
 
     def touched_files(self) -> dict[str, str | None]:
         """The files that are not as they were, each with its blob then, if it had one."""
