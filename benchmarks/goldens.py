@@ -15,7 +15,7 @@ from render.golden import tolerance, workflow
 source, folder, action = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
 animation = render.day20(source, frames=50, plain=True, scale=4)
 golden = folder / "golden.png"
-problem = workflow.check(animation, golden, tolerance.Tolerance(), folder, "", action)
+problem = workflow.check(animation, golden, golden, tolerance.Tolerance(), folder, "", action)
 sys.exit(None if action == "update" else problem)
 """
 
