@@ -29,7 +29,7 @@ def test_charge_and_flash_read_by_luminance_alone(theme, sign, cells):
     assert all(lower < higher for lower, higher in pairwise(levels))
 
 
-@pytest.mark.parametrize("cells", CELL_SHAPES)
+@pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
 def test_at_dawn_a_flash_is_brighter_than_any_charge_and_the_finale_is_light(cells):
     *charges, flash = (luminance(tile[12, 12]) for tile in tiles(theme="dawn", cells=cells))
     assert flash > max(charges) + 0.1

@@ -1,6 +1,6 @@
 """What changed between two clips, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +9,12 @@ from ..base.errors import option
 from ..model.grid import Box
 from ..model.pixels import Pixels
 from ..readers import Clip, Still
-from .align import Fingerprint, Pair, best_blocks, fingerprints, pairs
+from .align import Block, Fingerprint, Pair, best_blocks, fingerprints, pairs
 from .lining_up import lined_up
 from .same import look_the_same
 from .tolerance import Tolerance
+
+_MOST_DRIFT = 8  # Levels of a channel.
 
 
 class Finding(NamedTuple):
@@ -28,29 +30,37 @@ class Finding(NamedTuple):
 def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference | None":
     if expected.is_rounded or actual.is_rounded:
         expected, actual = expected.rounded(), actual.rounded()
-    return (
-        None
-        if look_the_same(expected, actual, tolerance)
-        else Difference(expected, actual, tolerance)
-    )
+    if look_the_same(expected, actual, tolerance):
+        return None
+    sizes = [_size(next(clip.stills()).pixels) for clip in (expected, actual)]
+    if sizes[0] == sizes[1]:
+        return Difference(expected, actual, tolerance)
+    resized = "expected {}, got {}".format(*sizes)
+    # Ignored regions are in the pixels of the pictures as they are.
+    if not tolerance.ignore and (grids := lined_up(expected, actual)):
+        old, new = (grid.rounded() if expected.is_rounded else grid for grid in grids)
+        caveat = "; from here on the grids are lined up, and any title or caption is left out"
+        if "changed" in (difference := Difference(old, new, tolerance, resized + caveat)).kinds:
+            return difference
+    return Difference(expected, actual, tolerance, resized)
 
 
 class Difference:
-    def __init__(self, expected: Clip, actual: Clip, tolerance: Tolerance) -> None:
-        self._sizes = [_size(next(clip.stills()).pixels) for clip in (expected, actual)]
-        # Ignored regions are in the pixels of the pictures as they are.
-        if self._sizes[0] != self._sizes[1] and not tolerance.ignore:
-            expected, actual = lined_up(expected, actual) or (expected, actual)
-        if actual.is_rounded != expected.is_rounded:  # It was drawn anew.
-            actual = actual.rounded()
+    def __init__(
+        self, expected: Clip, actual: Clip, tolerance: Tolerance, resized: str = ""
+    ) -> None:
+        """`resized` says how the size changed, if it did."""
         self.expected, self.actual, self.tolerance = expected, actual, tolerance
+        self._resized = resized
         self._frames = frames = (
             fingerprints(tolerance.masked(expected)),
             fingerprints(tolerance.masked(actual)),
         )
         self._have_timing = all(side[0].milliseconds for side in frames)
         self.timed = self._have_timing and not tolerance.ignore_timing
-        self._blocks = best_blocks(*frames, self.timed)
+        self._blocks: list[Block] = (
+            [frames] if self._has_only_drifted() else best_blocks(*frames, self.timed)
+        )
         self._faulty: dict[str, list[tuple[Any, Any]]] = {}
         self._firsts: dict[str, Pair] = {}
         self._distance = self._most_pixels = 0  # The worst of any changed picture.
@@ -66,6 +76,19 @@ class Difference:
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings))
+
+    @property
+    def kinds(self) -> Collection[str]:
+        """Of the faults found."""
+        return self._faulty.keys()
+
+    def _has_only_drifted(self) -> bool:
+        """A slow fade that is one level off would otherwise pass for one that is a picture late."""
+        old, new = self._frames
+        if self._resized or [f.milliseconds for f in old] != [f.milliseconds for f in new]:
+            return False
+        slack = self.tolerance._replace(max_pixels=0, max_distance=_MOST_DRIFT)
+        return all(map(slack.allows, slack.masked(self.expected), slack.masked(self.actual)))
 
     def pairs(self) -> Iterator[Pair]:
         return pairs(self._blocks, self.expected, self.actual, self.tolerance)
@@ -97,11 +120,8 @@ class Difference:
             self._distance = max(self._distance, int((np.maximum(a, b) - np.minimum(a, b)).max()))
 
     def _findings(self) -> Iterator[Finding]:
-        if self._sizes[0] != self._sizes[1]:
-            text = "expected {}, got {}".format(*self._sizes)
-            if self._have_one_size and "changed" not in self._faulty:
-                text += "; lined up, they differ only in how much background they show"
-            yield Finding("size", text)
+        if self._resized:
+            yield Finding("size", self._resized)
         if pairs := self._faulty.get("dropped"):
             before = self._firsts["dropped"].actual_still.step if pairs[0][0].number else None
             after = "" if before is None else f", after step {before}"
@@ -164,7 +184,7 @@ class Difference:
     def _passing_tolerance(self) -> str:
         """Offered only where it would be enough."""
         plays_differ = self._have_timing and self.expected.plays != self.actual.plays
-        if self._sizes[0] != self._sizes[1] or len(self._faulty) > 1 or plays_differ:
+        if self._resized or len(self._faulty) > 1 or plays_differ:
             return ""
         ways = option("max_distance", self._distance), option("max_pixels", self._most_pixels)
         return ", and it would pass with {} or {}".format(*ways)

@@ -11,7 +11,7 @@ from ..base.errors import Error
 from ..readers import Clip, Still
 from .difference import Difference, compare
 from .git import Revision
-from .naming import is_golden_path
+from .naming import FOLDER, is_golden_path
 from .store import read_stored
 from .summary import Entry
 from .tolerance import Tolerance
@@ -65,6 +65,8 @@ def _chosen(revision: Revision, paths: Sequence[Path]) -> list[tuple[str, str | 
     for path, place in zip(paths, places, strict=True):
         if not (path.exists() or any(file.is_relative_to(place) for file in touched)):
             raise Error(f"{path}: there is no such file or folder, here or at {revision.name}")
+        if path.is_file() and path.suffix == ".py":
+            raise Error(f"{path}: name its goldens' folder, {path.parent / FOLDER / path.stem}")
     folders = places or [PurePosixPath()]
     return [
         (str(file), touched[file])

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
+from operator import itemgetter
 from statistics import mode
 
 import numpy as np
 
 from ..model.grid import Box
+from ..model.picture import Band
 from ..model.pixels import Pixels
 from ..readers import Clip, Still
 from ..readers.clip import Geometry
 
 _MOST_PLACES = 400
-_MOST_SCALES = 4
+_MOST_SCALES = 12
 _PICTURES_TO_COMPARE = 8
 _LEAST_AGREEMENT = 0.9
 _LEAST_BACKGROUND = 0.6  # Along the edges.
@@ -20,20 +22,20 @@ _LEAST_BACKGROUND = 0.6  # Along the edges.
 
 def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
     """Their grids alone, each in its place on the union of both; None if that is unknown."""
-    if expected.geometry and actual.geometry:
-        if expected.geometry.scale != actual.geometry.scale and actual.at_scale:
-            actual = actual.at_scale(expected.geometry.scale) or actual
-    else:
-        guesses = (
-            guess
-            for side in _at_likely_scales(expected, actual)
-            for guess in _guesses(expected, side)
-        )
-        score, expected, actual = max(
-            guesses, key=lambda guess: guess[0], default=(0, expected, actual)
-        )
-        if score < _LEAST_AGREEMENT:
+    if not (expected.geometry and actual.geometry):
+        sides = _at_likely_scales(expected, actual)
+        guesses = (guess for side in sides for guess in _guesses(expected, side))
+        if (
+            not (best := max(guesses, key=itemgetter(0), default=None))
+            or best[0] < _LEAST_AGREEMENT
+        ):
             return None
+        _, expected, actual = best
+    elif (scale := expected.geometry.scale) != actual.geometry.scale:
+        if redrawn := actual.at_scale and actual.at_scale(scale):
+            actual = redrawn
+        else:
+            expected, actual = _flat(expected, scale), _flat(actual, scale)
     old, new = expected.geometry, actual.geometry
     assert old
     assert new
@@ -43,6 +45,22 @@ def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
     corner = old.cell_at(union.top, union.left)
     shared = Geometry(Box(0, 0, *union[2:]), old.scale, corner, old.shrink, old.has_cells)
     return _on(shared, expected, actual), _on(shared, actual, actual)
+
+
+def _flat(clip: Clip, scale: int) -> Clip:
+    """At another scale, with each cell all in the colour of its middle."""
+    own = clip.geometry
+    assert own
+    middles = np.s_[own.scale // 2 :: own.scale]
+
+    def stills() -> Iterator[Still]:
+        for still in clip.stills():
+            cells = still.pixels[own.stage.slices][middles, middles]
+            yield still._replace(pixels=Band(cells, scale).enlarged())
+
+    stage = Box(0, 0, *(length // own.scale * scale for length in own.stage[2:]))
+    geometry = own._replace(stage=stage, scale=scale)
+    return Clip(stills, clip.plays, geometry, is_rounded=clip.is_rounded)
 
 
 def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
@@ -115,14 +133,18 @@ def _guesses(expected: Clip, actual: Clip) -> Iterator[tuple[float, Clip, Clip]]
     places = list(islice(product(tops, lefts), _MOST_PLACES + 1))
     if len(places) > _MOST_PLACES:
         places = list(product(_ends_and_middle(tops), _ends_and_middle(lefts)))
-    for top, left in places:
+    olds, news = [a[stage.slices] for a in olds], [b[new.stage.slices] for b in news]
+    # Only the pattern counts, since backgrounds agree wherever they are put.
+    patterns = [a != _filled(stage, _commonest_tile(a, new.scale)) for a in olds][: len(news)]
+    total = sum(map(np.count_nonzero, patterns))
+    for top, left in places if total else []:
         place = Box(top, left, height, width)
         shared = place.overlap(Box(0, 0, *new.stage[2:]))
-        agreement = np.mean(
-            [
-                np.mean(a[stage.slices][shared.within(place)] == b[new.stage.slices][shared.slices])
-                for a, b in zip(olds, news, strict=False)
-            ]
+        inner = shared.within(place)
+        found = (
+            np.count_nonzero(pattern[inner] & (a[inner] == b[shared.slices]))
+            for pattern, a, b in zip(patterns, olds, news, strict=False)
         )
+        agreement = sum(found) / total
         old = new._replace(stage=stage, corner=new.cell_at(top, left))
         yield float(agreement), expected._replace(geometry=old), actual._replace(geometry=new)

@@ -17,7 +17,7 @@ from .tolerance import Tolerance
 Action: TypeAlias = Literal["queue", "update", "report"]  # What a mismatch leads to.
 
 _HOW_TO_ACCEPT = "to accept it, run render review or pytest --golden-update"
-_ADVICE = "To accept it, run render review or pytest --golden-update."
+_ADVICE = "Run render review, or pytest --golden-update."
 
 
 def check(

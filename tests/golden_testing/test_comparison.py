@@ -53,6 +53,9 @@ def test_verdicts(a, b, timed, ignore, plays):
     assert same or difference.findings
 
 
+FAR_APART = st.sampled_from([40, 80, 120, 160])  # Closer shades are told as drift.
+
+
 def edit_distance(a, b):
     @cache
     def rest(i, j):
@@ -64,7 +67,7 @@ def edit_distance(a, b):
 
 
 @settings(max_examples=500)
-@given(sides=st.tuples(*[st.lists(st.integers(1, 4), min_size=1, max_size=12)] * 2))
+@given(sides=st.tuples(*[st.lists(FAR_APART, min_size=1, max_size=12)] * 2))
 def test_the_story_has_the_fewest_edits(sides):
     difference = compare(*(clip([(n, 0) for n in side], False) for side in sides), Tolerance())
     findings = difference.findings if difference else []

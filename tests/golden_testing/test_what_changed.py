@@ -46,9 +46,31 @@ def test_a_cell_that_is_gone_with_its_part_of_the_canvas(tmp_path):
     assert "step 6, cell (-3, 20): expected '1', got nothing" in said
 
 
-def test_more_of_a_blinking_background_is_no_change_of_cells(tmp_path):
-    said = against_golden(tmp_path, render.day20(frames=3), render.day20(frames=3, margin=5))
-    assert re.fullmatch("size: .* only in how much background they show", said)
+@pytest.mark.parametrize(
+    "change", [{"margin": 5}, {"title": "New"}, {"scale": 3}, {"legend": True}]
+)
+def test_with_no_cell_changed_the_pictures_are_shown_whole(change):
+    old, new = render.day20(frames=3), render.day20(frames=3, **change)
+    difference = compare(as_clip(old), as_clip(new), Tolerance())
+    assert str(difference) == "size: expected {}x{}, got {}x{}".format(*old.size, *new.size)
+    assert difference.most_telling.actual_still.pixels.shape[::-1] == new.size
+
+
+def test_a_sparse_pattern_at_another_default_scale(cli, tmp_path):
+    steps = [{(0, 0), (7, 7), (1, 3)}, {(0, 0), (7, 7)}]
+    old, new = render.animate(steps), render.animate([steps[0], steps[1] | {(-2, -3)}])
+    assert "1 picture of 2 changed: step 1, cell (-2, -3)" in against_golden(
+        tmp_path, old, new, False
+    )
+    write_golden(as_clip(old), tmp_path / "a.png")
+    write_golden(as_clip(new), tmp_path / "b.png")
+    assert "1 picture of 2 changed: frame 1 at 0.2 s, cell (-2, -3)" in cli("diff a.png b.png").out
+
+
+def test_drift_on_a_slow_fade_is_no_dropped_picture():
+    old, new = ([np.full((8, 8, 3), first + n, np.uint8) for n in range(4)] for first in (10, 11))
+    said = str(compare(as_clip(old), as_clip(new), Tolerance()))
+    assert re.fullmatch("pixels: 4 pictures of 4 changed.*max_distance=1 or.*", said)
 
 
 def test_two_goldens_name_the_cell_and_two_other_files_the_pixel(cli, tmp_path):
