@@ -1,6 +1,7 @@
 # Type checkers cannot follow the packaging, which installs `solvers/` as `render.solvers`.
 from solvers import arrays as arrays
 from solvers import backends as backends
+from solvers import bits as bits
 from solvers import blocks as blocks
 from solvers import box as box
 from solvers import day11 as day11

@@ -13,10 +13,13 @@ from .arrays import Array, library, to_host
 BACKENDS = ("numpy", "torch", "jax", "cupy")
 
 # Cell updates from which JAX on the CPU repays its import and compiling, against NumPy without
-# the C core. Nothing on a CPU catches up with the C core, and no GPU path has been measured.
+# the C core. Nothing on a CPU catches up with the C core, and a GPU is never chosen unasked.
 JAX_PAYS_FROM = 2 * 10**9
 
-_OUT_OF_MEMORY = "out of memory|RESOURCE_EXHAUSTED|can't allocate memory|array is too big"
+_OUT_OF_MEMORY = (
+    "out of memory|RESOURCE_EXHAUSTED|can't allocate memory|array is too big"
+    "|launch needs more blocks"  # JAX on a GPU, for an array far larger than any memory.
+)
 
 
 class BackendError(RuntimeError):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from . import cores
 from .arrays import Array, Cells
+from .bits import Bits
 from .blocks import shades, whole_blocks
 from .box import Box
 from .schedule import gaps
@@ -21,7 +22,7 @@ from .schedule import gaps
 RULE_LENGTH = 512
 PART_STEPS = (2, 50)
 BRIGHTEST = 15  # The shade of a block in which every pixel is lit.
-_STEPS_PER_PASS = 32
+_STEPS_PER_RUN = 256  # A core is handed this many at a time, so that Ctrl-C gets its turn.
 
 
 class Board(Protocol):
@@ -29,11 +30,15 @@ class Board(Protocol):
 
     @property
     def frame(self) -> Box:
-        """What is stored."""
+        """What can be read."""
 
     @property
     def box(self) -> Box:
         """A part of the frame that holds every mark."""
+
+    @property
+    def size(self) -> int:
+        """The cells that a step costs: those of the box, or fewer."""
 
     def advanced(self, backgrounds: bytes) -> "Board":
         """After one step from each of those backgrounds."""
@@ -97,19 +102,24 @@ class Image(NamedTuple):
         return picture
 
 
-def states(rule: Cells, pixels: Array, at: Iterable[int] | None = None) -> Iterator[Image]:
+def states(rule: Cells, pixels: Array | Bits, at: Iterable[int] | None = None) -> Iterator[Image]:
     """The image after each of those numbers of steps; by default 0, 1, 2, ... endlessly."""
-    next_background = int(rule[0]), int(rule[-1])
     rules_for_marks = np.stack([rule ^ rule[0], rule[::-1] ^ rule[-1]])
-    board: Board = cores.load("day20", pixels).start(rules_for_marks, pixels)
+    core = cores.load("day20", pixels.rows if isinstance(pixels, Bits) else pixels)
+    board: Board = core.start(rules_for_marks, pixels)
     del pixels  # The board has its own copy, often an eighth of the size.
+    runs = [_backgrounds(rule, first) for first in (0, 1)]
     background = 0
     for gap in gaps(at):
-        for done in range(0, gap, _STEPS_PER_PASS):
-            backgrounds = bytearray()
-            for _ in range(min(gap - done, _STEPS_PER_PASS)):
-                backgrounds.append(background)
-                background = next_background[background]
+        for done in range(0, gap, _STEPS_PER_RUN):
+            run, steps = runs[background], min(gap - done, _STEPS_PER_RUN)
             if board.box.height:
-                board = board.advanced(bytes(backgrounds))
+                board = board.advanced(run[:steps])
+            background = run[steps]
         yield Image(board, background)
+
+
+def _backgrounds(rule: Cells, first: int) -> bytes:
+    """Before and after each step of a run. From the second on, they can only alternate or stay."""
+    after = int(rule[0]), int(rule[-1])
+    return bytes([first]) + bytes([after[first], after[after[first]]]) * (_STEPS_PER_RUN // 2)

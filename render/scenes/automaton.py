@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base import limits
 from ..base.errors import Error, note, option
 from ..model.colour import Colour, luminance, mix, ramp
 from ..model.grid import NOWHERE, Box, Cells, Detail, Facts, Step, View
@@ -49,7 +50,8 @@ def images(
     """The drawn steps, and enough others to refuse a board that outgrows the limit."""
     stops = sorted({*schedule, *range(0, schedule.last, _STEPS_BETWEEN_CHECKS)})
     for step, image in zip(stops, day20.states(rule, cells, stops), strict=True):
-        check_board(*image.box[2:], f"after {step:,} steps ")
+        if image.board.size > limits.BOARD_CELLS:
+            check_board(*image.box[2:], f"after {step:,} steps ")
         yield step, image
 
 

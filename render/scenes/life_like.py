@@ -27,6 +27,9 @@ class Life(Automaton):
         rule, cells = load(source, options.input, last)
         schedule = options.steps.schedule(last)
         self._extents = Spool(_extents(rule, cells, schedule))
+        if options.framing.camera == "follow":  # It reads the whole pattern to find its middle.
+            for step, extent in self._extents:
+                sources.check_board(*extent[2:], f"after {step:,} steps ")
         super().__init__(rule, cells, schedule, _covered(self._extents, schedule), options.framing)
 
     @property

@@ -8,6 +8,7 @@ from itertools import accumulate
 import numpy as np
 
 from ..base import limits
+from ..base.computing import computing
 from ..base.errors import Error, note, option
 from ..base.progress import progress
 from ..model.colour import WHITE, mix, ramp
@@ -169,13 +170,16 @@ def answers(source: object, options: Options) -> Iterator[tuple[str, int | str]]
 
 
 def load(source: object, given: Input, steps: int | None) -> arrays.Array:
+    steps = steps or solver.PART_1_STEPS
     if size := sources.random_size(source, given):
-        energy = random_input.day11(*size, given.seed or 0)
-    elif sources.is_array(source):
+        one_cell = sources.placed(np.zeros((1, 1), np.uint8), given, steps * size[0] * size[1])
+        with computing():
+            return random_input.day11(*size, given.seed or 0, like=one_cell)
+    if sources.is_array(source):
         energy = sources.checked(source, _FULL, "the grid")
     else:
         energy = sources.read(source, "day11.txt", puzzle_input.parse_day11)
-    return sources.placed(energy, given, steps or solver.PART_1_STEPS)
+    return sources.placed(energy, given, steps)
 
 
 def schedule_for(

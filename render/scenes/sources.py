@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from ..base import files, limits
 from ..base.computing import computing
 from ..base.errors import Error, note, option
 from ..options.groups import Input
-from ..solvers import arrays, backends, text
+from ..solvers import arrays, backends, bits, text
 
 T = TypeVar("T")
 
@@ -87,9 +88,10 @@ def read_pattern(source: Any, format: str | None, steps: int) -> tuple[arrays.Ar
 
     check_format(source, format, life_patterns.FORMATS)
     if is_array(source):
-        return checked(source, 1, "the pattern"), None
+        return checked(source, 1, "the pattern", as_bits=True), None
     with reading(source, "life.rle", () if format else life_patterns.FORMATS) as (content, notify):
-        return life_patterns.parse_pattern(content, notify, format, check_room)
+        cells, rule = life_patterns.parse_pattern(content, notify, format, check_room)
+    return bits.Bits.of(cells), rule
 
 
 def read_npy(source: files.PathLike) -> NDArray[Any]:
@@ -109,8 +111,11 @@ def boards_of(source: Any) -> list[arrays.Array]:
     return [batch[board, ...] for board in range(batch.shape[0])]
 
 
-def checked(source: Any, highest: int, name: str) -> arrays.Array:
-    """An array, or a .npy file's, as bytes from 0 to `highest` on its own device."""
+def checked(source: Any, highest: int, name: str, as_bits: bool = False) -> arrays.Array:
+    """An array, or a .npy file's, as bytes from 0 to `highest` on its own device.
+
+    With `as_bits`, one on the host is packed instead.
+    """
     array, name = (read_npy(source), f"{source}: {name}") if is_npy(source) else (source, name)
     if len(shape := getattr(array, "shape", ())) == 2:
         check_board(*shape)
@@ -119,6 +124,8 @@ def checked(source: Any, highest: int, name: str) -> arrays.Array:
     except ValueError as error:
         raise Error(str(error)) from None
     # An animation reads it later, by when the caller may have changed it.
+    if as_bits and isinstance(cells, np.ndarray):
+        return bits.Bits.of(cells)
     return arrays.namespace(cells).asarray(cells, copy=True)
 
 
@@ -140,10 +147,13 @@ def random_size(source: object, options: Input) -> tuple[int, int] | None:
     return options.random
 
 
-def placed(array: arrays.Array, options: Input, steps: int) -> arrays.Array:
-    work = array.shape[0] * array.shape[1] * steps
+def placed(board: arrays.Array, options: Input, steps: int) -> arrays.Array:
+    work = board.shape[0] * board.shape[1] * steps
     with computing():
-        return backends.place(array, options.backend, options.device, work=work)
+        place = partial(backends.place, backend=options.backend, device=options.device, work=work)
+        if isinstance(board, bits.Bits):
+            return board._replace(rows=place(board.rows))
+        return place(board)
 
 
 def backend_lines() -> Iterator[str]:

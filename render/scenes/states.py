@@ -10,6 +10,7 @@ from ..options.groups import Options
 from ..solvers import arrays, day11, day20
 from . import life_like, octopuses, trench
 from .automaton import images, lit
+from .sources import check_board
 
 # Each reads its input at once, so that a bad one is refused at the call and not in the loop.
 
@@ -53,6 +54,7 @@ def _images(
         for step, image in images(rule, cells, schedule):
             if step in schedule:
                 box = box_of(step, image)
+                check_board(*box[2:], f"after {step:,} steps ")
                 facts = {"step": step, "steps": schedule.last, "lit": lit(image)}
                 yield Frame(
                     image.window(box), origin=box[:2], background=image.background, facts=facts

@@ -57,6 +57,7 @@ def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
     def check_growth(height: int, width: int) -> None:
         sources.check_board(height + 2 * last, width + 2 * last, f"after {last:,} steps ")
 
+    pixels: arrays.Array
     if size := sources.random_size(source, given):
         check_growth(*size)
         rule, pixels = random_input.day20(*size, given.seed or 0)
@@ -65,7 +66,7 @@ def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
             raise Error(
                 f"an array is only day 20's image; give its rule too, with {option('rule')}"
             )
-        pixels = sources.checked(source, 1, "the image")
+        pixels = sources.checked(source, 1, "the image", as_bits=True)
     else:
         rule, pixels = sources.read(source, "day20.txt", puzzle_input.parse_day20)
     if given.rule is not None:

@@ -5,9 +5,11 @@ The frame grows and is trimmed as in the array code, whose frames are whole word
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Array, Cells, namespace, reframed, to_host
+from ..bits import Bits
 from ..box import Box
 from ..plain.day20 import ArrayBoard, frame_around
 from . import circuit, kernels
@@ -17,12 +19,16 @@ _STRIP = 16  # Rows for each thread of a step.
 _MEASURING_THREADS = 1 << 17  # Few, since all of them add to the same totals.
 
 
-def start(rules: Cells, pixels: Array) -> "CudaBoard":
-    xp = namespace(pixels)
+def start(rules: Cells, pixels: Array | Bits) -> "CudaBoard":
     box = Box(0, 0, *pixels.shape)
     packed, frame = _in_words(box.snapped(1, _WORD)), frame_around(box)
-    marks = xp.empty((packed.height, packed.width), dtype=xp.uint32, device=pixels.device)
-    _launch("pack", marks.size, xp.ascontiguousarray(pixels), *pixels.shape, marks, packed.width)
+    given = pixels.rows if isinstance(pixels, Bits) else pixels
+    xp = namespace(given)
+    marks = xp.zeros((packed.height, packed.width), dtype=xp.uint32, device=given.device)
+    if isinstance(pixels, Bits):
+        marks.view(xp.uint8)[:, : given.shape[1]] = given
+    else:
+        _launch("pack", marks.size, xp.ascontiguousarray(given), *given.shape, marks, packed.width)
     programs = [kernels.source("day20_step") + circuit.as_cuda(rule.tolist()) for rule in rules]
     marks = xp.ascontiguousarray(reframed(marks, packed, _in_words(frame)))
     return CudaBoard(programs, marks, frame, box)
@@ -56,18 +62,15 @@ class CudaBoard(ArrayBoard):
         return [int(result) for result in to_host(results)]
 
     def crop(self, box: Box) -> Cells:
-        return to_host(self._counted(box, side=1).astype("uint8"))
+        return self.block_counts(box, side=1)
 
     def block_counts(self, blocks: Box, side: int) -> NDArray[Any]:
-        return to_host(self._counted(blocks, side))
-
-    def _counted(self, blocks: Box, side: int) -> Array:
         marks, xp = self.marks, namespace(self.marks)
         corner = blocks.top - self.frame.top, blocks.left - self.frame.left
         shape = blocks.height // side, blocks.width // side
         counts = xp.empty(shape, dtype=xp.int64, device=marks.device)
         _launch("count_blocks", counts.size, marks, *marks.shape, counts, *corner, *shape, side)
-        return counts
+        return to_host(counts.astype(np.min_scalar_type(side**2)))  # Fewer bytes to move.
 
 
 def _in_words(box: Box) -> Box:

@@ -1,3 +1,5 @@
+from typing import TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -6,17 +8,15 @@ from ..box import Box
 
 INSTRUCTION_SET: str
 
-def tabulate(rules: Cells, /) -> bytes: ...
-def advance(
-    source: Cells,
-    frame: Box,
-    target: Cells,
-    band: Box,
-    tables: bytes,
-    backgrounds: bytes,
-    simd: bool,
-    /,
-) -> tuple[int, int, int, int] | None: ...
+_Steps: TypeAlias = tuple[bytes, bytes, bool]
+_Extent: TypeAlias = tuple[int, int, int, int]
+
+def tabulate(rules: bytes, /) -> bytes: ...
+def advance(source: Cells, frame: Box, target: Cells, band: Box, steps: _Steps, /) -> _Extent: ...
+def advance_tiles(tiles: NDArray[np.void], steps: _Steps, /) -> tuple[bytes, _Extent]: ...
 def count_blocks(
     source: Cells, frame: Box, counts: NDArray[np.int64], blocks: Box, side: int, /
+) -> None: ...
+def count_tiles(
+    tiles: NDArray[np.void], counts: NDArray[np.int64], blocks: Box, side: int, /
 ) -> None: ...

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Array, Cells, bands, count, fused, namespace, pad, reframed, to_host
+from ..bits import Bits
 from ..blocks import block_sums
 from ..box import NOWHERE, Box
 
@@ -20,7 +21,9 @@ def frame_around(box: Box) -> Box:
     return box.grown(ROOM, ROOM).snapped(ROOM, ROOM)
 
 
-def start(rules: Cells, pixels: Array) -> "ArrayBoard":
+def start(rules: Cells, pixels: Array | Bits) -> "ArrayBoard":
+    if isinstance(pixels, Bits):
+        pixels = pixels.cells()
     box = Box(0, 0, *pixels.shape)
     frame = frame_around(box)
     on_device = [namespace(pixels).asarray(rule, device=pixels.device) for rule in rules]
@@ -30,6 +33,10 @@ def start(rules: Cells, pixels: Array) -> "ArrayBoard":
 class ArrayBoard:
     def __init__(self, rules: list[Any], marks: Array, frame: Box, box: Box) -> None:
         self.rules, self.marks, self.frame, self.box = rules, marks, frame, box
+
+    @property
+    def size(self) -> int:
+        return self.box.height * self.box.width
 
     def advanced(self, backgrounds: bytes) -> Self:
         board = self

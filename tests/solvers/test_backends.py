@@ -93,6 +93,12 @@ def test_running_out_of_memory_is_one_line(engine):
         int(xp.ones((2**30, 2**30), dtype=xp.uint8, device=cells.device)[0, 0])
 
 
+def test_an_array_too_large_for_jax_to_launch_is_out_of_memory():
+    said = "INTERNAL: RET_CHECK failure ... launch needs more blocks"  # As on an H200.
+    with pytest.raises(BackendError, match=r"^out of memory"), memory_guard():
+        raise RuntimeError(said)
+
+
 def test_other_errors_pass_the_guard():
     with pytest.raises(ValueError, match="bad rule"), memory_guard():
         raise ValueError("bad rule")
@@ -108,6 +114,7 @@ def test_the_survey_says_whether_the_c_core_is_active(monkeypatch):
 def test_only_the_picture_comes_to_the_host(monkeypatch):
     engine = engines.set_up("array_api_strict", monkeypatch)
     rule, pixels = random_input.day20(200, 200, seed=1)
+    pixels = pixels.cells()
     sizes, from_dlpack = [], np.from_dlpack
     monkeypatch.setattr(
         np, "from_dlpack", lambda a, **k: sizes.append(a.size) or from_dlpack(a, **k)
@@ -126,7 +133,7 @@ def test_jax_does_not_compile_at_each_step(monkeypatch, caplog):
     rule, pixels = random_input.day20(21, 23, seed=1)
     energy = random_input.day11(21, 23, seed=1)
     both = zip(
-        day20.states(rule, engine.array(pixels)), day11.states(engine.array(energy)), strict=True
+        day20.states(rule, engine.bits(pixels)), day11.states(engine.array(energy)), strict=True
     )
     compiled_at = set()
     with library("jax").log_compiles():

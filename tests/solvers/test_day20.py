@@ -3,11 +3,13 @@ from itertools import islice
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from render.solvers.bits import Bits
 from render.solvers.box import Box
 from render.solvers.puzzle_input import parse_day20
 
 import golly
 import naive
+from engines import C_CORES
 from outside import INPUTS, needs_inputs, program, recorded_answers
 from render.solvers import day20, random_input
 from strategies import boards, boxes, grids, rules
@@ -20,7 +22,10 @@ GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 def rules_for(engine):
     """CUDA compiles each rule, so it gets only a few."""
     compiles = engine.name in ("cuda-on-host", "cupy@cuda")
-    return rules(1 if compiles else 2**32).map(lambda rule: np.array(rule, np.uint8))
+    any_rule = rules(1 if compiles else 2**32).map(lambda rule: np.array(rule, np.uint8))
+    # The C core has a loop of its own for Life, which also runs Life in negative.
+    life = st.sampled_from([LIFE, 1 - LIFE[::-1]])
+    return any_rule | life if engine.name in C_CORES else any_rule
 
 
 def on_a_torus(rule, pixels, canvas, steps):
@@ -78,6 +83,14 @@ def test_any_window_at_any_shrink(engine):
         assert window.tolist() == (naive.shrunk(cells, side, 1, 15) if side > 1 else cells)
 
 
+def test_a_packed_board_is_the_same_board(engine):
+    @engine.for_all(pixels=boards(1, 12, 90))
+    def _(pixels):
+        image = next(day20.states(LIFE, engine.bits(Bits.of(pixels))))
+        np.testing.assert_array_equal(image.window(Box(0, 0, *pixels.shape)), pixels)
+        assert image.lit == pixels.sum()
+
+
 def test_a_huge_block_shows_a_lone_pixel_or_a_lone_hole(engine):
     pixels = np.ones((300, 600), np.uint8)  # Taller than a byte can count.
     pixels[299, 599] = 0
@@ -110,11 +123,9 @@ def test_steps_cannot_go_back(at):
 
 def test_a_blinking_rule_matches_golly(engine, tmp_path):
     rule, pixels = random_input.day20(150, 530, seed=20)
-    pattern = golly.write(tmp_path / "in.rle", pixels, golly.map_rule(rule))
+    pattern = golly.write(tmp_path / "in.rle", pixels.cells(), golly.map_rule(rule))
     steps = (49, 50)
-    for step, image in zip(
-        steps, day20.states(rule, engine.from_numpy(pixels), steps), strict=True
-    ):
+    for step, image in zip(steps, day20.states(rule, engine.bits(pixels), steps), strict=True):
         expected = golly.advance(program("bgolly"), pattern, step, tmp_path / "out.rle")
         np.testing.assert_array_equal(golly.as_golly_writes(image), expected)
 

@@ -1,7 +1,11 @@
-import numpy as np
-import pytest
+import tracemalloc
 
-from render.solvers import random_input
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+import render
+from render.solvers import arrays, random_input
 
 # From NumPy's own test vectors (pcg64-testset-1.csv), which hold for every version.
 SEED = 0xDEADBEAF
@@ -31,13 +35,29 @@ def test_day_20_follows_the_published_stream_but_blinks():
     rule, pixels = random_input.day20(7, 9, SEED)
     bits = fields(STREAM, 1)
     assert rule.tolist() == [1, *bits[1:511], 0]
-    assert pixels.ravel().tolist() == bits[512:575]
+    assert pixels.cells().ravel().tolist() == bits[512:575]
 
 
-@pytest.mark.parametrize(
-    "make", [random_input.day11, lambda *arguments: random_input.day20(*arguments)[1]]
-)
-def test_working_in_pieces_changes_nothing(make, monkeypatch):
-    whole = make(37, 41, 5)
+@given(height=st.integers(1, 40), width=st.integers(1, 70), seed=st.integers(0, 99))
+def test_day_20_of_any_shape_is_the_stream_row_by_row(height, width, seed):
+    bits = fields(np.random.PCG64(seed).random_raw(60).tolist(), 1)[512:]
+    expected = np.reshape(bits[: height * width], (height, width))
+    packed = random_input.day20(height, width, seed)[1].rows
+    np.testing.assert_array_equal(packed, np.packbits(expected, axis=1, bitorder="little"))
+
+
+def test_day_20_never_takes_a_byte_for_each_cell():
+    tracemalloc.start()
+    render.day20(random="4000x4001", frames=1, shrink=16).size  # noqa: B018
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4000 * 4001 / 2
+
+
+def test_day_11_is_the_same_in_pieces_and_on_any_device(engine, monkeypatch):
+    whole, like = random_input.day11(37, 41, 5), engine.array([[0]])
     monkeypatch.setattr(random_input, "_CELLS_AT_A_TIME", 128)
-    np.testing.assert_array_equal(make(37, 41, 5), whole)
+    monkeypatch.setattr(random_input, "_CELLS_TO_MOVE", 512)
+    made = random_input.day11(37, 41, 5, like)
+    assert (type(made), made.device) == (type(like), like.device)
+    np.testing.assert_array_equal(arrays.to_host(made), whole)

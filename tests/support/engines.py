@@ -13,7 +13,7 @@ import host_cuda
 from outside import library, missing
 from render.solvers import arrays, backends, cores, native
 
-C_CORES = ["c", "c-portable", "c-threaded"]
+C_CORES = ["c", "c-portable", "c-threaded", "c-tiled", "c-tiled-portable"]
 ON_THE_CPU = [*C_CORES, "numpy", "array_api_strict", "torch", "jax", "cuda-on-host"]
 ON_A_GPU = [pytest.param(f"{name}@cuda", marks=pytest.mark.gpu) for name in backends.BACKENDS[1:]]
 LIBRARIES = ["array_api_strict", "torch", "jax", *ON_A_GPU]  # Whose arrays are not NumPy's.
@@ -25,6 +25,9 @@ class Engine(NamedTuple):
 
     def array(self, grid):
         return self.from_numpy(np.array(grid, np.uint8))
+
+    def bits(self, bits):
+        return bits._replace(rows=self.from_numpy(bits.rows))
 
     def for_all(self, **strategies):
         """Runs the decorated property at once. JAX compiles for each shape, so it gets few."""
@@ -46,7 +49,9 @@ def set_up(name, monkeypatch):
             missing("the C core")
         from render.solvers.native import day20
 
-        monkeypatch.setattr(day20, "SIMD", name != "c-portable")
+        monkeypatch.setattr(day20, "SIMD", not name.endswith("portable"))
+        if name != "c":  # Which alone changes between dense and tiled.
+            monkeypatch.setattr(day20, "SPARSE", float("inf") if "tiled" in name else 0)
         if name == "c-threaded":
             monkeypatch.setattr(day20, "THREADS", 3)
             monkeypatch.setattr(day20, "WORK_PER_THREAD", 1)

@@ -1,0 +1,28 @@
+"""A two-state grid at a bit for each cell, which is how a large one is made, kept and moved."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Array, Cells, bands, namespace
+
+
+class Bits(NamedTuple):
+    rows: Array  # uint8. A byte's lowest bit is its leftmost cell, and spare bits are 0.
+    width: int
+
+    @classmethod
+    def of(cls, cells: Cells) -> "Bits":
+        rows = np.ascontiguousarray(np.packbits(cells, axis=1, bitorder="little"))
+        return cls(rows, cells.shape[1])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rows.shape[0], self.width
+
+    def cells(self) -> Array:
+        """A byte for each, on the same device."""
+        xp = namespace(self.rows)
+        places = xp.arange(8, dtype=xp.uint8, device=self.rows.device)
+        pieces = (self.rows[band, :, None] >> places & 1 for band in bands(*self.shape))
+        return xp.concat([xp.reshape(p, (p.shape[0], -1))[:, : self.width] for p in pieces], axis=0)
