@@ -4,11 +4,13 @@ import subprocess
 import sys
 import tempfile
 import timeit
-from collections import deque
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import numpy as np
+from measure import report
+from render.solvers.bits import Bits
 from render.solvers.life_patterns import parse_pattern
 from render.solvers.life_rules import CONWAY, parse_rule
 from render.solvers.native import day20 as native_day20
@@ -22,10 +24,26 @@ sys.path.append(str(ROOT / "tests" / "support"))
 import golly as bgolly  # noqa: E402
 
 CYCLING_GRID = ROOT.parent / "shared/inputs/odd/day11_100x100_seed1234.txt"
+GOLLYS_PATTERNS = Path("/usr/share/golly/Patterns/Life")
+SPARSE_PATTERNS = [
+    "Breeders/slide-breeder.rle",
+    "Methuselahs/ark1.rle",
+    "Signal-Circuitry/constructor-memory-loop.rle",
+    "Signal-Circuitry/Turing-Machine-3-state.rle",
+]
 
 
 def best(job, repeat=5):
     return min(timeit.repeat(job, number=1, repeat=repeat))
+
+
+def in_turns(jobs, rounds):
+    """The best time of each. Taking turns, a busy spell of the machine hits all alike."""
+    return np.min([[best(job, repeat=1) for job in jobs] for _ in range(rounds)], axis=0)
+
+
+def quicklife(pattern, steps):
+    subprocess.check_output(["bgolly", "-a", "QuickLife", "-q", "-q", "-m", str(steps), pattern])
 
 
 def updates(side, steps):
@@ -35,10 +53,13 @@ def updates(side, steps):
 
 def in_new_process(code):
     """Its seconds, start-up included, and its peak MiB."""
-    imports = "from render.solvers import backends, box, day11, day20, native, random_input"
-    report = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    imports = (
+        "from render.options.groups import Input; from render.scenes import sources\n"
+        "from render.solvers import box, day11, day20, native, random_input"
+    )
+    show_peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     start = timeit.default_timer()
-    peak = subprocess.check_output([sys.executable, "-c", f"{imports}\n{code}\n{report}"])
+    peak = subprocess.check_output([sys.executable, "-c", f"{imports}\n{code}\n{show_peak}"])
     return timeit.default_timer() - start, int(peak) / 1024
 
 
@@ -51,24 +72,23 @@ def golly():
             return next(day20.states(rule, pixels, [250]))
 
     with tempfile.TemporaryDirectory() as folder:
-        pattern = bgolly.write(Path(folder, "in.rle"), pixels, bgolly.map_rule(rule))
+        pattern = bgolly.write(Path(folder, "in.rle"), pixels.cells(), bgolly.map_rule(rule))
         expected = bgolly.advance("bgolly", pattern, 250, Path(folder, "out.rle"))
         np.testing.assert_array_equal(bgolly.as_golly_writes(ours()), expected)
-        command = ["bgolly", "-a", "QuickLife", "-q", "-q", "-m"]
         jobs = {
-            "idle": lambda: subprocess.check_output([*command, "0", pattern]),
-            "Golly QuickLife": lambda: subprocess.check_output([*command, "250", pattern]),
+            "idle": partial(quicklife, pattern, 0),
+            "Golly QuickLife": partial(quicklife, pattern, 250),
             f"C core, all {native_day20.THREADS} threads": ours,
             "C core, 1 thread": lambda: ours(threads=1),
             "portable loop, 1 thread": lambda: ours(threads=1, simd=False),
         }
-        # In turns, so that a busy spell of the machine does not fall on one side alone.
-        rounds = [[best(job, repeat=1) for job in jobs.values()] for _ in range(15)]
-    times = dict(zip(jobs, np.min(rounds, axis=0), strict=True))
+        times = dict(zip(jobs, in_turns(jobs.values(), rounds=15), strict=True))
     times["Golly QuickLife"] -= times.pop("idle")
     for name, seconds in times.items():
         rate, ratio = updates(2048, 250) / seconds / 1e9, times["Golly QuickLife"] / seconds
         print(f"{name:26}{seconds:7.3f} s {rate:6.1f}e9 updates/s {ratio:6.1f}x Golly")
+    portable = times["portable loop, 1 thread"] / times["Golly QuickLife"]
+    report("portable loop's time / QuickLife's", portable, target=1)
 
 
 def cascades():
@@ -95,19 +115,32 @@ def scaling():
         print(f"{side}x{side}: day 20 {day_20 * 1e9:.3f}, day 11 {day_11 * 1e9:.2f}")
 
 
-def life():
-    """Life, whose cost follows the box of the live cells: seconds to the last step, and to each"""
-    gun = (
-        "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$"
-        "11bo3bo$12b2o!"
-    )
-    for name, rle, steps in ("Gosper's glider gun", gun, 1000), ("a block", "2o$2o!", 100_000):
-        start = parse_rule(CONWAY), parse_pattern(rle, print)[0]
-        last, each = (
-            best(lambda s=start, at=at: deque(day20.states(*s, at), maxlen=0), repeat=2)
-            for at in ([steps], range(steps + 1))
+def sparse():
+    """Life on sparse patterns against QuickLife, on one thread, less start-up and parsing"""
+    with tempfile.TemporaryDirectory() as folder:
+        gliders = Path(folder, "two gliders that part")
+        gliders.write_text("x = 14, y = 15\n3o$o$bo10$12bo$13bo$11b3o!\n")
+        ten_times = [against_quicklife(gliders, steps) for steps in (10_000, 100_000)]
+    report("ten times the steps / the time", ten_times[1] / ten_times[0], target=10)
+    for name in SPARSE_PATTERNS:
+        against_quicklife(GOLLYS_PATTERNS / name, 20_000)
+
+
+def against_quicklife(path, steps):
+    cells = Bits.of(parse_pattern(path.read_text(), lambda _: None)[0])
+    rule = parse_rule(CONWAY)
+    with mock.patch.object(native_day20, "THREADS", 1):
+        idle, theirs, ours = in_turns(
+            [
+                partial(quicklife, path, 0),
+                partial(quicklife, path, steps),
+                lambda: next(day20.states(rule, cells, [steps])),
+            ],
+            rounds=3,
         )
-        print(f"{name}, {steps:,} steps: {last:.3f} s, {each:.3f} s")
+    print(f"{path.name}, {steps:,} steps: {ours:.3f} s against {theirs - idle:.3f} s")
+    report("time / QuickLife's", ours / (theirs - idle), target=3, aim=1)
+    return ours
 
 
 def memory():
@@ -138,7 +171,7 @@ def libraries():
             seconds, _ = in_new_process(
                 f"native.BUILT = {c_core}\n"
                 f"*rule, cells = {make if day == 20 else f'[{make}]'}\n"
-                f"cells = backends.place(cells, {backend!r}, 'cpu', work=0)\n"
+                f"cells = sources.placed(cells, Input(backend={backend!r}, device='cpu'), 0)\n"
                 f"next(day{day}.states(*rule, cells, [{steps}])).window(box.Box(0, 0, 9, 9))"
             )
             print(f"{seconds:8.2f}", end="", flush=True)
@@ -146,7 +179,7 @@ def libraries():
 
 
 if __name__ == "__main__":
-    sections = {run.__name__: run for run in (golly, cascades, scaling, life, memory, libraries)}
+    sections = {run.__name__: run for run in (golly, cascades, scaling, sparse, memory, libraries)}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"no section {unknown.pop()!r}; choose from {', '.join(sections)}")
     print(f"C core: {native.INSTRUCTION_SET}")

@@ -21,7 +21,7 @@ def on_gpu(array):
 
 def day_20(side=32_768, steps=256):
     rule, pixels = random_input.day20(side, side, seed=1)
-    on_device = on_gpu(pixels)
+    on_device = pixels._replace(rows=on_gpu(pixels.rows))
 
     def lit(cells):
         return next(day20.states(rule, cells, [steps])).lit
@@ -78,8 +78,12 @@ if __name__ == "__main__":
     settings = {"GRIDREEL_TEST_GPU": required, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     command = [sys.executable, "-m", "pytest", "-q", "-m", "gpu"]
     tests = subprocess.run(command, cwd=Path(__file__).parents[1], env=os.environ | settings)
+    # First, while this process holds little of the host's memory or the GPU's.
+    whole = subprocess.run(
+        [sys.executable, Path(__file__).with_name("commands.py"), "cupy", "cuda"]
+    )
     day_20()
     day_11()
     for name in required.split():
         own_steps(name)
-    sys.exit(tests.returncode)
+    sys.exit(tests.returncode or whole.returncode)

@@ -120,7 +120,11 @@ def mean_shades(read: Callable[[Box], Array], box: Box, side: int) -> Cells:
     """Of each block in a box, given the shades up to FLASHING in any part of it."""
     sums = block_sums(read, box, whole_blocks(box, side), side)
     heights, widths = (np.diff(np.r_[0:length:side, length]) for length in box[2:])
-    return shades(sums, np.outer(heights, widths * FLASHING), FLASHING)
+    means = shades(sums, side**2 * FLASHING, FLASHING)
+    # The last blocks may have fewer cells.
+    means[-1, :] = shades(sums[-1, :], heights[-1] * widths * FLASHING, FLASHING)
+    means[:, -1] = shades(sums[:, -1], heights * widths[-1] * FLASHING, FLASHING)
+    return means
 
 
 def _with_flashes(energy: Array) -> Array:

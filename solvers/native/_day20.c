@@ -75,9 +75,15 @@ static int read_steps(PyObject *tuple, void *steps) {
     return 1;
 }
 
+static PyObject *as_tuple(Census census) {
+    const Box box = census.box;
+    return Py_BuildValue("(nnnn)n", box.top, box.left, box.height, box.width, census.population);
+}
+
 static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_buffer source, target;
-    Box frame, band, box = {0, 0, 0, 0};
+    Box frame, band;
+    Census census = {{0, 0, 0, 0}, 0};
     Steps steps;
     int done = 0;
     if (!PyArg_ParseTuple(args, "y*(nnnn)w*(nnnn)O&", &source, BOX_FIELDS(frame), &target,
@@ -86,14 +92,14 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     const int fits = holds(&source, frame) && holds(&target, band);
     if (fits) {
         Py_BEGIN_ALLOW_THREADS
-        done = pass(&(Board){source.buf, frame}, &(Board){target.buf, band}, &steps, &box);
+        done = pass(&(Board){source.buf, frame}, &(Board){target.buf, band}, &steps, &census);
         Py_END_ALLOW_THREADS
     }
     PyBuffer_Release(&source);
     PyBuffer_Release(&target);
     if (!done)
         return fits ? PyErr_NoMemory() : misfit();
-    return Py_BuildValue("nnnn", box.top, box.left, box.height, box.width);
+    return as_tuple(census);
 }
 
 static PyObject *advance_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -102,17 +108,17 @@ static PyObject *advance_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "y*O&", &tiles, read_steps, &steps))
         return NULL;
     Plane plane = {NULL, 0, 0, 0, NULL};
-    Box box = {0, 0, 0, 0};
+    Census census = {{0, 0, 0, 0}, 0};
     Py_ssize_t kept = -1;
     const int fits = holds_tiles(&tiles);
     Py_BEGIN_ALLOW_THREADS if (fits && fill_plane(&plane, tiles.buf, tiles.len / sizeof(Tile)) &&
-                               step_plane(&plane, &steps)) kept = gather_tiles(&plane, &box);
+                               step_plane(&plane, &steps)) kept = gather_tiles(&plane, &census);
     Py_END_ALLOW_THREADS
     PyBuffer_Release(&tiles);
     PyObject *result = NULL;
     if (kept >= 0)
-        result = Py_BuildValue("y#(nnnn)", plane.slots, kept * (Py_ssize_t)sizeof(Tile), box.top,
-                               box.left, box.height, box.width);
+        result = Py_BuildValue("y#N", plane.slots, kept * (Py_ssize_t)sizeof(Tile),
+                               as_tuple(census));
     free(plane.slots);
     free(plane.index);
     return kept >= 0 ? result : fits ? PyErr_NoMemory() : misfit();
@@ -158,10 +164,10 @@ static PyMethodDef methods[] = {
     {"tabulate", tabulate, METH_VARARGS,
      "tabulate(rules) -> tables\n\nPrepares the rules for the two backgrounds."},
     {"advance", advance, METH_VARARGS,
-     "advance(source, frame, target, band, (tables, backgrounds, simd)) -> extent\n\n"
+     "advance(source, frame, target, band, (tables, backgrounds, simd)) -> box, population\n\n"
      "Fills the target with that band of the source, one step on for each background."},
     {"advance_tiles", advance_tiles, METH_VARARGS,
-     "advance_tiles(tiles, (tables, backgrounds, simd)) -> tiles, extent\n\n"
+     "advance_tiles(tiles, (tables, backgrounds, simd)) -> tiles, (box, population)\n\n"
      "The tiles that are not empty, one step on for each background."},
     {"count_blocks", count_blocks, METH_VARARGS,
      "count_blocks(source, frame, counts, blocks, side)\n\n"

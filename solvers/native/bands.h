@@ -28,38 +28,52 @@ static void read_row(const Board *board, Py_ssize_t row, Box frame, void *out) {
                row_of(board, row) + (left - own.left) / 8, (right - left) / 8);
 }
 
-/* The tight box of a board's cells, of height 0 if it has none. `columns` is a row of zeros. */
-static Box extent_of(const Board *board, uint8_t *restrict columns) {
-    const Box frame = board->frame;
-    Box box = {0, 0, 0, 0};
-    for (Py_ssize_t row = frame.top; row < frame.top + frame.height; row++) {
-        const uint8_t *bits = row_of(board, row);
-        uint8_t any = 0;
-        for (Py_ssize_t x = 0; x < frame.width / 8; x++) {
-            columns[x] |= bits[x];
-            any |= bits[x];
-        }
-        if (any) {
-            box.top = box.height ? box.top : row;
-            box.height = row + 1 - box.top;
-        }
+/* What is in some rows. It starts as zeros. */
+typedef struct {
+    Box box; /* Tight, and of height 0 if there are no cells. */
+    Py_ssize_t population;
+} Census;
+
+static inline Word count_bits(Word bits) {
+    bits -= bits >> 1 & EVERY_BYTE(0x55);
+    bits = (bits & EVERY_BYTE(0x33)) + (bits >> 2 & EVERY_BYTE(0x33));
+    bits = (bits + (bits >> 4)) & EVERY_BYTE(15);
+    bits += bits >> 8;
+    bits += bits >> 16;
+    return (bits + (bits >> 32)) & 127;
+}
+
+/* Rows come from the top down. `columns` gathers which of their columns have cells. */
+static inline void count_row(Census *census, Py_ssize_t row, const Word *cells, Py_ssize_t words,
+                             Word *restrict columns) {
+    Word population = 0;
+    for (Py_ssize_t x = 0; x < words; x++) {
+        columns[x] |= cells[x];
+        population += count_bits(cells[x]);
     }
-    if (box.height) {
-        Py_ssize_t first = 0, last = frame.width - 1;
-        while (!(columns[first / 8] >> first % 8 & 1))
-            first++;
-        while (!(columns[last / 8] >> last % 8 & 1))
-            last--;
-        box.left = frame.left + first;
-        box.width = last + 1 - first;
+    if (population) {
+        census->box.top = census->population ? census->box.top : row;
+        census->box.height = row + 1 - census->box.top;
+        census->population += (Py_ssize_t)population;
     }
-    return box;
+}
+
+static void count_columns(Census *census, Box frame, const Word *columns) {
+    if (!census->population)
+        return;
+    Py_ssize_t first = 0, last = frame.width - 1;
+    while (!(columns[first / 64] >> first % 64 & 1))
+        first++;
+    while (!(columns[last / 64] >> last % 64 & 1))
+        last--;
+    census->box.left = frame.left + first;
+    census->box.width = last + 1 - first;
 }
 
 /* Fills the target, whose columns must hold the cells at every step. Returns 0 without memory. */
-static int pass(const Board *source, const Board *target, const Steps *steps, Box *extent) {
+static int pass(const Board *source, const Board *target, const Steps *steps, Census *census) {
     const Box band = target->frame;
-    const Py_ssize_t count = steps->count, bytes = band.width / 8;
+    const Py_ssize_t count = steps->count, bytes = band.width / 8, words = (bytes + 7) / 8;
     const Py_ssize_t stride = (bytes / VECTOR + 2) * VECTOR;
     uint8_t *memory = calloc(4 * (count + 1) + 2, stride);
     if (!memory)
@@ -73,14 +87,15 @@ static int pass(const Board *source, const Board *target, const Steps *steps, Bo
         for (Py_ssize_t step = 0; step < count && 2 * (step + 1) <= read; step++) {
             const Word *const rows[4] = {ROW(step, read - 2), ROW(step, read - 1), ROW(step, read),
                                          ROW(step, read + 1)};
-            step_rows(steps, step, rows, ROW(step + 1, read), ROW(step + 1, read + 1),
-                      (bytes + 7) / 8);
+            step_rows(steps, step, rows, ROW(step + 1, read), ROW(step + 1, read + 1), words);
         }
         for (Py_ssize_t i = 0, row = read - 2 * count; i < 2; i++, row++)
-            if (0 <= row && row < band.height)
+            if (0 <= row && row < band.height) {
                 memcpy(row_of(target, band.top + row), ROW(count, read + i), bytes);
+                count_row(census, band.top + row, ROW(count, read + i), words, ROW(count + 1, 0));
+            }
     }
-    *extent = extent_of(target, (uint8_t *)ROW(count + 1, 0));
+    count_columns(census, band, ROW(count + 1, 0));
 #undef ROW
     free(memory);
     return 1;

@@ -193,14 +193,19 @@ static Box joined(Box a, Box b) {
 }
 
 /* Moves the tiles that are not empty to the start of the slots' memory, and counts them. */
-static Py_ssize_t gather_tiles(Plane *plane, Box *extent) {
+static Py_ssize_t gather_tiles(Plane *plane, Census *all) {
     Py_ssize_t kept = 0;
     for (Py_ssize_t i = 1; i < plane->count; i++) {
         const Tile *tile = &plane->slots[i].tile;
-        const Board board = as_board(tile);
-        const Box box = extent_of(&board, (uint8_t[SPAN / 8]){0});
-        if (box.height) {
-            *extent = kept ? joined(*extent, box) : box;
+        const Box frame = as_board(tile).frame;
+        Census own = {{0, 0, 0, 0}, 0};
+        Word columns = 0;
+        for (int y = 0; y < SIDE; y++)
+            count_row(&own, frame.top + y, &tile->cells[y], 1, &columns);
+        count_columns(&own, frame, &columns);
+        if (own.population) {
+            all->box = kept ? joined(all->box, own.box) : own.box;
+            all->population += own.population;
             memmove((Tile *)plane->slots + kept++, tile, sizeof *tile);
         }
     }
