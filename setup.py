@@ -1,20 +1,33 @@
 """The optional C extensions, which pyproject.toml can declare only experimentally."""
 
-from setuptools import Extension, setup
+import runpy
+from pathlib import Path
 
-SOURCES = {
-    "render.base._changes": "render/base/_changes.c",
-    "render.flash._sites": "render/flash/_sites.c",
-    "render.readers._gif": "render/readers/_gif.c",
-    "render.writers._lzw": "render/writers/_lzw.c",
-    "render.solvers.native._day11": "solvers/native/_day11.c",
-    "render.solvers.native._day20": "solvers/native/_day20.c",
-}
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+LISTED = runpy.run_path("render/base/extensions.py")
+HEADERS = [path.as_posix() for top in ("render", "solvers") for path in Path(top).rglob("*.h")]
+
+
+class BuildWithOurFlags(build_ext):
+    def build_extension(self, extension):
+        is_msvc = self.compiler.compiler_type == "msvc"
+        extension.extra_compile_args = LISTED["MSVC_FLAGS" if is_msvc else "GNU_FLAGS"]
+        super().build_extension(extension)
+
 
 setup(
     ext_modules=[
-        Extension(name, [source], optional=True, py_limited_api=True)
-        for name, source in SOURCES.items()
+        Extension(
+            f"render.{core.module}",
+            core.sources,
+            depends=HEADERS,  # Which also puts them in the sdist.
+            optional=True,
+            py_limited_api=True,
+        )
+        for core in LISTED["CORES"]
     ],
+    cmdclass={"build_ext": BuildWithOurFlags},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

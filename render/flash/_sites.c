@@ -21,8 +21,13 @@ enum {
     WORTH_A_THREAD = 1 << 14, /* Sites. For fewer, winning the GIL back costs too much. */
 };
 
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
+/* MSVC cannot compile one function for AVX2, and GCC misaligns its stack on Windows. */
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define MAY_HAVE_AVX2
+#include "../../solvers/native/has_avx2.h"
+#endif
+
+#ifdef __GNUC__
 #define INLINE static inline __attribute__((always_inline))
 #define PREFETCH __builtin_prefetch
 #else
@@ -159,12 +164,12 @@ INLINE void follow_redness(Tally *tally, const Lights *lights, Light red, int32_
     for (int i = 0; i < BLOCK; i++) {
         float u = lights->u[i], v = lights->v[i], last_u = tally->u[i], last_v = tally->v[i];
         int32_t is_red = lights->is_red[i], crossing = is_red - was_red[i];
-        int32_t far = squared(u - last_u, v - last_v) > 0.04f;
+        int32_t is_far = squared(u - last_u, v - last_v) > 0.04f;
         int32_t redder = squared(u - red.u, v - red.v) < squared(last_u - red.u, last_v - red.v);
-        int32_t is_extreme = ((crossing != 0) & far) | ((crossing == 0) & (redder == is_red));
+        int32_t is_extreme = ((crossing != 0) & is_far) | ((crossing == 0) & (redder == is_red));
         tally->u[i] = either(is_extreme, u, last_u);
         tally->v[i] = either(is_extreme, v, last_v);
-        turns[i] = crossing & -far;
+        turns[i] = crossing & -is_far;
     }
 }
 
@@ -271,22 +276,19 @@ INLINE int show_sized(Sites *sites, Patch *patch, Py_ssize_t site_bytes) {
     return 1;
 }
 
-INLINE int show_portably(Sites *sites, Patch *patch) {
+INLINE int show_inline(Sites *sites, Patch *patch) {
     return sites->site_bytes == 1 ? show_sized(sites, patch, 1) : show_sized(sites, patch, 4);
 }
 
+static int show_portably(Sites *sites, Patch *patch) { return show_inline(sites, patch); }
+
 #ifdef MAY_HAVE_AVX2
 __attribute__((target("avx2"))) static int show_with_avx2(Sites *sites, Patch *patch) {
-    return show_portably(sites, patch);
+    return show_inline(sites, patch);
 }
 #endif
 
-static int show(Sites *sites, Patch *patch) {
-#ifdef MAY_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2")) return show_with_avx2(sites, patch);
-#endif
-    return show_portably(sites, patch);
-}
+static int (*show)(Sites *, Patch *) = show_portably;
 
 /* ---- Python ---- */
 
@@ -455,6 +457,14 @@ static PyType_Slot type_slots[] = {
 static PyType_Spec spec = {"render.flash._sites.Sites", sizeof(Sites), 0, Py_TPFLAGS_DEFAULT,
                            type_slots};
 
+static int choose_loop(PyObject *module) {
+#ifdef MAY_HAVE_AVX2
+    if (has_avx2()) show = show_with_avx2;
+#endif
+    const char *name = show == show_portably ? "portable" : "AVX2";
+    return PyModule_AddStringConstant(module, "INSTRUCTION_SET", name);
+}
+
 static int add_type(PyObject *module) {
     PyObject *type = PyType_FromSpec(&spec);
     int status = PyModule_AddObjectRef(module, "Sites", type);
@@ -462,7 +472,7 @@ static int add_type(PyObject *module) {
     return status;
 }
 
-static PyModuleDef_Slot slots[] = {{Py_mod_exec, add_type}, {0, NULL}};
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, choose_loop}, {Py_mod_exec, add_type}, {0, NULL}};
 
 static struct PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, .m_name = "_sites", .m_slots = slots};

@@ -1,1 +1,3 @@
 from .plain_sites import Sites as Sites
+
+INSTRUCTION_SET: str

@@ -1,0 +1,51 @@
+"""The one list of the C cores, and what to say when an install lacks some.
+
+`setup.py` and `.ci/wheels` run this file on its own, so it imports nothing of ours.
+"""
+
+from importlib import import_module
+from typing import NamedTuple
+
+
+class Core(NamedTuple):
+    module: str  # Within the package.
+    sources: list[str]  # Headers need no listing.
+    job: str
+    commands: list[str]  # Those that are slower without it.
+
+
+_DRAWING = ["day11", "day20", "life", "frames"]
+CORES = [
+    Core("solvers.native._day11", ["solvers/native/_day11.c"], "day 11", ["day11", "solve"]),
+    Core("solvers.native._day20", ["solvers/native/_day20.c"], "day 20", ["day20", "life", "solve"]),
+    Core("base._changes", ["render/base/_changes.c"], "finding changes", ["frames", "diff"]),
+    Core("flash._sites", ["render/flash/_sites.c"], "the flash check", [*_DRAWING, "lint"]),
+    Core("readers._gif", ["render/readers/_gif.c"], "reading GIFs", ["diff", "lint"]),
+    Core("writers._lzw", ["render/writers/_lzw.c"], "writing GIFs", _DRAWING),
+]
+
+# Older GCCs vectorise little below -O3. Fusing a product with a sum, as compilers for ARM do unasked,
+# would round the flash check differently from its plain twin. MSVC knows `restrict` only as C11.
+GNU_FLAGS = ["-O3", "-ffp-contract=off"]
+MSVC_FLAGS = ["/std:c11"]
+
+
+def missing(command: str | None = None) -> list[Core]:
+    """The cores that do not load here: all of them, or those that the command uses."""
+    return [core for core in CORES if command in (None, *core.commands) and not _loads(core)]
+
+
+def advice(lost: list[Core]) -> str:
+    which = "cores" if lost == CORES else f"code for {', '.join(core.job for core in lost)}"
+    return (
+        f"gridreel runs more slowly here, because it was installed without its C {which};"
+        " install it again from a wheel, or with a C compiler (see docs/installing.md)"
+    )
+
+
+def _loads(core: Core) -> bool:
+    try:
+        import_module(f"..{core.module}", __package__)
+    except ImportError:
+        return False
+    return True
