@@ -28,9 +28,3 @@ copy_sources() {
         tar --null --ignore-failed-read -cT - | tar -xC "$1"
     if [ -d ../shared ]; then ln -sfn "$root/../shared" "$1/../shared"; fi
 }
-
-# timed NAME COMMAND...
-timed() {
-    local TIMEFORMAT="== $1: %0R s, and of CPU time %0U s + %0S s"
-    time "${@:2}"
-}

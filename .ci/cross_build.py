@@ -74,7 +74,9 @@ def build_wheel(platform: Platform, coreless: Path) -> None:
         (tree,) = Path(folder).iterdir()
         add_cores(platform, tree / "render")
         run("wheel", "pack", tree, "--dest-dir", folder)
-        run("wheel", "tags", "--remove", "--platform-tag", platform.tag, *Path(folder).glob("*.whl"))
+        run(
+            "wheel", "tags", "--remove", "--platform-tag", platform.tag, *Path(folder).glob("*.whl")
+        )
         shutil.move(*Path(folder).glob("*.whl"), OUTPUT)
 
 

@@ -22,8 +22,8 @@ def test_every_core_loads_from_the_wheel():
 
 def test_the_cores_use_what_the_processor_has():
     assert native.INSTRUCTION_SET == SIMD
-    # On ARM, the compiler's own vectors are NEON already.
-    assert _sites.INSTRUCTION_SET == SIMD.replace("NEON", "portable")
+    expected = SIMD.replace("NEON", "portable")  # On ARM, the compiler's own vectors are NEON.
+    assert expected == _sites.INSTRUCTION_SET
 
 
 def test_the_main_job(tmp_path):

@@ -116,7 +116,8 @@ def _load(backend: str) -> tuple[Any, dict[str, Any]]:
         return module, _devices(module)
     except ModuleNotFoundError as error:
         cause = f"the {backend} backend needs {error.name}, which is not installed"
-        raise BackendError(f"{cause}: install gridreel with its [{backend}] extra") from error
+        extra = "[cupy-cuda12] or [cupy-cuda13]" if backend == "cupy" else f"[{backend}]"
+        raise BackendError(f"{cause}: install gridreel with its {extra} extra") from error
     except Exception as error:  # A missing driver or a broken install can raise anything.
         raise BackendError(f"{backend} does not work here: {_first_line(error)}") from error
 

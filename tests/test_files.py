@@ -3,6 +3,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -10,9 +11,26 @@ import pytest
 
 import render
 from outside import library
+from render.base import drafts
+from render.base.spool import Spool
 
 RENDER = [sys.executable, "-m", "render"]
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+ON_WINDOWS = sys.platform == "win32"
+needs_limits = pytest.mark.skipif(ON_WINDOWS, reason="Windows cannot limit the size of files")
+needs_links = pytest.mark.skipif(ON_WINDOWS, reason="Windows lets only administrators make links")
+windows_only = pytest.mark.skipif(not ON_WINDOWS, reason="only Windows has this rule")
+
+# On Windows, a signal from outside needs a console and reaches every process in it.
+SIGNALLING_ITSELF = """
+import signal, sys, threading
+from render.cli import run
+
+def signal_when_told():
+    signal.raise_signal(int(sys.stdin.readline()))
+
+threading.Thread(target=signal_when_told, daemon=True).start()
+run()
+"""
 
 
 def contents(folder):
@@ -26,30 +44,33 @@ def output(request, tmp_path):
     return request.param
 
 
-@posix_only
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGBREAK" if ON_WINDOWS else "SIGHUP"])
 def test_an_interruption_changes_nothing(tmp_path, output, stop):
     before = contents(tmp_path)
-    command = [*RENDER, "day11", "--frames", "100000", "-o", output]
-
+    program = [sys.executable, "-c", SIGNALLING_ITSELF] if ON_WINDOWS else RENDER
+    command = [*program, "day11", "--frames", "100000", "-o", output]
     stop = signal.Signals[stop]
 
     def heed_it():  # Background jobs may inherit an order to ignore it.
         signal.signal(stop, signal.SIG_DFL)
 
+    settings = {"stdin": subprocess.PIPE} if ON_WINDOWS else {"preexec_fn": heed_it}
     with subprocess.Popen(
-        command, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=heed_it
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, **settings
     ) as process:
         while process.poll() is None and not any(
             draft.stat().st_size for draft in tmp_path.rglob(".gridreel-*/*")
         ):
             time.sleep(0.01)
-        process.send_signal(stop)
-        assert (process.stderr.read(), process.wait()) == (b"error: interrupted\n", 130)
+        if ON_WINDOWS:
+            print(stop.value, file=process.stdin, flush=True)
+        else:
+            process.send_signal(stop)
+        assert (process.stderr.read(), process.wait()) == ("error: interrupted\n", 130)
     assert contents(tmp_path) == before
 
 
-@posix_only
+@needs_limits
 def test_running_out_of_room_changes_nothing(tmp_path, output):
     import resource
 
@@ -65,7 +86,7 @@ def test_running_out_of_room_changes_nothing(tmp_path, output):
     assert contents(tmp_path) == before
 
 
-@posix_only
+@needs_links
 def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     (tmp_path / "real.gif").touch(mode=0o640)
     (tmp_path / "link.gif").symlink_to("real.gif")
@@ -74,7 +95,7 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     assert (tmp_path / "real.gif").stat().st_mode & 0o777 == 0o640
 
 
-@posix_only
+@needs_limits
 def test_a_video_that_runs_out_of_room_says_so(tmp_path):
     library("imageio_ffmpeg")
     command = ["sh", "-c", 'ulimit -f 50; exec "$@"', "sh", *RENDER, "day11", "-o", "a.mp4"]
@@ -83,7 +104,6 @@ def test_a_video_that_runs_out_of_room_says_so(tmp_path):
     assert contents(tmp_path) == {}
 
 
-@posix_only
 @pytest.mark.parametrize("flags", ["-o out/", "--embed out", "-o out/a.gif -o out/b.png"])
 def test_an_interruption_while_files_move_lets_them_all_arrive(cli, monkeypatch, flags):
     line = f"day11 --frames 3 {flags} --scale"
@@ -106,16 +126,15 @@ def test_an_interruption_while_files_move_lets_them_all_arrive(cli, monkeypatch,
     assert new.items() >= expected.items()
 
 
-@posix_only
 def test_a_later_run_removes_the_drafts_of_a_killed_one_but_not_of_a_live_one(tmp_path):
     command = [*RENDER, "day11", "--frames", "100000", "-o", "a.gif"]
     with subprocess.Popen(command, cwd=tmp_path) as process:
         while process.poll() is None and not list(tmp_path.glob(".gridreel-*/*")):
             time.sleep(0.01)
         render.day11(frames=0).save(tmp_path / "b.gif")
-        drafts = list(tmp_path.glob(".gridreel-*/*"))
+        left = list(tmp_path.glob(".gridreel-*/*"))
         process.kill()
-    assert len(drafts) == 1
+    assert len(left) == 1
     render.day11(frames=0).save(tmp_path / "b.gif")
     assert [path.name for path in tmp_path.iterdir()] == ["b.gif"]
 
@@ -140,7 +159,6 @@ def test_an_output_that_is_named_twice_is_written_once(cli):
     assert "two outputs" in cli("day11 --frames 1 --embed post -o post/post-dark.gif").refusal
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("flags", "name"),
     [("-o a.gif", "a.gif"), ("-o out/", "out/frame_0001.png"), ("--embed out", "out/embed.md")],
@@ -149,14 +167,14 @@ def test_modes_are_kept_and_read_only_files_refused(cli, tmp_path, flags, name):
     cli(f"day11 --frames 1 {flags}")
     Path(name).chmod(0o600)
     cli(f"day11 --frames 2 {flags}")
-    assert Path(name).stat().st_mode & 0o777 == 0o600
+    assert Path(name).stat().st_mode & 0o777 == (0o666 if ON_WINDOWS else 0o600)
     Path(name).chmod(0o400)
     before = contents(tmp_path)
     assert "read-only" in cli(f"day11 --frames 3 {flags}").refusal
     assert contents(tmp_path) == before
 
 
-@posix_only
+@needs_links
 @pytest.mark.parametrize(
     "flags", ["-o loop.png", "-o loop.png/", "--embed loop.png", "--sheet loop.png", "loop.png"]
 )
@@ -165,7 +183,6 @@ def test_a_looping_link_gets_one_line(cli, flags):
     assert "symbolic links" in cli(f"day11 --frames 1 {flags}").refusal
 
 
-@posix_only
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_reader_that_has_left_changes_nothing(tmp_path, unbuffered):
     reading, writing = os.pipe()
@@ -188,9 +205,51 @@ def test_a_name_outside_the_terminals_encoding(tmp_path):
     assert said.startswith(rb"\u751f\u547d.gif: passes")
 
 
-@posix_only
 def test_a_stale_frame_that_is_read_only_stays(cli):
     cli("day11 --frames 5 -o out/")
     Path("out/frame_0005.png").chmod(0o444)
     assert "read-only" in cli("day11 --frames 2 -o out/").refusal
     assert len(list(Path("out").iterdir())) == 6
+
+
+@pytest.mark.parametrize("flags", ["-o file/a.gif", "-o file/deeper/", "--embed file/post"])
+def test_a_file_in_place_of_a_folder_is_named(cli, flags):
+    Path("file").touch()
+    assert cli(f"day11 --frames 1 {flags}").refusal == "error: file: is a file, not a folder\n"
+
+
+@windows_only
+@pytest.mark.parametrize("name", ["at-12:30.gif", "why?.gif", "at-12:30/a.gif"])
+def test_a_name_that_windows_bars_is_refused(cli, tmp_path, name):
+    assert "on Windows" in cli("day11 --frames 1 -o", name).refusal
+    assert contents(tmp_path) == {}
+
+
+@windows_only
+@pytest.mark.parametrize("name", ["b.gif", "out/frame_0001.png", "out/frame_0005.png"])
+def test_a_file_that_another_program_has_open_keeps_back_all(cli, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(drafts, "_SECONDS_TO_LET_GO", 0)
+    line = "day11 -o a.gif -o b.gif -o out/ --frames"
+    cli(line, 5)
+    before = contents(tmp_path)
+    with Path(name).open("rb"):
+        assert f"{Path(name)}: cannot be replaced; close any" in cli(line, 2).refusal
+    assert contents(tmp_path) == before
+
+
+@windows_only
+def test_a_file_that_is_open_for_a_moment_is_waited_for(tmp_path, monkeypatch):
+    monkeypatch.setattr(drafts, "_SECONDS_TO_LET_GO", 600)
+    with drafts.replacing(tmp_path / "a") as draft:
+        draft.write_text("new")
+        threading.Timer(0.2, (tmp_path / "a").open("wb").close).start()
+    assert (tmp_path / "a").read_text() == "new"
+
+
+def test_a_spool_can_grow_after_it_was_read():
+    items = [bytes([number]) * 300_000 for number in range(4)]
+    spool = Spool(items[:2])
+    assert list(spool) == items[:2]
+    for item in items[2:]:
+        spool.append(item)
+    assert list(spool) == items

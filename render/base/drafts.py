@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import signal
 import stat
 import sys
@@ -14,10 +15,12 @@ from typing import Self
 
 from .errors import Error
 
-STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in _STOPS]
 _SCRATCH = ".gridreel-"
 _SCRATCH_PATTERN = _SCRATCH + "[0-9a-f]" * 12
 _SECONDS_TO_CLAIM = 60
+_SECONDS_TO_LET_GO = 2  # A virus scanner or a preview holds a file only for a moment.
 
 
 class Drafts:
@@ -33,6 +36,7 @@ class Drafts:
     def of(self, path: Path) -> Path:
         """Where to write what will become `path`."""
         with blaming(path):
+            _check_name(path)
             self._check_is_no_input(path)
             _check_replaceable(path)
             target = Path(os.path.realpath(path))
@@ -58,13 +62,14 @@ class Drafts:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        with _uninterrupted(), self._claims:
+        with _uninterrupted():
             try:
                 if failure is None:
                     self._move_into_place()
             finally:
                 for scratch in self._scratch.values():
                     _remove(scratch)
+                self._claims.close()
                 for folder in reversed(self._made):
                     with suppress(OSError):  # It is not empty.
                         folder.rmdir()
@@ -83,12 +88,19 @@ class Drafts:
         return self._scratch[folder]
 
     def _move_into_place(self) -> None:
-        for folder, scratch in self._scratch.items():
-            for draft in scratch.iterdir():
-                with blaming(target := folder / draft.name):
-                    if target.exists():
-                        draft.chmod(target.stat().st_mode)
-                    draft.replace(target)
+        moves = {
+            draft: folder / draft.name
+            for folder, scratch in self._scratch.items()
+            for draft in scratch.iterdir()
+        }
+        if sys.platform == "win32":
+            for path in (*moves, *moves.values(), *self._stale):
+                _wait_until_closed(path)
+        for draft, target in moves.items():
+            with blaming(target):
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                draft.replace(target)
         for path in self._stale:
             path.unlink(missing_ok=True)
 
@@ -115,14 +127,21 @@ def blame(error: OSError, path: Path) -> None:
         error.filename, error.filename2 = str(path), None
 
 
+def _check_name(path: Path) -> None:
+    """Windows would take what follows a colon for a hidden stream, and leave an empty file."""
+    name = str(path).removeprefix(path.drive)
+    if sys.platform == "win32" and (barred := re.search(r'[<>:"|?*]', name)):
+        raise Error(f"{path}: a name cannot hold {barred[0]} on Windows")
+
+
 def _check_replaceable(path: Path) -> None:
     try:
         mode = path.stat().st_mode
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):  # Windows does not tell the two apart.
+        nearest = next((parent for parent in path.parents if parent.exists()), None)
+        if nearest and not nearest.is_dir():
+            raise Error(f"{nearest}: is a file, not a folder") from None
         return
-    except NotADirectoryError:
-        file = next(parent for parent in path.parents if parent.exists())
-        raise Error(f"{file}: is a file, not a folder") from None
     if not stat.S_ISREG(mode):
         raise Error(f"{path}: exists, and is not an ordinary file")
     # A rename needs no leave from the file that it replaces, and root needs none at all.
@@ -130,17 +149,33 @@ def _check_replaceable(path: Path) -> None:
         raise PermissionError(errno.EACCES, "It is read-only", str(path))
 
 
+def _wait_until_closed(path: Path) -> None:
+    """Windows neither moves nor replaces an open file, and would not even rename it to itself."""
+    deadline = time.monotonic() + _SECONDS_TO_LET_GO
+    while path.exists():
+        with suppress(PermissionError):
+            path.rename(path)
+            return
+        if time.monotonic() > deadline:
+            raise Error(f"{path}: cannot be replaced; close any program that has it open")
+        time.sleep(0.05)
+
+
 @contextmanager
 def _claim(scratch: Path) -> Iterator[bool]:
     """Whether we hold its lock, which the system releases even if its holder is killed."""
     with ExitStack() as held:
         is_ours = False
-        if sys.platform != "win32":
-            import fcntl
+        with suppress(OSError):
+            if sys.platform == "win32":  # There the lock is a file that goes when it is closed.
+                lock = os.open(f"{scratch}.lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
+                held.callback(os.close, lock)
+                is_ours = scratch.resolve() == scratch  # A link is not ours to empty.
+            else:
+                import fcntl
 
-            with suppress(OSError):
-                held.callback(os.close, descriptor := os.open(scratch, os.O_RDONLY | os.O_NOFOLLOW))
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                held.callback(os.close, lock := os.open(scratch, os.O_RDONLY | os.O_NOFOLLOW))
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 is_ours = True
         yield is_ours
 

@@ -17,15 +17,17 @@ class Core(NamedTuple):
 _DRAWING = ["day11", "day20", "life", "frames"]
 CORES = [
     Core("solvers.native._day11", ["solvers/native/_day11.c"], "day 11", ["day11", "solve"]),
-    Core("solvers.native._day20", ["solvers/native/_day20.c"], "day 20", ["day20", "life", "solve"]),
+    Core(
+        "solvers.native._day20", ["solvers/native/_day20.c"], "day 20", ["day20", "life", "solve"]
+    ),
     Core("base._changes", ["render/base/_changes.c"], "finding changes", ["frames", "diff"]),
     Core("flash._sites", ["render/flash/_sites.c"], "the flash check", [*_DRAWING, "lint"]),
     Core("readers._gif", ["render/readers/_gif.c"], "reading GIFs", ["diff", "lint"]),
     Core("writers._lzw", ["render/writers/_lzw.c"], "writing GIFs", _DRAWING),
 ]
 
-# Older GCCs vectorise little below -O3. Fusing a product with a sum, as compilers for ARM do unasked,
-# would round the flash check differently from its plain twin. MSVC knows `restrict` only as C11.
+# Older GCCs vectorise little below -O3. Compilers for ARM fuse a product with a sum unless told not
+# to, which would round the flash check unlike its plain twin. MSVC knows `restrict` only as C11.
 GNU_FLAGS = ["-O3", "-ffp-contract=off"]
 MSVC_FLAGS = ["/std:c11"]
 
@@ -35,8 +37,11 @@ def missing(command: str | None = None) -> list[Core]:
     return [core for core in CORES if command in (None, *core.commands) and not _loads(core)]
 
 
-def advice(lost: list[Core]) -> str:
-    which = "cores" if lost == CORES else f"code for {', '.join(core.job for core in lost)}"
+def advice(command: str | None = None) -> str | None:
+    """What to tell the user, since pip hides a failure to compile."""
+    if not (lost := missing(command)):
+        return None
+    which = "cores" if missing() == CORES else f"code for {', '.join(core.job for core in lost)}"
     return (
         f"gridreel runs more slowly here, because it was installed without its C {which};"
         " install it again from a wheel, or with a C compiler (see docs/installing.md)"

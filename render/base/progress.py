@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from . import extensions
 from .errors import note
 
 _PATIENCE_SECONDS = 0.5  # Shorter runs never import tqdm.
@@ -29,6 +30,8 @@ def progress(
             if warned := minutes >= _MANY_MINUTES:
                 forecast = "may take up to" if may_end_early else "will take about"
                 note(f"{label}: at this rate, {total:,} {unit}s {forecast} {_span(minutes)} more")
+                if advice := extensions.advice():
+                    note(advice)
         if bar is not None:
             bar.update(done - bar.n)
         elif on_terminal:

@@ -58,7 +58,7 @@ class Spool(Generic[T]):
 
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             weakref.finalize(self, self._file.close)
-        start = self._file.tell()
+        start = self._file.seek(0, io.SEEK_END)  # On Windows, mapping it moves its position.
         length = self._file.write(zlib.compress(data, 1) if start >= _COMPRESSED_FROM else data)
         self._file.flush()
         self._blocks.append(_Block(start, length))

@@ -6,14 +6,16 @@ import os
 import re
 import signal
 import sys
+import time
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
 from .. import __version__
+from ..base import extensions
 from ..base.drafts import STOP_SIGNALS
-from ..base.errors import Error, FlashWarning, Note, on_command_line
+from ..base.errors import Error, FlashWarning, Note, note, on_command_line
 from .stream import Stream
 
 _COMMANDS = {
@@ -34,6 +36,7 @@ _EXAMPLES = """examples:
   render solve day20 --input my.txt              both answers
   render day20 --help                            a command's options"""
 _BAD_INPUT, _INTERRUPTED = 2, 130
+_SLOW_SECONDS = 3  # Of the processor's time, so not of waiting for input.
 
 
 class _Parser(argparse.ArgumentParser):
@@ -55,7 +58,10 @@ def run() -> NoReturn:
     for stop in STOP_SIGNALS:
         if signal.getsignal(stop) is signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)  # So that drafts are cleaned up.
-    status = main(sys.argv[1:])
+    status = main(words := sys.argv[1:])
+    was_slow = words and status < _BAD_INPUT and time.process_time() >= _SLOW_SECONDS
+    if was_slow and (advice := extensions.advice(words[0])):
+        _say("note", advice)
     gc.freeze()  # Spares the collections at exit.
     sys.exit(status)
 
@@ -117,6 +123,8 @@ def _overview(words: Sequence[str]) -> int:
         from ..writers import gif
 
         print(f"gridreel {__version__} (GIF encoder: {gif.ENCODER})")
+        if advice := extensions.advice():
+            note(advice)
     else:
         parser.print_help()
     return 0

@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..base import extensions
+from ..base.errors import note
 from ..scenes.sources import backend_lines
 
 
@@ -11,4 +13,6 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     print(*backend_lines(), sep="\n")
+    if advice := extensions.advice():
+        note(advice)
     return 0

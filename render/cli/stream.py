@@ -1,7 +1,11 @@
 """Standard output and error, such that neither their reader nor their encoding decides a run."""
 
+import errno
 import os
+import sys
 from typing import Any
+
+_READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class Stream:
@@ -16,7 +20,7 @@ class Stream:
         except OSError as error:
             # What is still buffered would fail again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            if not isinstance(error, BrokenPipeError):
+            if error.errno not in _READER_LEFT:
                 raise
         return len(text)
 

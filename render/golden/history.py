@@ -47,7 +47,8 @@ class Change(NamedTuple):
 def changes_since(ref: str, paths: Sequence[Path], tolerance: Tolerance) -> Iterator[list[Change]]:
     """Within `paths`, or the whole working tree. Their clips can be read until the block ends."""
     revision = Revision.find(ref, Path.cwd())
-    with TemporaryDirectory() as scratch:
+    # After a failure a copy may still be open, and then Windows cannot remove it.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         old, new = {}, {}
         for number, (file, blob) in enumerate(_chosen(revision, paths)):
             if blob:

@@ -102,6 +102,8 @@ class Pending(NamedTuple):
 
 def path_from(root: Path, golden: Path) -> str:
     """With slashes, so that it is the same on every system."""
+    if golden.drive.lower() != root.drive.lower():  # No relative path leads to another drive.
+        return golden.as_posix()
     return Path(os.path.relpath(golden, root)).as_posix()
 
 

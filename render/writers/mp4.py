@@ -16,7 +16,7 @@ from ..model.picture import Band, Header, Picture, coloured
 from .writer import Writer
 
 if find_spec("imageio_ffmpeg") is None:
-    raise Error("MP4 needs the video extra: in gridreel's folder, run pip install '.[video]'")
+    raise Error('MP4 needs the video extra: in the gridreel folder, run pip install ".[video]"')
 
 # Untagged, browsers guess the colour matrix and show (0, 204, 0) as (0, 173, 2).
 _FILTERS = (
