@@ -182,7 +182,15 @@ _LATE_FAILURES = pytest.StashKey[list[_LateFailure]]()  # Only while a test's fu
 
 
 class Golden:
-    """The value of the `golden` fixture."""
+    """The value of the `golden` fixture. Import it only to annotate a test.
+
+    Examples
+    --------
+    >>> import render
+    >>> from pytest_gridreel import Golden
+    >>> def test_annotated(golden: Golden) -> None:
+    ...     golden.check(render.animate(["#.", ".#"], scale=4))
+    """
 
     def __init__(self, item: pytest.Item) -> None:
         self._item = item
@@ -198,15 +206,33 @@ class Golden:
         ignore: Iterable[Sequence[int]] | None = None,
         ignore_timing: bool = False,
     ) -> None:
-        """Fails the test unless `subject` looks like its golden.
-
-        `subject` is an `Animation`; the path of a GIF, APNG, WebP, PNG or folder of PNGs; or
-        an iterable of arrays or Pillow images. `name` tells a test's checks apart. In each
-        picture, `max_pixels` may differ by more than `max_distance` in some channel, not
-        counting the (top, left, height, width) regions in `ignore`.
+        """Fail the test unless `subject` looks like its golden, which is the stored animation.
 
         The test goes on after a failed check, and fails when it ends. Inside a `try` or `with`,
         in a fixture, under `xfail` and under `--pdb`, the check raises at once.
+
+        Parameters
+        ----------
+        subject : Animation, Recorder, path or iterable
+            What to check. A path names a GIF, APNG, WebP, PNG or folder of PNGs. An iterable
+            holds Pillow images, or grey, RGB or RGBA arrays.
+        name : str, optional
+            Tells this check from the others in the same test.
+        max_pixels : int, optional
+            How many pixels may differ in each picture.
+        max_distance : int, optional
+            How far each channel may be off, out of 255, before its pixel counts as different.
+        ignore : iterable of (top, left, height, width), optional
+            Regions, in pixels, that are not compared.
+        ignore_timing : bool, optional
+            Let the pictures show for any length of time. The number of plays still counts.
+
+        Examples
+        --------
+        >>> import render
+        >>> def test_two_themes(golden):
+        ...     golden.check(render.life(frames=4, scale=2), "dark")
+        ...     golden.check(render.life(frames=4, scale=2, theme="paper"), "light", max_distance=2)
         """
         __tracebackhide__ = True
         name = name if name is None else str(name)
@@ -296,5 +322,14 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture
 def golden(request: pytest.FixtureRequest) -> Golden:
-    """Checks animations against files in golden/, beside the test: golden.check(animation)."""
+    """Check animations against the files stored in golden/, beside the test.
+
+    Run ``pytest --golden-update`` once to store them. `Golden.check` lists the arguments.
+
+    Examples
+    --------
+    >>> import render
+    >>> def test_glider(golden):
+    ...     golden.check(render.life("bo$2bo$3o!", frames=4, scale=4))
+    """
     return Golden(request.node)

@@ -1,6 +1,15 @@
 """Pixel-exact animations of grid simulations.
 
+To draw a simulation of your own, add its steps to a `Recorder`, or give them all to `animate`.
+Three simulations are built in: `day11`, `day20` and `life`.
+
 The public API is exactly `__all__`. Every submodule is private and may change.
+
+Examples
+--------
+>>> import render
+>>> render.animate(["o..", ".o.", "..o"]).save("ball.gif").pictures
+3
 """
 
 import os

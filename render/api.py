@@ -20,11 +20,27 @@ PUZZLES = {"day11": "octopuses", "day20": "trench"}
 
 @listing_options("day11")
 def day11(input: object = None, **options: Unpack[keywords.Day11Keywords]) -> Animation:
-    """The octopuses' flashes, until all flash at once.
+    """Draw the octopuses of Advent of Code 2021, day 11, until they all flash at once.
 
-    `input` is a path, the puzzle's text, or an array of any backend; the default is a sample.
+    Parameters
+    ----------
+    input : path, str or array, optional
+        The octopuses' energies, from 0 to 9: a file, the puzzle's text, or a 2-D array from NumPy,
+        PyTorch, JAX or CuPy. The default is a built-in sample.
+    **options
+        How to draw it. They are listed below.
 
-    >>> len(day11([[7, 7], [7, 7]]))
+    Returns
+    -------
+    Animation
+        Call its `save` method to write a file.
+
+    Examples
+    --------
+    These four flash at step 3, so there are pictures of steps 0 to 3.
+
+    >>> import render
+    >>> render.day11([[7, 7], [7, 7]]).save("octopuses.gif").pictures
     4
     """
     from .scenes.octopuses import Octopuses
@@ -34,12 +50,28 @@ def day11(input: object = None, **options: Unpack[keywords.Day11Keywords]) -> An
 
 @listing_options("day20")
 def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> Animation:
-    """The trench map, growing and blinking.
+    """Draw the trench map of Advent of Code 2021, day 20, as it grows and blinks.
 
-    `input` is a path, the puzzle's text, or an array of any backend with `rule`; the default
-    is a sample.
+    Parameters
+    ----------
+    input : path, str or array, optional
+        A file or the puzzle's text, which holds a rule and an image. It may also be just the image,
+        as a 2-D array from NumPy, PyTorch, JAX or CuPy, if you give `rule`. The default is a
+        built-in sample.
+    **options
+        How to draw it. They are listed below.
 
-    >>> day20(frames=10, plain=True, scale=2).size
+    Returns
+    -------
+    Animation
+        Call its `save` method to write a file.
+
+    Examples
+    --------
+    The sample is 15 cells wide, and each step adds a cell on every side.
+
+    >>> import render
+    >>> render.day20(frames=10, plain=True, scale=2).size
     (70, 70)
     """
     from .scenes.trench import Trench
@@ -49,12 +81,27 @@ def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> An
 
 @listing_options("life")
 def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Animation:
-    """A pattern under Conway's Life, or under any two-state rule on a 3x3 neighbourhood.
+    """Draw a pattern under Conway's Life, or under any two-state rule on a 3x3 neighbourhood.
 
-    `input` is the path or text of a pattern, or an array of any backend; the default is
-    Bill Gosper's glider gun.
+    Parameters
+    ----------
+    input : path, str or array, optional
+        A pattern file, the text of one, or a 2-D array from NumPy, PyTorch, JAX or CuPy. The
+        default is Bill Gosper's glider gun.
+    **options
+        How to draw it. They are listed below.
 
-    >>> life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
+    Returns
+    -------
+    Animation
+        Call its `save` method to write a file.
+
+    Examples
+    --------
+    A glider is 3 cells wide, and moves one cell down and across in four steps.
+
+    >>> import render
+    >>> render.life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
     (4, 4)
     """
     from .scenes.life_like import Life
@@ -64,13 +111,36 @@ def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Anim
 
 @listing_options("frames")
 def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]) -> Animation:
-    """An animation of your own steps, which are read once, now.
+    """Draw your own simulation from a list or a generator of its steps.
 
-    A step is a 2-D array of any backend, an array or Pillow image of colours, a list of lists or
-    of strings, a multi-line string, a set of (row, column), a dict from those to values, or a
-    `Frame` around any of these.
+    The steps are read once, during this call. If they never end, set `frames` to the last that you
+    want. To draw from an ordinary loop instead, use a `Recorder`.
 
-    >>> animate([{(0, 0)}, {(-1, 2)}], colors=["black", "gold"], scale=10).size
+    Parameters
+    ----------
+    steps : iterable
+        The state of the grid at each step. A step may be:
+
+        - a 2-D array from NumPy, PyTorch, JAX or CuPy;
+        - a list of lists, a list of strings, or a string with a line for each row;
+        - a set of (row, column), or a dict from (row, column) to values;
+        - a Pillow image, or an array of RGB or RGBA colours;
+        - a `Frame` around any of these.
+    **options
+        How to draw it. They are listed below.
+
+    Returns
+    -------
+    Animation
+        Call its `save` method to write a file.
+
+    Examples
+    --------
+    The picture is just large enough for every step. Here that is 3 cells by 2.
+
+    >>> import render
+    >>> steps = [{(0, 0)}, {(-1, 2)}]
+    >>> render.animate(steps, colors=["black", "gold"], scale=10).size
     (30, 20)
     """
     from .scenes.own.choosing import read_all
@@ -89,12 +159,34 @@ def panels(
     title: str | None = None,
     font: PathLike | None = None,
 ) -> Animation:
-    """Animations side by side, picture for picture. A shorter one holds its last.
+    """Put several animations side by side, as one.
 
-    Those without a `scale` of their own are made smaller if they need to be. `font` is for the
-    labels and the title.
+    They advance together, picture for picture, and one that ends early keeps showing its last.
+    Those without a `scale` of their own are made smaller if they need to be.
 
-    >>> len(panels([life(frames=3), life(frames=9)], labels=["short", "long"]))
+    Parameters
+    ----------
+    animations : iterable of Animation
+        From 1 to 64 animations, in reading order.
+    labels : iterable of str, optional
+        A label for each of them.
+    columns : int, optional
+        How many go in a row. By default up to three share one row, and more form a square.
+    title : str, optional
+        A line above the whole picture.
+    font : path, optional
+        A TrueType, OpenType or BDF font for the labels and the title.
+
+    Returns
+    -------
+    Animation
+        Call its `save` method to write a file.
+
+    Examples
+    --------
+    >>> import render
+    >>> short, long = render.life(frames=3), render.life(frames=9)
+    >>> len(render.panels([short, long], labels=["short", "long"]))
     10
     """
     chosen = read_option("animations", values.listed, animations)
@@ -112,13 +204,31 @@ def panels(
 def states(
     name: str, input: object = None, **options: Unpack[keywords.StatesKeywords]
 ) -> Iterator[Frame]:
-    """The steps of "day11", "day20" or "life", each as a `Frame` around its own NumPy array.
+    """Run a built-in simulation and get its steps as arrays, to study them or draw them your way.
 
-    `input` and the options are those of the function of that name.
+    Parameters
+    ----------
+    name : {"day11", "day20", "life"}
+        Which simulation to run.
+    input : path, str or array, optional
+        Where it starts, as for the function of that name. The default is a built-in sample.
+    **options
+        These choose the input and the steps. They are listed below.
 
-    >>> first, second = states("day11", "19\\n00", frames=1)
-    >>> second.cells.tolist(), second.facts["flashes"]
-    ([[3, 0], [2, 2]], 1)
+    Returns
+    -------
+    iterator of Frame
+        Each has a NumPy array of its own in `cells`. Day 11's cells are energies, so 0 where an
+        octopus has just flashed. The others' cells are 0 and 1.
+
+    Examples
+    --------
+    >>> import render
+    >>> first, second = render.states("day11", [[1, 9], [0, 0]], frames=1)
+    >>> second.cells.tolist()
+    [[3, 0], [2, 2]]
+    >>> second.facts["flashes"]
+    1
     """
     from .scenes.states import STATES
 
@@ -134,11 +244,28 @@ def states(
 def solve(
     day: str, input: object = None, **options: Unpack[keywords.SolveKeywords]
 ) -> dict[str, int | str]:
-    """The answers to "day11" or "day20", for an input as `render.day11` or `render.day20` takes it.
+    """Work out the answers to one of the two puzzles, without drawing anything.
 
-    An answer that is no number is text that starts with "infinite", "never" or "unknown".
+    Parameters
+    ----------
+    day : {"day11", "day20"}
+        Which puzzle to solve.
+    input : path, str or array, optional
+        The puzzle's input, as for the function of that name. The default is a built-in sample.
+    **options
+        These choose the input and how far to run. They are listed below.
 
-    >>> solve("day11", "77\\n77")
+    Returns
+    -------
+    dict
+        The answers under "part 1" and "part 2", or with `steps=N` the one under "step N". Where
+        there is no number to give, the answer is text that starts with "infinite", "never" or
+        "unknown".
+
+    Examples
+    --------
+    >>> import render
+    >>> render.solve("day11", [[7, 7], [7, 7]])
     {'part 1': 40, 'part 2': 3}
     """
     return dict(answers(day, input, options))

@@ -16,19 +16,32 @@ from .scenes.own.choosing import Chooser
 
 
 class Recorder:
-    """Collects steps as your loop makes them. One that is not drawn is not even read.
+    """Draw your own simulation from an ordinary loop: `add` each step, and then `save`.
 
-    >>> recorder, cells = Recorder(every=2, scale=10), set()
-    >>> for x in range(4):
-    ...     cells.add((0, x))
-    ...     recorder.add(cells, count=len(cells))
-    >>> len(recorder.animation())
+    A step that will not be drawn is not even read, so you can add every step of a long run and let
+    `length` or `every` choose among them.
+
+    Parameters
+    ----------
+    **options
+        How to draw it. They are those of `animate`, and are listed under `__init__`.
+
+    Examples
+    --------
+    This draws steps 0 and 2, and the last, which is 3.
+
+    >>> import render
+    >>> recorder, cells = render.Recorder(every=2, scale=10), set()
+    >>> for column in range(4):
+    ...     cells.add((0, column))
+    ...     recorder.add(cells)
+    >>> recorder.save("line.gif").pictures
     3
     """
 
     @listing_options("frames")
     def __init__(self, **options: Unpack[keywords.AnimateKeywords]) -> None:
-        """It takes the options of `animate`."""
+        """Start with no steps."""
         self._options = resolve("frames", options)
         self._chooser = Chooser(self._options)
         self._count = 0
@@ -36,7 +49,22 @@ class Recorder:
         self._unread: tuple[object, dict[str, object]] | None = None
 
     def add(self, step: object, /, **facts: object) -> None:
-        """The next step, of any kind that `animate` takes. Keywords are facts for the caption."""
+        """Add the next step. You may go on changing the same grid afterwards.
+
+        Parameters
+        ----------
+        step : array, list, str, set, dict, image or Frame
+            The state of the grid, in any form that `animate` takes.
+        **facts
+            Values to show in the caption or in a chart, such as a score.
+
+        Examples
+        --------
+        >>> import render
+        >>> recorder = render.Recorder(caption="{left} to go")
+        >>> recorder.add("o..", left=2)
+        >>> recorder.add(".o.", left=1)
+        """
         if self._count < self._due:
             self._unread = step, facts
         elif self._is_full:
@@ -47,7 +75,23 @@ class Recorder:
         self._count += 1
 
     def animation(self) -> Animation:
-        """Of the steps so far. The last is always drawn: if it was not due, as it is now."""
+        """Get the steps so far as an `Animation`, for a sheet, an embed, panels or a notebook.
+
+        The last step is always drawn. If it was skipped when you added it, it is read now, with
+        any changes that you have made to it since.
+
+        Returns
+        -------
+        Animation
+
+        Examples
+        --------
+        >>> import render
+        >>> recorder = render.Recorder(scale=10)
+        >>> recorder.add("#.#")
+        >>> recorder.animation().size
+        (30, 10)
+        """
         if not self._count:
             raise Error("there are no steps; add some first")
         if self._unread:
@@ -59,7 +103,30 @@ class Recorder:
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
     ) -> Saved:
-        """Short for `animation().save(...)`."""
+        """Write the steps so far to a file. This is short for ``animation().save(...)``.
+
+        Parameters
+        ----------
+        path : path
+            A .gif, .png, .apng, .webp, .mp4 or .html file, or a folder for PNGs if it ends in "/".
+        max_size : int or str, optional
+            The largest that the file may be, in bytes or as text such as "500kB".
+        for_ : str, optional
+            A site whose limits a GIF must meet, such as "github".
+
+        Returns
+        -------
+        Saved
+            What was written.
+
+        Examples
+        --------
+        >>> import render
+        >>> recorder = render.Recorder()
+        >>> recorder.add("#.#")
+        >>> recorder.save("small.gif", max_size="50kB").bytes <= 50_000
+        True
+        """
         return self.animation().save(path, max_size=max_size, for_=for_)
 
     @property

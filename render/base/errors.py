@@ -9,15 +9,47 @@ _OUR_MODULES = __name__.partition(".")[0] + "."
 
 
 class Error(ValueError):
-    """Input or options that cannot be used. The message is one line that names the cause."""
+    """Input or options that cannot be used. The message is one line that names the cause.
+
+    A file that cannot be read or written raises Python's usual `OSError` instead.
+
+    Examples
+    --------
+    >>> import render
+    >>> try:
+    ...     render.day20(seed=1)
+    ... except render.Error as error:
+    ...     print(error)
+    seed does nothing without random
+    """
 
 
 class Note(UserWarning):
-    """Something worth knowing about a run that goes on all the same."""
+    """A warning of something worth knowing, in a run that goes on all the same.
+
+    Examples
+    --------
+    This grid never synchronises, so only 100 steps are drawn. Here the note is silenced.
+
+    >>> import render, warnings
+    >>> with warnings.catch_warnings(action="ignore", category=render.Note):
+    ...     len(render.day11(random=(10, 10), seed=1))
+    101
+    """
 
 
 class FlashWarning(Note):
-    """An animation was written that fails the flash check."""
+    """A warning that the animation just written flashes enough to risk causing seizures.
+
+    Examples
+    --------
+    >>> import render, warnings
+    >>> strobe = render.animate(["#", "."], colors=["black", "white"], fps=20, hold=0)
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     saved = strobe.save("strobe.gif")
+    >>> caught[0].category is render.FlashWarning
+    True
+    """
 
 
 def option(name: str, value: object = None) -> str:

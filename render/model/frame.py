@@ -8,11 +8,33 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Frame:
-    """`cells` is any step that `render.animate` takes.
+    """One step of your simulation, with what a bare grid cannot say.
 
-    `origin` is the (row, column) of the plane at which they start, or (x, y) under `coords="xy"`.
-    `background` is the value of every other cell. `duration`, such as "1s", replaces the delay.
-    `facts` are for the caption. `marks` names sets of points, or masks, to draw over the cells.
+    Parameters
+    ----------
+    cells : array, list, str, set, dict or image
+        The state of the grid, in any form that `animate` takes.
+    origin : (int, int), optional
+        Where the cells start, as (row, column), or as (x, y) under ``coords="xy"``. Use it for a
+        grid that moves, or that grows upwards or to the left.
+    background : hashable, optional
+        The value of every cell outside `cells`.
+    duration : str or timedelta, optional
+        How long this step shows, such as "1s", in place of the animation's delay.
+    facts : dict, optional
+        Named values to show in the caption or in a chart.
+    marks : dict, optional
+        Named sets of cells to draw over the grid. Each is a point, several points, or a mask.
+
+    Examples
+    --------
+    The second step lies two cells to the right of the first, and shows for longer.
+
+    >>> import render
+    >>> steps = [render.Frame("#"), render.Frame("#", origin=(0, 2), duration="1s")]
+    >>> saved = render.animate(steps, scale=10, delay="500ms", hold=0).save("hop.gif")
+    >>> saved.width, saved.seconds
+    (30, 1.5)
     """
 
     cells: Any
