@@ -61,7 +61,7 @@ if __name__ == "__main__":
         gallery = Path("../gallery.md").read_text("utf-8")
         for words in commands(gallery + Path("../tutorial.md").read_text("utf-8")):
             main(words)
-        for script in scripts(gallery):
+        for script in scripts(gallery + (DOCS.parent / "README.md").read_text("utf-8")):
             exec(script, {})
     with contextlib.chdir(DOCS.parent):
         for day in ("day11", "day20"):

@@ -174,6 +174,8 @@ def panels(
         How many go in a row. By default up to three share one row, and more form a square.
     title : str, optional
         A line above the whole picture.
+    width : int, optional
+        The most pixels that the whole picture may be wide.
     font : path, optional
         A TrueType, OpenType or BDF font for the labels and the title.
 

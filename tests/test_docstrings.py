@@ -1,4 +1,4 @@
-"""All that is public has a docstring, which explains its parameters and has an example that runs."""
+"""Each public docstring explains its parameters, and has an example that runs."""
 
 import doctest
 import inspect
