@@ -11,7 +11,7 @@ _OUR_MODULES = __name__.partition(".")[0] + "."
 class Error(ValueError):
     """Input or options that cannot be used. The message is one line that names the cause.
 
-    A file that cannot be read or written raises Python's usual `OSError` instead.
+    An input file that does not exist raises Python's usual `FileNotFoundError` instead.
 
     Examples
     --------

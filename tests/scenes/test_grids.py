@@ -170,6 +170,13 @@ def test_an_error_names_the_step(step, options, cause):
         render.animate([[[0]], step], **options)
 
 
+@pytest.mark.parametrize("grid", [np.eye(3, dtype=int), "#.\n.#", {(0, 0)}, {(0, 0): "#"}])
+def test_one_grid_in_place_of_steps_is_told_to_go_in_a_list(grid):
+    with pytest.raises(render.Error, match="put it in a list"):
+        render.animate(grid)
+    assert len(render.animate([grid])) == 1
+
+
 def test_steps_are_not_held(tmp_path):
     rng = np.random.default_rng(0)
     tracemalloc.start()

@@ -60,7 +60,9 @@ class Chooser:
 
 
 def read_all(steps: Iterable[object], options: Options) -> OwnSteps:
-    if isinstance(steps, str | Mapping | AbstractSet) or not isinstance(steps, Iterable):
+    if isinstance(steps, str | Mapping | AbstractSet) or getattr(steps, "ndim", None) == 2:
+        raise Error("expected a list or a generator of steps; to draw one grid, put it in a list")
+    if not isinstance(steps, Iterable):
         raise Error(f"expected a list or a generator of steps, not {type(steps).__name__}")
     if isinstance(steps, Sequence) and _are_one_grid(steps):
         note(
