@@ -18,9 +18,22 @@ from .publish.output import Output, Saved, publish
 
 
 class Animation:
-    """Made by `render.day20` and its like.
+    """An animation that is ready to be saved, embedded, shown in a notebook or iterated.
 
-    It holds no pictures: each use draws them anew, and threads or forked processes may share it.
+    You get one from `render.day11`, `day20`, `life`, `animate`, `panels` or a `Recorder`, and do
+    not construct it yourself. It holds no pictures: each use draws them anew, and threads or
+    forked processes may share it.
+
+    `len` gives the number of pictures, and iterating gives each as a NumPy array.
+
+    Examples
+    --------
+    >>> import render
+    >>> animation = render.day11(frames=5)
+    >>> animation
+    <Animation day11: 480x512, 6 pictures>
+    >>> len(animation)
+    6
     """
 
     def __init__(self, pipeline: Pipeline) -> None:
@@ -28,14 +41,34 @@ class Animation:
 
     @property
     def size(self) -> tuple[int, int]:
-        """Width and height in pixels."""
+        """The width and height of each picture in pixels, with any title, legend and caption.
+
+        Examples
+        --------
+        >>> import render
+        >>> render.day11(scale=10, no_caption=True).size
+        (100, 100)
+        """
         return self._pipeline.header.size
 
     def __len__(self) -> int:
+        """The number of pictures, which counts the first step and any waves."""
         return self._pipeline.header.pictures
 
     def __iter__(self) -> Iterator[Cells]:
-        """Each picture, as a (height, width, 3) array of RGB bytes."""
+        """Draws the pictures one by one.
+
+        Yields
+        ------
+        numpy.ndarray
+            A picture as RGB bytes, of shape (height, width, 3).
+
+        Examples
+        --------
+        >>> import render
+        >>> [picture.shape for picture in render.day11(frames=1)]
+        [(512, 480, 3), (512, 480, 3)]
+        """
         canvas, palette = Canvas(), self._pipeline.header.palette
         return (coloured(canvas.paint(p.parts), palette) for p in self._pipeline.pictures())
 
@@ -54,15 +87,72 @@ class Animation:
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
     ) -> Saved:
-        """Writes a .gif, .png, .apng, .webp, .mp4 or .html file, or a folder of PNGs.
+        """Writes the animation to a file, or its pictures to a folder.
 
-        To stay within `max_size`, or the limits of the site `for_`, it gives up the least
-        visible things first, and a note says which.
+        To meet a limit it gives up the least visible things first, and a `Note` says which.
+        If it fails, any older file is left as it was.
+
+        Parameters
+        ----------
+        path : str or path
+            The suffix chooses the format: .gif, .png, .apng, .webp, .mp4, or .html for a player.
+            A path that ends in a slash is a folder of numbered PNGs. Missing folders are made.
+        max_size : int or str, optional
+            The most bytes to write, as a number or as text such as "500kB" or "2MiB".
+        for_ : {"github", "devto", "mastodon", "discord"}, optional
+            A site whose limits for GIFs the file must meet.
+
+        Returns
+        -------
+        Saved
+            The path, size and length of what was written.
+
+        Raises
+        ------
+        Error
+            If the format is unknown, or the limit cannot be met.
+
+        Warns
+        -----
+        FlashWarning
+            If the animation fails the flash check. It is written all the same.
+
+        Examples
+        --------
+        >>> import render
+        >>> saved = render.day11(frames=5).save("octopuses.webp", max_size="1MB")
+        >>> saved.pictures, saved.bytes <= 1_000_000
+        (6, True)
         """
         return self._publish(File(path, max_size, for_))
 
     def sheet(self, path: PathLike, steps: Iterable[int] | str | None = None) -> Saved:
-        """Writes a PNG of those steps side by side; by default six, evenly spaced."""
+        """Writes one still picture that shows several steps side by side, each with a label.
+
+        Parameters
+        ----------
+        path : str or path
+            The .png file to write.
+        steps : iterable of int or str, optional
+            The steps to show, such as [0, 1, 50] or "0,1,50", each with all its waves. The
+            default is six, evenly spaced.
+
+        Returns
+        -------
+        Saved
+            The path and size of the sheet, and how many pictures it shows.
+
+        Raises
+        ------
+        Error
+            If the animation does not draw one of those steps, or the sheet would be too large.
+
+        Examples
+        --------
+        >>> import render
+        >>> render.day20(frames=10).sheet("steps.png", [0, 1, 10]).pictures
+        3
+        """
         from .publish.sheet import Sheet
 
         return self._publish(Sheet(path, steps))
@@ -71,16 +161,57 @@ class Animation:
         self,
         folder: PathLike,
         *,
+        name: str | None = None,
         alt: str | None = None,
         base_url: str | None = None,
         allow_flashing: bool = False,
         max_size: int | str | None = None,
         for_: str | None = None,
     ) -> Saved:
-        """Writes light and dark animations and posters, with embed.html and embed.md to paste."""
+        """Writes a figure for a web page: light and dark animations, posters and two snippets.
+
+        Upload the pictures, and paste embed.html into the page, or embed.md where scripts are
+        not allowed. Running it again removes the pictures that the figure no longer needs.
+
+        Parameters
+        ----------
+        folder : str or path
+            Where to write the files. It is made if it is missing.
+        name : str, optional
+            How the pictures' file names start. The default is the folder's name.
+        alt : str, optional
+            The description for readers who cannot see it. The default is made from the run.
+        base_url : str, optional
+            The address of the folder that will serve the pictures. By default the page looks for
+            them beside itself.
+        allow_flashing : bool, default False
+            Whether to write an animation that fails the flash check.
+        max_size : int or str, optional
+            The most bytes in each animation file, as in `save`.
+        for_ : str, optional
+            A site whose limits each GIF must meet, as in `save`. No other format is then written.
+
+        Returns
+        -------
+        Saved
+            The animation that most browsers will load, in the dark theme if there are two.
+
+        Raises
+        ------
+        Error
+            If the animation flashes and that is not allowed, or a limit cannot be met.
+
+        Examples
+        --------
+        >>> import render
+        >>> figure = render.day11(frames=5, width=640)
+        >>> saved = figure.embed("images", name="octopuses", base_url="/images")
+        >>> saved.path.stem, saved.width
+        ('octopuses-dark', 640)
+        """
         from .publish.embed import Embed
 
-        return self._publish(Embed(folder, alt, base_url, allow_flashing, max_size, for_))
+        return self._publish(Embed(folder, name, alt, base_url, allow_flashing, max_size, for_))
 
     def _publish(self, output: Output) -> Saved:
         (saved,) = publish(self._pipeline, [output])

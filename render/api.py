@@ -87,6 +87,7 @@ def panels(
     labels: Iterable[str] | None = None,
     columns: int | None = None,
     title: str | None = None,
+    width: int | None = None,
     font: PathLike | None = None,
 ) -> Animation:
     """Animations side by side, picture for picture. A shorter one holds its last.
@@ -104,7 +105,8 @@ def panels(
     names = [read_option("labels", values.words, label) for label in labels or [""] * len(chosen)]
     if len(names) != len(chosen):
         raise Error(f"there are {len(names)} labels for {len(chosen)} animations")
-    own = resolve("life", {"title": title, "font": font, "columns": columns, "batch": True}).look
+    whole = {"title": title, "font": font, "columns": columns, "width": width}
+    own = resolve("life", {**whole, "batch": True}).look
     return side_by_side(chosen, names, own.columns, own)
 
 

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import zip_longest
 from typing import Any
 
-from .base.errors import Error
+from .base.errors import Error, option
 from .drawing.chart import Chart
-from .drawing.table import Table, TablePainter
+from .drawing.layout import TooWideError
+from .drawing.table import Table, TablePainter, room_for_each
 from .drawing.tiles import smallest_scale
 from .model.grid import Box, Facts, Grid
 from .model.scene import Scene, Wrapper
@@ -39,11 +41,11 @@ class Panels(Pipeline):
     def __init__(
         self, panels: Sequence[ScenePipeline], labels: Sequence[str], columns: int, own: Look
     ) -> None:
-        """`own` has the title, legend, chart, caption and font of the whole."""
+        """`own` has the title, legend, chart, caption, font and width of the whole."""
         self._panels, self._labels, self._columns, self._own = panels, labels, columns, own
         self._leader = leader = max(panels, key=lambda panel: len(panel.scene))
         self.scene = _Leader([panel.scene for panel in panels], labels)
-        self.look = leader.look
+        self.look = leader.look._replace(width=own.width)
         self.could_flash = any(panel.could_flash for panel in panels)
         self._table = Table([panel.drawing for panel in panels], labels, columns, own, self.scene)
         self.header = self._table.header
@@ -59,7 +61,7 @@ class Panels(Pipeline):
         """Each panel changes as the longest does, where it was like that one."""
         leader, varied = self._leader, []
         for panel in self._panels:
-            changes = {}
+            changes = {"is_even": look["is_even"]} if "is_even" in look else {}
             if "theme" in look and (panel.look.theme, panel.look.colors) == (
                 leader.look.theme,
                 None,
@@ -76,6 +78,9 @@ class Panels(Pipeline):
                 changes["scale"] = _scaled(panel, panel_look, look["scale"] / leader.layout.scale)
             stride = every and every // leader.scene.schedule.every * panel.scene.schedule.every
             varied.append(panel.but(stride, **changes))
+        if "width" in look:
+            own = self._own._replace(width=look["width"])
+            return _within(look["width"], varied, self._labels, [self._columns], own)
         return Panels(varied, self._labels, self._columns, self._own)
 
     def stored(self, detailed: bool) -> "Panels":
@@ -93,15 +98,44 @@ def arranged(
     panels: Sequence[ScenePipeline], labels: Sequence[str], columns: int | None, own: Look
 ) -> Panels:
     count = len(panels)
-    columns = min(count, columns or (count if count <= 3 else math.ceil(math.sqrt(count))))
-    room = _WIDEST / columns
+    most = min(count, columns or (count if count <= 3 else math.ceil(math.sqrt(count))))
+    if own.width:
+        choices = [most] if columns else range(most, 0, -1)
+        return _within(own.width, _on_one_chart_scale(panels), labels, choices, own)
+    room = _WIDEST / most
     panels = [
         panel
-        if panel.look.scale or panel.header.size[0] <= room
+        if panel.look.scale or panel.look.width or panel.header.size[0] <= room
         else panel.but(scale=_scaled(panel, panel.look, room / panel.header.size[0]))
         for panel in panels
     ]
-    return Panels(_on_one_chart_scale(panels), labels, columns, own)
+    return Panels(_on_one_chart_scale(panels), labels, most, own)
+
+
+def _within(
+    width: int,
+    panels: Sequence[ScenePipeline],
+    labels: Sequence[str],
+    column_choices: Sequence[int],
+    own: Look,
+) -> Panels:
+    """In the first number of columns that fits. A panel's own scale or lesser width stays."""
+    for columns in column_choices:
+        room = room_for_each(width, columns)
+        with suppress(TooWideError):
+            narrowed = [
+                panel
+                if panel.look.scale and not panel.look.width
+                else panel.but(width=min(room, panel.look.width or room))
+                for panel in panels
+            ]
+            if (whole := Panels(narrowed, labels, columns, own)).header.size[0] <= width:
+                return whole
+    advice = f"choose fewer {option('columns')}" if columns > 1 else "make them smaller"
+    raise TooWideError(
+        f"{option('width', width)} leaves {room:,} pixels for each panel and its label,"
+        f" which is too few; {advice}"
+    )
 
 
 def _on_one_chart_scale(panels: Sequence[ScenePipeline]) -> list[ScenePipeline]:

@@ -80,9 +80,8 @@ def execute(arguments: Namespace) -> int:
     if len(inputs) > 1:
         check_panel_count(len(inputs))
         whole = {name: options.pop(name, None) for name in ("title", "columns")}
-        animation = api.panels(
-            list(map(drawn, inputs)), labels=_labels(inputs), font=options.get("font"), **whole
-        )
+        whole |= {name: options.get(name) for name in ("font", "width")}
+        animation = api.panels(list(map(drawn, inputs)), labels=_labels(inputs), **whole)
     else:
         animation = drawn(inputs[0] if inputs else None)
     write_outputs(animation, outputs, inputs, arguments.embed)

@@ -14,6 +14,7 @@ from ..publish.sites import SITES
 _ONLY_WITH = {
     "sheet_steps": "sheet",
     "alt": "embed",
+    "name": "embed",
     "base_url": "embed",
     "allow_flashing": "embed",
 }
@@ -45,6 +46,7 @@ def add_outputs(parser: ArgumentParser, command: str) -> None:
     )
     add("--embed", metavar="DIR", help="a figure for a blog, with embed.html and embed.md to paste")
     add("--alt", metavar="TEXT", help="the embed's alt text (default: made from the run)")
+    add("--name", metavar="NAME", help="how the embed's file names start (default: its folder's)")
     add("--base-url", metavar="URL", help="where the embed's files will be served from")
     add("--allow-flashing", action="store_const", const=True, help="embed it even if it flashes")
 
@@ -67,7 +69,7 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
     if arguments.embed:
         from ..publish.embed import Embed
 
-        words = arguments.alt, arguments.base_url, arguments.allow_flashing
+        words = arguments.name, arguments.alt, arguments.base_url, arguments.allow_flashing
         outputs.append(Embed(arguments.embed, *words, *budget))
     paths = (
         arguments.output if arguments.output or outputs else [f"outputs/{arguments.command}.gif"]

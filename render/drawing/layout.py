@@ -1,6 +1,6 @@
 """How large the cells are, the margin around them, and the strips above and below."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..base import limits
@@ -13,6 +13,10 @@ from .font import font_of
 from .strips import Caption, Strip, Title
 
 _NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
+
+
+class TooWideError(Error):
+    """No scale meets the option `width`."""
 
 
 class Layout(NamedTuple):
@@ -57,7 +61,6 @@ def lay_out(
     smallest = tiles.smallest_scale(look, scene)
     if look.cells == "text":
         fitting = max(fitting, characters.default_scale(smallest, max(area[2:])))
-    scale = look.scale or max(smallest, fitting)
 
     template = template_of(scene, look)
     captions = caption.outlines(template, scene.widest_facts()) if template else set()
@@ -65,21 +68,65 @@ def lay_out(
     narrowest = caption.narrowest_width(words, font) if words else 0
     if look.legend or look.chart:
         narrowest = max(narrowest, _NARROWEST_FIGURE)
-    area = area.grown(0, max(0, -((area.width * scale - narrowest) // (2 * scale))))
-    width = area.width * scale
-    above = [Title(look.title, width, font)] if look.title else []
-    below = explanations(scene, look, marks, facts, width)
-    if template:
-        below.append(Caption(template, caption.Lines(captions, width, font)))
 
-    has_room = scale >= tiles.SMALLEST_SCALE_FOR_DEFAULT_SHAPE
-    shape = look.cells or (style.cells if has_room else "square")
-    layout = Layout(area, scale, shape, template, above, below)
+    def at(scale: int) -> Layout:
+        widened = _widened(area, scale, narrowest)
+        width = widened.width * scale
+        above = [Title(look.title, width, font)] if look.title else []
+        below = explanations(scene, look, marks, facts, width)
+        if template:
+            below.append(Caption(template, caption.Lines(captions, width, font)))
+        has_room = scale >= tiles.SMALLEST_SCALE_FOR_DEFAULT_SHAPE
+        shape = look.cells or (style.cells if has_room else "square")
+        return Layout(widened, scale, shape, template, above, below)
+
+    if look.width:
+        if look.is_even:
+            smallest += smallest % 2
+        for scale in _scales_within(look.width, area, narrowest, smallest, look):
+            if limits.fits(*(layout := at(scale)).size):
+                return layout
+        if (least := _widened(area, smallest, narrowest).width * smallest) > look.width:
+            advice = _how_to_narrow(scene, look, look.width // smallest - 2 * margin, narrowest)
+            raise TooWideError(
+                f"{option('width', look.width)}: the picture needs {least:,} pixels"
+                f" at its smallest {'even ' if look.is_even else ''}scale, {smallest}; {advice}"
+            )
+        fitting = smallest
+    layout = at(scale := look.scale or max(smallest, fitting))
     check_size(*layout.size, can_scale_down=scale > smallest)
     if scale < smallest:
         wanted = option("digits") if look.digits else option("cells", look.cells)
         raise Error(f"{wanted} needs a {option('scale')} of {smallest} or more")
     return layout
+
+
+def _widened(area: Box, scale: int, narrowest: int) -> Box:
+    """With as much more margin at its sides as its words need."""
+    return area.grown(0, max(0, -((area.width * scale - narrowest) // (2 * scale))))
+
+
+def _scales_within(
+    width: int, area: Box, narrowest: int, smallest: int, look: Look
+) -> Iterator[int]:
+    """From the largest down. Margins are whole cells, so a lower one is not always narrower."""
+    largest = min(width // area.width, max(smallest, look.scale or limits.TILE_SIDE))
+    for scale in reversed(range(smallest, largest + 1, 2 if look.is_even else 1)):
+        across = _widened(area, scale, narrowest).width * scale
+        if across <= width and limits.fits(across, area.height * scale):
+            yield scale
+
+
+def _how_to_narrow(scene: Scene, look: Look, columns: int, narrowest: int) -> str:
+    """Given how many columns of cells there is room for."""
+    if columns >= scene.view.shape[1] or narrowest > (look.width or 0):
+        return "leave out its caption, title, legend or chart"
+    if columns < 1:
+        return f"lower {option('margin')}"
+    if look.lettered_by or look.camera == "follow":
+        return f"show at most {columns:,} columns of cells"
+    shrink = -(-scene.view.box.width // columns)
+    return f"try {option('shrink', shrink)} or {option('viewport')}"
 
 
 def template_of(scene: Scene, look: Look) -> str:

@@ -153,6 +153,11 @@ class TablePainter:
         return Part(top + part.top, left + part.left, Band(indices, part.zoom).enlarged())
 
 
+def room_for_each(width: int, columns: int) -> int:
+    """The widest that panels may be, in a table of that width."""
+    return max(1, ((width + _GAP) // columns - _GAP) // 2 * 2)
+
+
 def _even(length: int) -> int:
     return length + length % 2
 

@@ -17,6 +17,7 @@ _DEFAULT_HOLD = 2 * values.SECOND
 _EXCLUSIVE = {
     "delay": ("fps",),
     "length": ("every",),
+    "width": ("scale",),
     "batch": ("bounds", "marks", "random"),
     "steps": ("max_steps",),
     "theme": ("colors",),
@@ -73,6 +74,8 @@ class Look(NamedTuple):
     colors: values.Colours | None = None
     plain: bool = False
     scale: int | None = None
+    width: int | None = None  # The most pixels across. With it, a scale too is only the most.
+    is_even: bool = False  # Whether the width must be met at an even scale.
     margin: int | None = None
     cells: str | None = None
     digits: bool = False

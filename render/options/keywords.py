@@ -120,6 +120,14 @@ class _Look(TypedDict, total=False):
         int | None,
         Option(values.whole(1, limits.PICTURE_SIDE), "S", "pixels along the side of a cell"),
     ]
+    width: Annotated[
+        int | None,
+        Option(
+            values.whole(1, limits.PICTURE_SIDE),
+            "PX",
+            "instead of a scale: the largest at which the whole picture is no wider than this",
+        ),
+    ]
     margin: Annotated[
         int | None,
         Option(values.whole(0, limits.PICTURE_SIDE), "CELLS", "background around the grid"),

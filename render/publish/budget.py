@@ -180,6 +180,8 @@ def _losses(whole: Pipeline, fitted: Pipeline) -> Iterator[str]:
     scale, side = option("scale", after.scale), fitted.scene.view.shrink
     if after.shape != before.shape:
         yield f"drew {after.shape} cells ({option('cells', after.shape)})"
+    if whole.look.width:
+        scale += f" in place of {option('width')}"
     # Either option changes the other's default, so a shrunk view needs both.
     if side > 1 and (after.scale, side) != (before.scale, whole.scene.view.shrink):
         yield f"drew {side}x{side} cells as one ({option('shrink', side)}, {scale})"

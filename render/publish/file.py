@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..base.drafts import Drafts, blame, blaming
+from ..base.errors import Error, option
 from ..base.files import PathLike, as_path
 from ..model.grid import Facts
 from ..model.picture import Milliseconds, Picture
@@ -54,11 +55,18 @@ class File(Output):
         self.needs_font = self._kind.needs_font
 
     def open(self, pipeline: Pipeline, job: Job) -> None:
+        if (width := pipeline.look.width) and self._kind.doubles_odd_scales:
+            pipeline = pipeline.but(is_even=True)
         if self._budget:
             from .budget import fit
 
             pipeline = fit(pipeline, self._budget, partial(weigh, self._kind))
         self._writing = Writing(self._kind, self.path, pipeline, job)
+        if width and self._writing.writer.size[0] > width:
+            raise Error(
+                f"{self.path}: a video doubles a panel's odd {option('scale')},"
+                f" which takes it past {option('width', width)}"
+            )
         self._check = flash_check(pipeline, job.run) if self._has_timing else None
 
     def close(self) -> Saved:

@@ -65,6 +65,11 @@ def draft_montage(
     return Saved(path, *size, draft.stat().st_size, len(panels), 0)
 
 
+def room_for_each(width: int, columns: int) -> int:
+    """The widest that pictures and their labels may be, in a montage of that width."""
+    return (width - _GAP) // columns - _GAP
+
+
 def check_sheet_path(path: PathLike) -> None:
     if Path(path).suffix.lower() != ".png":
         raise Error(f"{path}: a sheet is a .png file")

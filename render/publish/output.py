@@ -1,7 +1,7 @@
 """Any number of outputs from one pass, all of which arrive or none."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,28 @@ from ..pipeline import Pass, Pipeline
 
 
 class Saved(NamedTuple):
-    """What was written. As text it is the line that ends a run."""
+    """What `Animation.save`, `sheet` or `embed` wrote. As text it is the line that ends a run.
+
+    Attributes
+    ----------
+    path : pathlib.Path
+        The file, or the folder of PNGs.
+    width, height : int
+        The size of its pictures, in pixels.
+    bytes : int
+        The size of the file, or of all the folder's frames together.
+    pictures : int
+        How many pictures it shows.
+    seconds : float
+        How long one play lasts. An MP4 counts all the plays that it holds, and a sheet has 0.
+
+    Examples
+    --------
+    >>> import render
+    >>> saved = render.day11(frames=5).save("octopuses.gif")
+    >>> saved.path.name, saved.width, saved.height, saved.pictures, saved.seconds
+    ('octopuses.gif', 480, 512, 6, 2.5)
+    """
 
     path: Path
     width: int
@@ -35,6 +56,7 @@ class Job(NamedTuple):
     run: Pass
     drafts: Drafts
     held: ExitStack
+    paths: Sequence[Path]  # Its inputs and outputs.
 
 
 class Output(ABC):
@@ -56,7 +78,7 @@ class Output(ABC):
 
 
 def publish(
-    pipeline: Pipeline, outputs: Sequence[Output], spared: Iterable[Path] = ()
+    pipeline: Pipeline, outputs: Sequence[Output], spared: Sequence[Path] = ()
 ) -> list[Saved]:
     """No output may replace or remove a file in `spared`."""
     if any(output.needs_font for output in outputs):
@@ -65,7 +87,7 @@ def publish(
     with computing(), Drafts(spared) as drafts, ExitStack() as held:
         if any(output.has_limit for output in outputs):
             pipeline = pipeline.stored(detailed)
-        job = Job(Pass(), drafts, held)
+        job = Job(Pass(), drafts, held, [*spared, *(output.path for output in outputs)])
         for output in outputs:
             output.open(pipeline, job)
         job.run.run(", ".join(output.path.name for output in outputs), detailed)

@@ -1,6 +1,7 @@
 """A still of several steps."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..base.errors import Error, on_command_line, option
 from ..base.files import PathLike, as_path
 from ..drawing import caption
 from ..drawing.font import font_of
+from ..drawing.layout import TooWideError
 from ..drawing.tiles import smallest_scale
 from ..model.canvas import Canvas
 from ..model.grid import Cells
@@ -16,7 +18,7 @@ from ..model.picture import Picture, coloured
 from ..model.scene import Scene
 from ..options import values
 from ..pipeline import Pipeline
-from .montage import check_sheet_path, draft_montage
+from .montage import check_sheet_path, draft_montage, room_for_each
 from .output import Job, Output, Saved
 
 _PANEL_WIDTH = 480
@@ -45,11 +47,31 @@ class Sheet(Output):
         if "{step" not in layout.template:
             self._template = f"step {{step}}  {layout.template}".rstrip()
         smallest, self._font = smallest_scale(look, pipeline.scene), font_of(look.font)
-        scale = max(smallest, min(layout.scale, _PANEL_WIDTH // layout.area.width))
-        bare = pipeline.but(caption="", scale=look.scale or scale)
+        if look.width:
+            self._most_columns, bare = self._within(look.width, pipeline)
+        else:
+            scale = max(smallest, min(layout.scale, _PANEL_WIDTH // layout.area.width))
+            self._most_columns = _MOST_COLUMNS
+            bare = pipeline.but(caption="", scale=look.scale or scale)
         self._header, self._drafts, self._canvas = bare.header, job.drafts, Canvas()
         self._panels: dict[int, list[tuple[Cells, str]]] = {step: [] for step in self._chosen}
         job.run.sinks_of(bare).append(self)
+
+    def _within(self, width: int, pipeline: Pipeline) -> tuple[int, Pipeline]:
+        """As many columns as that width has room for, and the pictures that fill them."""
+        scene = pipeline.scene
+        labels = caption.outlines(self._template, scene.widest_facts())
+        narrowest = caption.narrowest_width(labels, self._font)
+        shows_waves = self._asked and len(scene) > len(scene.schedule)
+        most = _MOST_COLUMNS if shows_waves else _columns(len(self._chosen), _MOST_COLUMNS)
+        for columns in range(most, 0, -1):
+            if (room := room_for_each(width, columns)) >= narrowest:
+                with suppress(TooWideError):
+                    return columns, pipeline.but(caption="", width=room)
+        raise Error(
+            f"{self.path}: {option('width', width)} has no room for a picture, its label"
+            " and the sheet's border"
+        )
 
     def add(self, picture: Picture) -> None:
         bands, step = self._canvas.paint(picture.parts), picture.grid.step
@@ -68,11 +90,15 @@ class Sheet(Output):
 
     def close(self) -> Saved:
         panels = [panel for step in self._chosen for panel in self._panels[step]]
-        rows = math.ceil(len(panels) / _MOST_COLUMNS)
-        columns = math.ceil(len(panels) / rows)
+        columns = _columns(len(panels), self._most_columns)
         return draft_montage(
             panels, columns, self._header.theme, self.path, self._drafts, self._font
         )
+
+
+def _columns(panels: int, most: int) -> int:
+    """The fewest that need no more rows."""
+    return math.ceil(panels / math.ceil(panels / most))
 
 
 def _spaced(scene: Scene) -> list[int]:

@@ -31,7 +31,7 @@ _FAILED = "ffmpeg could not finish the video; is the disk full?"
 
 
 class Mp4(Writer):
-    repeats_plays = True
+    repeats_plays = doubles_odd_scales = True
 
     def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
         super().__init__(header, path, drafts)

@@ -22,6 +22,7 @@ class Writer(ABC):
     wants_detail = False
     needs_font = True  # Whether it shows words as pixels.
     repeats_plays = False  # Whether a number of plays is written out instead of noted.
+    doubles_odd_scales = False
     flashes = False  # It is told, before it is closed, if its pictures fail the flash check.
     is_exact = True  # Once it is closed: false if it had to quantise the colours.
     enough = math.inf  # In a size trial, it may stop once it has written more than this.
@@ -59,7 +60,8 @@ class FileWriter(Writer):
         super().__init__(header, path, drafts)
         if header.is_too_fast_for_a_gif:
             raise Error(f"{path}: {TOO_FAST}")
-        self._file: BinaryIO = self._held.enter_context(drafts.of(path).open("wb"))
+        self.draft = drafts.of(path)
+        self._file: BinaryIO = self._held.enter_context(self.draft.open("wb"))
 
     def _write(self, data: bytes) -> None:
         self.written += self._file.write(data)

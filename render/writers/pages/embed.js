@@ -1,17 +1,122 @@
 {
-  // Pausing swaps in the poster. No ids and no globals, so a page can hold many of these.
+  // No ids and no globals, so a page can hold many of these. Comments take whole lines, and no
+  // two braces touch, because this is pasted into Markdown and templates.
   const figure = document.currentScript.parentElement;
-  const button = figure.querySelector("button");
-  const reduced = "(prefers-reduced-motion: reduce)";
-  const posters = [...figure.querySelectorAll("source")].filter((source) => source.media.includes(reduced));
-  const conditions = posters.map((source) => source.media.replace(reduced, "all"));
-  let paused = matchMedia(reduced).matches;
-  const label = () => (button.textContent = paused ? "Play animation" : "Pause animation");
+  const image = figure.querySelector("img");
+  const reduced = matchMedia("(prefers-reduced-motion: reduce)");
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const lineage = (element) => (element ? [element, ...lineage(element.parentElement)] : []);
+
+  // Whether the page is dark. Each of these gives undefined if it cannot tell.
+  const switches = ["theme", "data-theme", "data-bs-theme", "data-mode", "data-color-mode", "data-scheme", "data-color-scheme", "data-md-color-scheme"];
+  const byWords = (text, dark = /^dark$/, light = /^light$/) => {
+    const [isDark, isLight] = [dark, light].map((word) => text.toLowerCase().split(/\s+/).some((one) => word.test(one)));
+    return isDark === isLight ? undefined : isDark;
+  };
+  const byMarks = (element) =>
+    byWords(switches.map((name) => element.getAttribute(name)).join(" "), /^(dark|slate)/, /^light/) ??
+    byWords(element.className, /^(theme-)?dark(-?mode|-theme)?$/, /^(theme-)?light(-?mode|-theme)?$/);
+  const byScheme = (element) => {
+    const [own, inherited] = [element, element.parentElement].map((one) => one && getComputedStyle(one).colorScheme);
+    return own === inherited ? undefined : byWords(own);
+  };
+  // A canvas reads any notation of colour.
+  const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  const byBackground = (element) => {
+    pen.clearRect(0, 0, 1, 1);
+    pen.fillStyle = getComputedStyle(element).backgroundColor;
+    pen.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+    return alpha < 128 ? undefined : 0.3 * red + 0.6 * green + 0.1 * blue < 128;
+  };
+  const nearest = (tell) => lineage(figure).map(tell).find((answer) => answer !== undefined);
+  const isPageDark = () =>
+    nearest((element) => byMarks(element) ?? byScheme(element)) ??
+    nearest(byBackground) ??
+    byWords(document.querySelector("meta[name=color-scheme]")?.content ?? "") ??
+    prefersDark.matches;
+
+  // Pausing swaps in the poster, which is also the picture on which a last play ends.
+  const sources = [...figure.querySelectorAll("source")].map((source) => ({
+    source,
+    isPoster: source.media.includes("reduced-motion"),
+    isDark: source.media.includes("dark"),
+  }));
+  const button = document.createElement("button");
+  let wantsMotion;
+  let hasEnded = false;
+  let ending;
+  const isPlaying = () => !hasEnded && (wantsMotion ?? !reduced.matches);
+  const show = () => {
+    const isDarkPage = isPageDark();
+    for (const { source, isPoster, isDark } of sources) {
+      const media = (isPoster && isPlaying()) || (isDark && !isDarkPage) ? "not all" : "all";
+      if (source.media !== media) source.media = media;
+    }
+    if (!isPlaying()) clearTimeout(ending);
+    button.textContent = hasEnded ? "Play again" : isPlaying() ? "Pause animation" : "Play animation";
+  };
+
+  // An image does not say when it has ended, and starts again only from a new address.
+  const seconds = Number(figure.dataset.seconds);
+  let timed;
+  const time = () => {
+    if (!seconds || !isPlaying() || timed === image.currentSrc) return;
+    timed = image.currentSrc;
+    clearTimeout(ending);
+    ending = setTimeout(() => {
+      hasEnded = true;
+      show();
+    }, Math.min(1000 * seconds, 2 ** 31 - 1));
+  };
+  const rewind = () => {
+    if (!timed || !isPlaying()) return;
+    const fresh = (url) => `${url.split("?")[0]}?play=${Date.now()}`;
+    for (const { source, isPoster } of sources) if (!isPoster) source.srcset = fresh(source.srcset);
+    image.src = fresh(image.getAttribute("src"));
+  };
+
+  // Nearest-neighbour scaling drops rows when it reduces, and in a squeezed picture makes strokes
+  // uneven until each pixel gets two of the screen's or more.
+  const scale = () => {
+    const stretch = parseFloat(getComputedStyle(image).width) / image.getAttribute("width");
+    const zoom = stretch * devicePixelRatio;
+    const isCrisp = zoom > 0.999 && (stretch > 0.999 || zoom > 1.999 || zoom < 1.001);
+    image.style.imageRendering = isCrisp ? "pixelated" : "auto";
+  };
+  const watchResolution = () => {
+    scale();
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchResolution, { once: true });
+  };
+
+  button.type = "button";
+  button.style.cssText = "min-height: 44px; min-width: 10em; margin-top: 0.5em; padding: 0 1em; font: inherit; color: inherit; background: none; border: 1px solid; border-radius: 6px; cursor: pointer";
   button.addEventListener("click", () => {
-    paused = !paused;
-    posters.forEach((source, index) => (source.media = paused ? conditions[index] : "not all"));
-    label();
+    wantsMotion = !isPlaying();
+    hasEnded = false;
+    rewind();
+    show();
   });
-  label();
-  button.hidden = false;
+  if (!("still" in figure.dataset)) {
+    const row = document.createElement("div");
+    row.append(button);
+    image.parentElement.after(row);
+  }
+  // A new wish for less motion overrules an earlier Play, but nothing overrules Pause.
+  reduced.addEventListener("change", () => {
+    if (wantsMotion && reduced.matches) wantsMotion = undefined;
+    if (!wantsMotion) rewind();
+    show();
+  });
+  prefersDark.addEventListener("change", show);
+  const watcher = new MutationObserver(show);
+  for (const element of lineage(figure)) watcher.observe(element, { attributes: true });
+  watcher.observe(document.head, { attributes: true, childList: true, subtree: true });
+  // A switch may also load a style sheet, fade its colours, or be a checkbox that styles test.
+  for (const event of ["load", "transitionend", "change"]) document.addEventListener(event, show, true);
+  image.addEventListener("load", time);
+  new ResizeObserver(scale).observe(image);
+  watchResolution();
+  show();
+  if (image.complete && image.naturalWidth) time();
 }

@@ -1,0 +1,117 @@
+"""The text of embed.html and embed.md."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from ..writers.pages import asset
+from .output import Saved
+
+TYPES = {".gif": "image/gif", ".webp": "image/webp", ".png": "image/apng"}
+_DARK = "(prefers-color-scheme: dark)"
+_REDUCED_MOTION = "(prefers-reduced-motion: reduce)"
+_NARROWEST_COLUMN = 280  # CSS pixels, on a small phone.
+# A line break ends Markdown's HTML block, and braces start a site generator's tags. The rest is
+# markup, mathematics or an emoji's name wherever the block is read as a paragraph, as in a list.
+_MARKUP = re.compile(r"[\t\r\n{}\[\]`*_\\|$~^\ud800-\udfff]|:(?=\S)")
+
+
+class Variant(NamedTuple):
+    """One theme's files."""
+
+    smallest: Saved
+    fallback: Path
+    poster: Path
+    is_exact: bool  # Whether the fallback is.
+
+
+class Figure(NamedTuple):
+    variants: Sequence[Variant]  # Dark and light, or one alone.
+    alt: str
+    base_url: str  # Escaped already.
+
+    def html(self, plays: int | None) -> str:
+        """With a script that picks the theme, the scaling and the motion."""
+        saved = self.variants[0].smallest
+        data = ""
+        if saved.pictures == 1:
+            data = " data-still"
+        elif plays:
+            data = f' data-seconds="{plays * saved.seconds:.10g}"'
+        posters = [
+            self._source(variant.poster, " and ".join([_REDUCED_MOTION, *scheme]))
+            for scheme, variant in self._schemes()
+        ]
+        # Without blank lines or comments, it survives Markdown, and minifiers that join lines.
+        script = [
+            line for line in asset("embed.js").splitlines() if not re.match(r"\s*(//|$)", line)
+        ]
+        return _text(
+            f'<figure style="margin-left: 0; margin-right: 0"{data}>',
+            "<picture>",
+            *posters,
+            *self._animations(),
+            self._image(),
+            "</picture>",
+            "<script>",
+            *script,
+            "</script>",
+            "</figure>",
+        )
+
+    def markdown(self, still: Variant) -> str:
+        """With no script, and the poster of one variant only.
+
+        For a reader with a fixed theme, GitHub replaces the whole of any condition that names a
+        colour scheme, so none may also name reduced motion.
+        """
+        width = self.variants[0].smallest.width
+        # A browser that does not know if() ignores it, and stays smooth.
+        crisp = f"; image-rendering: if(style(100cqw >= {width}px): pixelated)"
+        return _text(
+            # Python-Markdown leaves alone what is in a <div>. As a grid, it gives the container
+            # a width even in a table's cell.
+            f'<div style="display: grid; grid-template-columns: minmax(0, {width}px)">',
+            '<picture style="container-type: inline-size">',
+            self._source(still.poster, _REDUCED_MOTION),
+            *self._animations(),
+            self._image(crisp),
+            "</picture>",
+            "</div>",
+        )
+
+    def _schemes(self) -> Iterator[tuple[list[str], Variant]]:
+        return zip([[_DARK], []][-len(self.variants) :], self.variants, strict=True)
+
+    def _animations(self) -> Iterator[str]:
+        """A browser takes the first source that applies, or else the image."""
+        for scheme, variant in self._schemes():
+            if (smallest := variant.smallest.path) != variant.fallback:
+                yield self._source(smallest, *scheme, kind=TYPES[smallest.suffix])
+            if scheme:
+                yield self._source(variant.fallback, *scheme)
+
+    def _source(self, path: Path, media: str = "", *, kind: str = "") -> str:
+        attributes = {"media": media, "type": kind, "srcset": self._url(path)}
+        pairs = (f'{name}="{value}"' for name, value in attributes.items() if value)
+        return f"  <source {' '.join(pairs)}>"
+
+    def _image(self, crisp: str = "") -> str:
+        saved, fallback, *_ = self.variants[-1]
+        if saved.width <= _NARROWEST_COLUMN:
+            crisp = "; image-rendering: pixelated"
+        alt = _MARKUP.sub(lambda found: f"&#{ord(found[0])};", html.escape(self.alt))
+        return (
+            f'  <img src="{self._url(fallback)}" width="{saved.width}" height="{saved.height}"'
+            f' alt="{alt}" style="max-width: 100%; height: auto{html.escape(crisp)}">'
+        )
+
+    def _url(self, path: Path) -> str:
+        return self.base_url + quote(path.name)
+
+
+def _text(*lines: str) -> str:
+    return "\n".join(lines) + "\n"
