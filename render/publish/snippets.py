@@ -42,7 +42,7 @@ class Figure(NamedTuple):
         elif plays:
             data = f' data-seconds="{plays * saved.seconds:.10g}"'
         posters = [
-            self._source(variant.poster, " and ".join([_REDUCED_MOTION, *scheme]))
+            self._source_tag(variant.poster, " and ".join([_REDUCED_MOTION, *scheme]))
             for scheme, variant in self._schemes()
         ]
         # Without blank lines or comments, it survives Markdown, and minifiers that join lines.
@@ -76,7 +76,7 @@ class Figure(NamedTuple):
             # a width even in a table's cell.
             f'<div style="display: grid; grid-template-columns: minmax(0, {width}px)">',
             '<picture style="container-type: inline-size">',
-            self._source(still.poster, _REDUCED_MOTION),
+            self._source_tag(still.poster, _REDUCED_MOTION),
             *self._animations(),
             self._image(crisp),
             "</picture>",
@@ -90,11 +90,11 @@ class Figure(NamedTuple):
         """A browser takes the first source that applies, or else the image."""
         for scheme, variant in self._schemes():
             if (smallest := variant.smallest.path) != variant.fallback:
-                yield self._source(smallest, *scheme, kind=TYPES[smallest.suffix])
+                yield self._source_tag(smallest, *scheme, kind=TYPES[smallest.suffix])
             if scheme:
-                yield self._source(variant.fallback, *scheme)
+                yield self._source_tag(variant.fallback, *scheme)
 
-    def _source(self, path: Path, media: str = "", *, kind: str = "") -> str:
+    def _source_tag(self, path: Path, media: str = "", *, kind: str = "") -> str:
         attributes = {"media": media, "type": kind, "srcset": self._url(path)}
         pairs = (f'{name}="{value}"' for name, value in attributes.items() if value)
         return f"  <source {' '.join(pairs)}>"
