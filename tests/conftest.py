@@ -37,34 +37,23 @@ def cli(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture(scope="module")
-def chromium():
-    with browser.chromium() as running:
+def browsers():
+    with browser.browsers() as running:
         yield running
 
 
+@pytest.fixture(params=browser.NAMES)
+def visit(request, browsers, tmp_path):
+    """Opens a file in each browser in turn, with the settings of Playwright's `new_context`."""
+    with browser.visits(browsers, request.param, tmp_path) as open_page:
+        yield open_page
+
+
 @pytest.fixture
-def visit(chromium, tmp_path):
-    """Opens a file, by default an empty one. An error or a request for anything else fails."""
-    faults, contexts = [], []
-
-    def open_page(path=None, **settings):
-        if path is None:
-            (path := tmp_path / "empty.html").write_text("<!doctype html>")
-        contexts.append(chromium.new_context(offline=True, **settings))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(10_000)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.on(
-            "request", lambda to: to.url.startswith(("file:", "data:")) or faults.append(to.url)
-        )
-        page.goto(path.as_uri())
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
+def visit_chromium(browsers, tmp_path):
+    """For tests that take Chromium's decoders as their reference, or change a reader's settings."""
+    with browser.visits(browsers, "chromium", tmp_path) as open_page:
+        yield open_page
 
 
 @pytest.fixture(params=engines.ON_THE_CPU + engines.ON_A_GPU)

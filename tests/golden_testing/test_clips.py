@@ -37,12 +37,12 @@ def sprites(alpha):
         ("webp", 255, {"lossless": True}),
     ],
 )
-def test_disposal_and_blending(visit, tmp_path, kind, alpha, settings):
+def test_disposal_and_blending(visit_chromium, tmp_path, kind, alpha, settings):
     first, *rest = sprites(alpha)
     first.save(
         path := tmp_path / f"a.{kind}", save_all=True, append_images=rest, duration=50, **settings
     )
-    expected, delays, _ = decoded(visit(), path, f"image/{kind}")
+    expected, delays, _ = decoded(visit_chromium(), path, f"image/{kind}")
     stills = list(open_clip(path).stills())
     assert [still.milliseconds for still in stills] == delays
     # A canvas stores colours multiplied by alpha, which costs a level or two.
@@ -124,10 +124,10 @@ ODD_FILES = {
 
 
 @pytest.mark.parametrize("name", ODD_FILES)
-def test_odd_files_are_read_as_chromium_shows_them(visit, tmp_path, name):
+def test_odd_files_are_read_as_chromium_shows_them(visit_chromium, tmp_path, name):
     (path := tmp_path / "odd").write_bytes(data := ODD_FILES[name])
     kind = {b"G": "gif", b"R": "webp"}.get(data[:1], "png")
-    expected, _, _ = decoded(visit(), path, f"image/{kind}")
+    expected, _, _ = decoded(visit_chromium(), path, f"image/{kind}")
     assert np.array_equal([still.rgba for still in open_clip(path).stills()], expected)
 
 

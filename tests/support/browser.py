@@ -1,4 +1,4 @@
-"""Real headless Chromium, on files of the test's own."""
+"""Real headless Chromium and Firefox, on files of the test's own."""
 
 import base64
 import io
@@ -9,14 +9,100 @@ from PIL import Image
 
 from outside import library, program
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NAMES = ["chromium", "firefox"]
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--force-color-profile=srgb",
+    "--allow-file-access-from-files",
+]
+# Playwright's own profile already turns off updates, telemetry and safe browsing.
+FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "security.fileuri.strict_origin_policy": False,
+}
+
+
+class Browsers:
+    """Starts each browser when it is first needed.
+
+    Firefox cannot be told a reader's colour scheme or motion while it runs, so one is started for
+    each pair, and `page.emulate_media` does nothing there.
+    """
+
+    def __init__(self, playwright):
+        self._playwright, self._running = playwright, {}
+
+    def new_context(self, name, color_scheme="light", reduced_motion="no-preference", **settings):
+        if name == "chromium":
+            browser = self._chromium()
+            settings |= {"color_scheme": color_scheme, "reduced_motion": reduced_motion}
+        else:
+            browser = self._firefox(color_scheme == "dark", reduced_motion == "reduce")
+        return browser.new_context(offline=True, **settings)
+
+    def _chromium(self):
+        return self._once(
+            "chromium",
+            self._playwright.chromium,
+            executable_path=program("chromium"),
+            args=CHROMIUM_FLAGS,
+        )
+
+    def _firefox(self, is_dark, is_still):
+        reader = {
+            "layout.css.prefers-color-scheme.content-override": 0 if is_dark else 1,
+            "ui.prefersReducedMotion": int(is_still),
+        }
+        return self._once(
+            (is_dark, is_still),
+            self._playwright.firefox,
+            executable_path=program("firefox-esr"),
+            channel="moz-firefox",  # An unpatched Firefox, over WebDriver BiDi.
+            firefox_user_prefs=FIREFOX_PREFERENCES | reader,
+        )
+
+    def _once(self, key, kind, **options):
+        if key not in self._running:
+            self._running[key] = kind.launch(**options)
+        return self._running[key]
 
 
 @contextmanager
-def chromium():
+def browsers():
     with library("playwright.sync_api").sync_playwright() as playwright:
-        flags = [*QUIET, "--force-color-profile=srgb", "--allow-file-access-from-files"]
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=flags)
+        yield Browsers(playwright)
+
+
+@contextmanager
+def visits(browsers, name, folder):
+    """Opens a file, by default an empty one. An error or a request for anything else fails."""
+    faults, contexts = [], []
+
+    def open_page(path=None, **settings):
+        if path is None:
+            (path := folder / "empty.html").write_text("<!doctype html>")
+        contexts.append(browsers.new_context(name, **settings))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        page.on(
+            "request", lambda to: to.url.startswith(("file:", "data:")) or faults.append(to.url)
+        )
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
 
 
 def from_data_url(url):

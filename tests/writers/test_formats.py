@@ -43,8 +43,10 @@ def test_timing_is_the_gifs(tmp_path, suffix, loop, field):
 @pytest.mark.parametrize(
     ("day", "loop", "repeats"), [("day20", 3, 2), ("day11", "forever", math.inf)]
 )
-def test_chromium_agrees(visit, tmp_path, suffix, day, loop, repeats):
+def test_chromium_agrees(visit_chromium, tmp_path, suffix, day, loop, repeats):
     animation = getattr(render, day)(start=47, frames=50, delay="250ms", loop=loop)
-    shown, *timing = decoded(visit(), animation.save(tmp_path / f"a.{suffix}").path, TYPES[suffix])
+    shown, *timing = decoded(
+        visit_chromium(), animation.save(tmp_path / f"a.{suffix}").path, TYPES[suffix]
+    )
     assert_same((picture[..., :3] for picture in shown), animation)
     assert timing == [[250, 250, 250, 2000], repeats]

@@ -18,12 +18,12 @@ from viewing import assert_same, ffmpeg_pictures
         ({"scale": 5, "delay": "333ms", "hold": "1s"}, 2.0, 2),
     ],
 )
-def test_chromium_plays_sharp_true_colours(visit, tmp_path, options, seconds, zoom):
+def test_chromium_plays_sharp_true_colours(visit_chromium, tmp_path, options, seconds, zoom):
     library("imageio_ffmpeg")
     animation = render.day20(frames=3, colors="#301060,#00cc00", no_caption=True, **options)
     animation.save(tmp_path / "a.mp4")
     (tmp_path / "a.html").write_text('<body style="margin:0"><video src="a.mp4" preload="auto">')
-    page = visit(tmp_path / "a.html")
+    page = visit_chromium(tmp_path / "a.html")
     page.wait_for_function("document.querySelector('video').readyState >= 2")
     video = page.locator("video")
     assert video.evaluate("video => video.duration") == pytest.approx(seconds)
