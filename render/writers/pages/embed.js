@@ -49,10 +49,14 @@
   const isPlaying = () => !hasEnded && (wantsMotion ?? !reduced.matches);
   const show = () => {
     const isDarkPage = isPageDark();
+    let hasChanged = false;
     for (const { source, isPoster, isDark } of sources) {
       const media = (isPoster && isPlaying()) || (isDark && !isDarkPage) ? "not all" : "all";
-      if (source.media !== media) source.media = media;
+      if (source.media === media) continue;
+      source.media = media;
+      hasChanged = true;
     }
+    if (hasChanged) rewind();
     if (!isPlaying()) clearTimeout(ending);
     button.textContent = hasEnded ? "Play again" : isPlaying() ? "Pause animation" : "Play animation";
   };
@@ -94,7 +98,6 @@
   button.addEventListener("click", () => {
     wantsMotion = !isPlaying();
     hasEnded = false;
-    rewind();
     show();
   });
   if (!("still" in figure.dataset)) {
@@ -105,7 +108,6 @@
   // A new wish for less motion overrules an earlier Play, but nothing overrules Pause.
   reduced.addEventListener("change", () => {
     if (wantsMotion && reduced.matches) wantsMotion = undefined;
-    if (!wantsMotion) rewind();
     show();
   });
   prefersDark.addEventListener("change", show);

@@ -1,0 +1,171 @@
+"""What an embed writes, what it calls its files, and what a rerun removes."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+import render
+from viewing import assert_same, pictures
+
+SMALL = "day11 --frames 1 --scale 5"
+
+
+def names(folder):
+    return {path.name for path in Path(folder).glob("[!.]*")} - {"embed.html", "embed.md"}
+
+
+def mentioned(folder):
+    return set(re.findall(r'(?:src|srcset)="(.*?)"', Path(folder, "embed.html").read_text("utf-8")))
+
+
+def test_the_files(tmp_path):
+    tmp_path /= "day11"
+    render.day11(frames=5, theme="ember").embed(tmp_path)
+    for page, theme in [("dark", "ember"), ("light", "paper")]:
+        expected = render.day11(frames=5, theme=theme)
+        sizes = [expected.save(tmp_path / f"x.{kind}").bytes for kind in ("gif", "png", "webp")]
+        written = list(tmp_path.glob(f"day11-{page}.*"))
+        assert {path.stat().st_size for path in written} == {sizes[0], min(sizes)}
+        for path in written:
+            assert_same(pictures(path), expected)
+        assert_same(pictures(tmp_path / f"day11-{page}-poster.png"), list(expected)[-1:])
+    assert "from step 0 to step 5, with 106 flashes" in (tmp_path / "embed.md").read_text()
+
+
+def test_flashing_is_refused_unless_allowed(cli):
+    line = "day20 --frames 9 --fps 10 --scale 10 --embed post"
+    assert "--allow-flashing" in cli(line).refusal
+    assert not Path("post").exists()
+    assert cli(f"{line} --allow-flashing").err.startswith("warning: ")
+    assert Path("post/embed.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("folder", "stem"),
+    [
+        ("posts/day11/images", "images"),  # These four are as in the release.
+        ("my figure, #1", "my-figure-1"),
+        ("v1.2_b", "v1-2_b"),
+        ("---", "day11"),
+        ("été", "été"),
+        ("e\u0301te\u0301 2", "été-2"),
+        ("日本", "日本"),
+        ("हिन्दी", "हिन्दी"),
+        ("\u2764\ufe0fpost", "post"),
+    ],
+)
+def test_files_are_named_after_the_folder(cli, folder, stem):
+    assert cli(SMALL, f"--embed={folder}").err == ""
+    assert f"{stem}-dark.gif" in names(folder)
+
+
+def test_a_name_of_ones_own(cli):
+    cli(f"{SMALL} --embed images --name 'fig. 1.5, é' --for github")
+    assert names("images") == {
+        f"fig. 1.5, é-{look}{end}" for look in ("dark", "light") for end in (".gif", "-poster.png")
+    }
+    assert "fig.%201.5%2C%20%C3%A9-dark.gif" in mentioned("images")
+
+
+@pytest.mark.parametrize("name", ["", " ", "a/b", "..", "a\\b", "a:b", "a\nb", "\udcff"])
+def test_a_bad_name_is_refused(cli, name):
+    assert "--name: " in cli(f"{SMALL} --embed post --name", name).refusal
+    assert not Path("post").exists()
+
+
+def test_a_name_needs_an_embed(cli):
+    assert "--name does nothing without --embed" in cli(f"{SMALL} --name a").refusal
+
+
+@pytest.mark.parametrize(
+    ("given", "written", "note"),
+    [
+        ("/100% fun", "/100%25%20fun/", ""),
+        ("/a%20b/%2/", "/a%20b/%252/", ""),
+        ("/", "/", ""),
+        ("https://example.org/é,&copy", "https://example.org/%C3%A9%2C&amp;copy/", ""),
+        ("http://[2001:db8::1]:80/[a]", "http://[2001:db8::1]:80/%5Ba%5D/", ""),
+        ("{{ site.baseurl }}/my images", "{{ site.baseurl }}/my%20images/", "site generator"),
+        ("{{ '/a' | relative_url }}", "{{ '/a' | relative_url }}/", "site generator"),
+        ("{% link a %}/", "{% link a %}/", "site generator"),
+        ("{static}/a", "%7Bstatic%7D/a/", "took { for part of a folder's name"),
+        ("/a?raw=1", "/a%3Fraw=1/", "took ? for part of a folder's name"),
+    ],
+)
+def test_base_urls(cli, given, written, note):
+    said = cli(f"{SMALL} --embed post --base-url", given).err
+    assert note in said if note else not said
+    assert mentioned("post") == {written + name for name in names("post")}
+
+
+def test_a_template_tag_cannot_end_its_attribute(cli):
+    assert 'cannot hold "' in cli(f"{SMALL} --embed post --base-url", '{{ "><b> }}').refusal
+
+
+def test_alt_text_that_is_not_unicode(cli):
+    assert cli(f"{SMALL} --embed post --alt", "\udcff").status == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("", "--plain"), ("--plain", ""), ("", "--for github")]
+)
+@pytest.mark.parametrize("name", ["", "--name fig"])
+def test_a_rerun_removes_its_old_pictures(cli, first, second, name):
+    cli(f"{SMALL} --embed post {first} {name}")
+    before = names("post")
+    assert "left" not in cli(f"{SMALL} --embed post {second} {name}").err
+    assert names("post") == mentioned("post")
+    assert before - names("post")
+
+
+def test_a_rerun_in_a_renamed_folder(cli):
+    cli(f"{SMALL} --embed draft")
+    Path("draft").rename("post")
+    cli(f"{SMALL} --embed post")
+    assert names("post") == mentioned("post")
+
+
+def test_a_rerun_leaves_what_is_the_users(cli):
+    cli(f"{SMALL} --embed post")
+    shutil.copy("post/post-dark.gif", "post/kept.gif")
+    shutil.copy("post/post-dark.gif", "post/post-poster.gif")
+    Path("post/post-dark.gif").write_bytes(b"retouched")
+    cli(f"{SMALL} -o post/post-light.png")
+    said = cli(f"{SMALL} --embed post --plain").err
+    assert "left post/post-dark.gif and 1 more in place" in said
+    theirs = {"kept.gif", "post-poster.gif", "post-dark.gif", "post-light.png"}
+    assert names("post") == mentioned("post") | theirs
+
+
+def test_a_rerun_leaves_its_own_input_and_other_outputs(cli):
+    cli(f"{SMALL} --embed post")
+    cli("frames post/post-dark.gif --plain --embed post -o post/post-light.gif")
+    assert names("post") == mentioned("post") | {"post-dark.gif", "post-light.gif"}
+
+
+def test_figures_of_other_names_share_a_folder(cli):
+    cli(f"{SMALL} --embed post")
+    unnamed = names("post")
+    assert "from an embed of another name" in cli(f"{SMALL} --embed post --name a").err
+    cli(f"{SMALL} --embed post --name b")
+    of_b = mentioned("post")
+    cli(f"{SMALL} --embed post --name a --plain")
+    assert names("post") == unnamed | of_b | mentioned("post")
+
+
+@pytest.mark.parametrize("record", ["", "[]", '{"post-dark.gif": 1}', '{"post-dark.gif": {}}'])
+def test_without_a_sound_record_nothing_is_removed(cli, record):
+    cli(f"{SMALL} --embed post")
+    before = names("post")
+    Path("post/.gridreel.json").write_text(record)
+    assert "not on record" in cli(f"{SMALL} --embed post --plain").err
+    assert names("post") == before | mentioned("post")
+
+
+def test_a_failed_rerun_removes_nothing(cli):
+    cli(f"{SMALL} --embed post")
+    before = {path: path.read_bytes() for path in Path("post").iterdir()}
+    assert "seizures" in cli("day20 --frames 9 --fps 10 --scale 10 --plain --embed post").err
+    assert {path: path.read_bytes() for path in Path("post").iterdir()} == before
