@@ -22,7 +22,13 @@ class _Leader(Wrapper):
 
     def __init__(self, scenes: Sequence[Scene], labels: Sequence[str]) -> None:
         super().__init__(max(scenes, key=len))
-        self.explain, self.chart = {"kind": "none"}, None
+        caveats = (
+            f"{label}: {s.caveat}" if label else s.caveat
+            for label, s in zip(labels, scenes, strict=True)
+            if s.caveat
+        )
+        self.explain = {"kind": "none", "caveat": ", ".join(dict.fromkeys(caveats))}
+        self.chart = None
         self.blinks = any(scene.blinks for scene in scenes)
         names = (
             f"{label}: {s.title}" if label else s.title

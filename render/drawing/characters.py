@@ -7,7 +7,7 @@ import numpy as np
 from ..base import limits
 from ..base.errors import Error, option
 from ..base.graphemes import cells_of
-from ..model.colour import BLACK, WHITE, Colour, is_dark, luminance, mix
+from ..model.colour import Colour, legible, mix
 from ..model.grid import Cells
 from ..model.scene import Swatch
 from ..model.themes import Theme
@@ -69,8 +69,8 @@ class TextShape:
         text = text_of(swatch)
         ink = box_art.drawn(text, side).astype(np.uint8) if box_art.has(text) else self._inks[text]
         if swatch.halo:  # A thin stroke cannot outshine its neighbours, so a flash fills its cell.
-            return ink, [swatch.halo, _legible(theme.page, swatch.halo)]
-        colour = _legible(swatch.colour, swatch.ground)
+            return ink, [swatch.halo, legible(theme.page, swatch.halo, _LEAST_CONTRAST)]
+        colour = legible(swatch.colour, swatch.ground, _LEAST_CONTRAST)
         return ink, [swatch.ground, mix(swatch.ground, colour, box_art.SHADES.get(text, 100))]
 
 
@@ -98,15 +98,3 @@ def _inked(ink: Cells) -> slice:
 
 def _centred(ink: Cells, side: int) -> Cells:
     return np.pad(ink, [((side - length) // 2, (side - length + 1) // 2) for length in ink.shape])
-
-
-def _legible(colour: Colour, ground: Colour) -> Colour:
-    """That colour, or the nearest paler or darker one that can be read on the ground."""
-    extreme = WHITE if is_dark(ground) else BLACK
-    candidates = (mix(colour, extreme, part) for part in range(0, 101, 2))
-    return next(c for c in candidates if _contrast(c, ground) >= _LEAST_CONTRAST)
-
-
-def _contrast(one: Colour, other: Colour) -> float:
-    darker, lighter = sorted([luminance(one), luminance(other)])
-    return (lighter + 0.05) / (darker + 0.05)

@@ -45,6 +45,19 @@ def luminance(colour: Colour) -> float:
     return sum(w * linear(level) for w, level in zip(LUMINANCE_WEIGHTS, colour, strict=True))
 
 
+def contrast(one: Colour, other: Colour) -> float:
+    """WCAG's ratio, from 1 to 21."""
+    darker, lighter = sorted([luminance(one), luminance(other)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def legible(colour: Colour, ground: Colour, least: float) -> Colour:
+    """That colour, or the nearest paler or darker one with such a contrast, which is up to 4.5."""
+    extreme = WHITE if is_dark(ground) else BLACK
+    candidates = (mix(colour, extreme, part) for part in range(0, 101, 2))
+    return next(c for c in candidates if contrast(c, ground) >= least)
+
+
 def is_dark(colour: Colour) -> bool:
     """Whether white stands out on it more than black does."""
     return luminance(colour) < 0.18

@@ -21,8 +21,9 @@ class Swatch(NamedTuple):
     charge: int = 100  # From 0 to 100: how large its glow is.
     label: str = ""  # What `digits` writes in it.
     halo: Colour | None = None  # Set for a flash, whose glow fills the cell.
-    meaning: str = ""  # What the player and a failed check call it.
+    meaning: str = ""  # What a legend and a failed check call it.
     symbol: str = ""  # What a text cell shows, if that is not its label.
+    explanation: str = ""  # What the player says, if its meaning is not true of every such cell.
 
 
 class Style(NamedTuple):
@@ -72,7 +73,8 @@ class Scene(ABC):
     chart: str | None = None  # The fact that the player plots.
     caveat: str = ""  # Added to any caption, when the view is not the true one.
     blinks: bool = False  # Whether an even stride would hide something.
-    explain: Mapping[str, Any] = {"kind": "value"}  # For the player's explanations.
+    # For the player's explanations. With "padding", what lies around the view is truly background.
+    explain: Mapping[str, Any] = {"kind": "value"}
     shortest_nanoseconds: int | None = None  # Among steps that have a duration of their own.
     is_true_colour: bool = False  # Whether its cells are pixels, with no swatches.
     is_stored: bool = False  # Whether running it only replays cells.

@@ -1,8 +1,10 @@
 """Any two-state rule on a 3x3 neighbourhood, with the true background to the edges."""
 
 import copy
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -71,7 +73,12 @@ class Automaton(Scene):
         if self._inverts:
             self.caveat = f"{framing.background} view"
         if self.view.shrink == 1:
-            self.explain = {"kind": "rule", "rule": rule.tolist(), "inverts": self._inverts}
+            self.explain = {
+                "kind": "rule",
+                "rule": rule.tolist(),
+                "inverts": self._inverts,
+                "padding": not framing.viewport,
+            }
 
     @property
     def _levels(self) -> int:
@@ -156,10 +163,19 @@ class Automaton(Scene):
         ends, top = self._ends, self._levels - 1
         between = (f"about {level / top:.0%} {ends[1]}" for level in range(1, top))
         meanings = [ends[0], *between, ends[1]]
+        # A block gets the nearest level, but only a pure one gets the first or the last.
+        edges = [0, *(100 * (level + 0.5) / top for level in range(1, top - 1)), 100]
+        shares = (f"{math.floor(a)}% to {math.ceil(b)}% {ends[1]}" for a, b in pairwise(edges))
+        explanations = ["", *shares, ""] if top > 1 else ["", ""]
         grounds = [theme.page, _tint(theme)] if self._framing.background == "soft" else [theme.page]
         return theme, [
             Swatch(
-                colour, ground, label=f"{level:X}", meaning=meanings[level], symbol=".#"[level > 0]
+                colour,
+                ground,
+                label=f"{level:X}",
+                meaning=meanings[level],
+                symbol=".#"[level > 0],
+                explanation=explanations[level],
             )
             for ground in grounds
             for level, colour in enumerate(ramp([ground, theme.lit], self._levels))

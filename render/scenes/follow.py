@@ -25,6 +25,7 @@ class Followed(Wrapper):
     def __init__(self, scene: Scene, size: tuple[int, int]) -> None:
         super().__init__(scene)
         self.view = View(Box(0, 0, *map(min, size, scene.view.box[2:])))
+        self.explain = {**scene.explain, "padding": False}
 
     @property
     def style(self) -> Style:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import accumulate
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..base import limits
 from ..base.errors import Error, note, option
@@ -23,6 +24,7 @@ from .framing import step_caption, view_of
 
 _FULL = 9
 FINALE, WATER = solver.FLASHED + 1, solver.FLASHED + 2  # Our shades, after the solver's.
+_PER_WAVE = 16  # A detail is so much for the wave of a flash, plus any energy beyond full.
 _UNSYNCHRONISED_STEPS = 100
 # The default caps on a search: so many steps, or fewer on a grid that would take too long.
 _CAP_TO_DRAW = {"steps": 10_000, "cell_steps": 10**8}
@@ -44,7 +46,12 @@ class Octopuses(Scene):
         if self.view.box.overlap(grid) != self.view.box:
             raise Error(f"{option('viewport')} reaches outside the {grid.height}x{grid.width} grid")
         if self.view.shrink == 1:
-            self.explain = {"kind": "energy", "flash": solver.FLASHING}
+            self.explain = {
+                "kind": "energy",
+                "flash": solver.FLASHING,
+                "perWave": _PER_WAVE,
+                "waves": bool(self._counter),
+            }
         if any(count > limits.PICTURES for count in accumulate(self._pictures_by_step())):
             raise Error(
                 f"{option('waves')}: past the limit of {limits.PICTURES:,} pictures;"
@@ -67,17 +74,39 @@ class Octopuses(Scene):
         return Style(width=480, delay=delay, caption=caption, cells="glow")
 
     def steps(self, detailed: bool) -> Iterator[Step]:
-        box, caverns = self.view.box, solver.states(self._energy, self.schedule)
-        for number, cavern in zip(self.schedule, caverns, strict=True):
-            detail = None
-            if detailed and self.view.shrink == 1:
-                detail = Detail(arrays.to_host(cavern.wave[box.slices]), box)
+        detailed = detailed and self.view.shrink == 1
+        for number, cavern, before in self._caverns(looks_back=detailed and bool(self._counter)):
             for wave in range(1, cavern.waves + 1) if self._counter and cavern.waves else [None]:
                 flashes = cavern.flashes if wave is None else cavern.flashes_up_to(wave)
                 total = cavern.total - cavern.flashes + flashes
                 facts = self._facts(number, flashes, total, wave or 0)
                 window = partial(_window, cavern, wave, self._all_flash(facts))
+                detail = self._detail(cavern, before, wave) if detailed else None
                 yield Step(number, facts, window, WATER, detail=detail)
+
+    def _caverns(self, looks_back: bool) -> Iterator[tuple[int, solver.Cavern, Cells | None]]:
+        """The drawn steps, and if asked the energy in view one step before each."""
+        stops: Iterable[int] = self.schedule
+        if looks_back:
+            stops = sorted({*stops, *(number - 1 for number in stops if number)})
+        before = None
+        for number, cavern in zip(stops, solver.states(self._energy, stops), strict=True):
+            if number in self.schedule:
+                yield number, cavern, before
+            if looks_back:
+                before = arrays.to_host(cavern.energy[self.view.box.slices]).copy()
+
+    def _detail(self, cavern: solver.Cavern, before: Cells | None, wave: int | None) -> Detail:
+        """Shades stop at full, but between waves those that are about to flash hold more."""
+        box = self.view.box
+        around = box.grown(1, 1).overlap(self._grid)
+        waves, inner = arrays.to_host(cavern.wave[around.slices]), box.within(around)
+        values = waves[inner].astype(np.int64) * _PER_WAVE
+        if wave is not None and before is not None:
+            flashed = np.pad((waves > 0) & (waves <= wave), 1)
+            gained = 1 + sliding_window_view(flashed, (3, 3)).sum(axis=(2, 3))[inner]
+            values += np.where(waves[inner] == wave + 1, before + gained - _FULL, 0)
+        return Detail(values, box)
 
     def shrunk(self, side: int) -> Scene | None:
         if self._has_shrink or self.view.shrink > 1:
@@ -129,6 +158,13 @@ class Octopuses(Scene):
             Swatch(colour, page, 100 * energy // _FULL, str(energy), meaning=f"energy {energy}")
             for energy, colour in enumerate(ramp(theme.charge, _FULL + 1))
         ]
+        if self.view.shrink > 1:
+            charges = [
+                s._replace(explanation=f"mean energy about {s.label}, with a flash as {_FULL + 1}")
+                for s in charges
+            ]
+        elif self._counter:
+            charges[-1] = charges[-1]._replace(explanation=f"energy {_FULL} or more")
         flash = afterglow = finale = Swatch(
             theme.flash, page, label="0", halo=full, meaning="flash"
         )

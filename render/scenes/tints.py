@@ -86,7 +86,9 @@ class Tints:
         self.pattern = pattern = scene.pattern(look.theme)
         self.kinds = np.array(pattern.kinds, np.uint8)
         self._past, self._last = past, scene.schedule.last
-        self._meanings = [swatch.meaning for swatch in scene.swatches(look.theme)[1]]
+        _, swatches = scene.swatches(look.theme)
+        self._meanings = [swatch.meaning for swatch in swatches]
+        self._explanations = [swatch.explanation or swatch.meaning for swatch in swatches]
         self._densities = _DENSITIES if scene.view.shrink > 1 else 1
         room = _ROOM_WITH_RINGS if look.cells == "glow" else _ROOM
         self._levels = self._ramp_spans(room)
@@ -201,12 +203,12 @@ class Tints:
         density = -(-kind * self._densities // max(1, *self.pattern.kinds))
         if kind and self._densities > 1:
             whole = self._meanings[int(self.kinds.argmax())]
-            return f"up to {density / self._densities:.0%} {whole}, ", density
-        return f"{self._meanings[self.pattern.kinds.index(kind)]}, ", density
+            return f"up to about {density / self._densities:.0%} {whole}, ", density
+        return f"{self._explanations[self.pattern.kinds.index(kind)]}, ", density
 
     def _faded(self, gone: int | None, fade: int) -> _Tint:
         percent = _TRAIL_START - (_TRAIL_START - _TRAIL_END) * fade // len(self._fades)
-        what = "gone" if gone is None else f"{self._meanings[gone]}, gone"
+        what = "gone" if gone is None else f"{self._explanations[gone]}, gone"
         return _Faded(gone, percent, f"{what} for {_steps(self._fades[fade])}")
 
 

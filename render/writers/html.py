@@ -1,6 +1,7 @@
 """A self-contained player, which stores one value for each cell and draws the tiles itself."""
 
 import base64
+import sys
 import zlib
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,17 @@ from numpy.typing import NDArray
 
 from ..base.drafts import Drafts
 from ..model.canvas import Canvas
-from ..model.colour import is_dark, to_hex
+from ..model.colour import BLACK, WHITE, contrast, is_dark, legible, mix, to_hex
 from ..model.grid import Facts, Step
 from ..model.picture import Header, Picture
 from ..model.pixels import channels_of
+from ..model.themes import Theme
 from . import png
 from .pages import Page
 from .writer import FileWriter
 
 _TRUE_COLOUR = 24  # Bits for each cell.
+_TEXT_CONTRAST = 4.5  # WCAG's least.
 
 
 class Player(FileWriter):
@@ -49,8 +52,8 @@ class Player(FileWriter):
             {
                 "milliseconds": picture.milliseconds,
                 "step": step.number,
-                "charted": chart and step.facts[chart],
-                "caption": self.header.caption(step.facts),
+                "charted": chart and _charted(step.facts[chart]),
+                "caption": self._caption(step.facts),
                 "background": int(step.background),
                 "cells": self._has_cells and _packed(self._cells, self._depth),
                 "detail": self._detail(step),
@@ -63,9 +66,11 @@ class Player(FileWriter):
         header, scene, theme = self.header, self.header.scene, self.header.theme
         # The page counts in true cells, unless they are shrunk.
         corner, is_shrunk = scene.view.box[:2], scene.view.shrink > 1
+        first = (0, 0) if is_shrunk else corner
         self._page.close(
             {
-                "view": header.area if is_shrunk else header.area.moved(*corner),
+                "area": header.area.moved(*first),
+                "view": (*first, *scene.view.shape),
                 "scale": header.tiles.scale,
                 "width": header.size[0],
                 "title": header.title,
@@ -80,21 +85,23 @@ class Player(FileWriter):
                 "side": header.tiles.indices.shape[1],
                 "tiles": _packed(header.tiles.indices.reshape(1, -1), 8),
                 "palette": [] if header.palette is None else header.palette.tolist(),
-                "labels": [swatch.meaning for swatch in header.swatches],
+                "labels": [swatch.explanation or swatch.meaning for swatch in header.swatches],
+                "marks": [mark.name for mark in scene.marks(theme)],
                 "plays": header.plays,
                 "chart": scene.chart,
                 "explain": scene.explain,
                 "alt": scene.describe(self._last_facts),
                 "flashes": self.flashes,
-                "style": {
-                    "color-scheme": "dark" if is_dark(theme.page) else "light",
-                    "--page": to_hex(theme.page),
-                    "--ink": to_hex(theme.ink),
-                    "--accent": to_hex(theme.lit),
-                },
+                "style": _style(theme),
             }
         )
         self._file.close()
+
+    def _caption(self, facts: Facts) -> str:
+        """With the caveat, which the picture's own caption has only if it is drawn."""
+        scene, caption = self.header.scene, self.header.caption(facts)
+        caveat = scene.explain.get("caveat", scene.caveat)
+        return f"{caption}  ({caveat})" if caveat and f"({caveat})" not in caption else caption
 
     def _pictured_bands(self) -> list[int]:
         """Those that the page cannot draw from cells or write as text."""
@@ -106,6 +113,8 @@ class Player(FileWriter):
         figure: dict[str, Any] = {}
         if any(picture.grid.step.shift):
             figure["shift"] = picture.grid.step.shift
+        if self._has_cells and (marks := picture.grid.step.marks):
+            figure["marks"] = _packed(marks(*self.header.scene.view), 8)
         if self.header.is_composed:
             figure["placing"] = picture.placing
         if self.header.is_composed or self.header.pictured_bands:
@@ -127,6 +136,28 @@ class Player(FileWriter):
 
 
 WRITER = Player
+
+
+def _charted(fact: object) -> float | str | None:
+    if isinstance(fact, int | float):
+        return float(fact) if abs(fact) <= sys.float_info.max else None
+    return "infinite" if fact == "infinite" else None
+
+
+def _style(theme: Theme) -> dict[str, str]:
+    """The theme's colours, changed as far as it takes to read the controls in them."""
+    page = theme.page
+    ink = legible(theme.ink, page, _TEXT_CONTRAST)
+    faint = mix(page, ink, 14)
+    if contrast(ink, faint) < _TEXT_CONTRAST:  # On a middling page, buttons lean away from the ink.
+        faint = mix(page, BLACK if is_dark(page) else WHITE, 25)
+    return {
+        "color-scheme": "dark" if is_dark(page) else "light",
+        "--page": to_hex(page),
+        "--ink": to_hex(ink),
+        "--faint": to_hex(faint),
+        "--accent": to_hex(legible(theme.lit, page, _TEXT_CONTRAST)),
+    }
 
 
 def _packed(values: NDArray[Any], depth: int) -> str:

@@ -102,7 +102,7 @@ def test_the_player_explains_the_cell_under_a_camera(visit, tmp_path, camera, co
     y, x = (np.argwhere(lit).mean(axis=0) + 0.5) * canvas.bounding_box()["width"] / lit.shape[1]
     canvas.hover(position={"x": x, "y": y})
     page.get_by_text("row {}, column {}".format(*corner)).wait_for()
-    assert "'1'" in page.locator(".explanation").text_content()
+    assert page.locator(".explanation").text_content().endswith("\n1")
 
 
 def test_the_grid_and_the_caption_stay_as_they_were():

@@ -1,6 +1,5 @@
-"""The report, as a reviewer meets it in Chromium."""
+"""The report, as a reviewer meets it in a browser."""
 
-import io
 import json
 from itertools import chain
 
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from browser import canvas_pixels
+from playing import seen
 from render.golden import show
 from render.golden.album import Album, ranks
 from render.golden.clusters import clusters
@@ -51,10 +51,6 @@ def report(visit, tmp_path):
 
 def wait_at(page, picture, section=1):
     page.wait_for_selector(f"#animation-{section}[data-picture='{picture}']")
-
-
-def seen(locator):
-    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"))
 
 
 def middle(locator):
@@ -176,7 +172,7 @@ def test_tolerances_and_ignored_regions_are_named(report):
     wanted = {"x": picture["x"] + 100, "y": picture["y"], "width": 200, "height": 30}
     assert region == pytest.approx(wanted, abs=0.5)
     page.keyboard.press("ArrowRight")
-    page.get_by_text("frame 2: 1 px changed, within the tolerance").wait_for()
+    page.locator(".facts", has_text="frame 2: 1 px changed, within the tolerance").wait_for()
 
 
 def test_a_pass_that_needs_its_tolerance_says_so(cli, visit, tmp_path):

@@ -117,18 +117,19 @@ class OwnSteps(Scene):
     @cached_property
     def _shading(self) -> shading.Shading:
         numbering, look, framing = self._numbering, self._options.look, self._options.framing
+        is_shrunk = self.view.shrink > 1
         if isinstance(numbering, TrueColour):
             return shading.ByColour(self._blended_colours() if self._shrunk else numbering, look)
         if isinstance(numbering, Levels):
-            return shading.ByLevel(numbering, look)
+            return shading.ByLevel(numbering, look, is_shrunk)
         if isinstance(numbering, Floats):
             steps = self._play(partial(np.asarray, dtype=float))
-            return shading.BySpan((grid.cells for grid in self.view.watch(steps)), look)
+            return shading.BySpan((grid.cells for grid in self.view.watch(steps)), look, is_shrunk)
         assert isinstance(numbering, Symbols)
         if self._shrunk and isinstance(self._shrunk.blend, MeanInteger):
             return shading.ByMean(self._shrunk.blend, numbering, look)
         shows_background = numbering.has_gaps or look.margin or framing.bounds or framing.viewport
-        return shading.BySymbol(numbering, look, bool(shows_background))
+        return shading.BySymbol(numbering, look, bool(shows_background), is_shrunk)
 
 
 def _shrunk(recording: Recording, canvas: Box, options: Options) -> Shrunk:

@@ -2,10 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base import limits
 from ...base.errors import Error, note, option
@@ -21,6 +23,7 @@ from .colouring import colours_of, stops_of
 from .numbering import LEVELS, NOTHING, Levels, Numbers, Symbols, TrueColour
 
 _MOST_NUMBERED_CHIPS = 8
+_MOST_PLAIN_DIGITS = 9
 _GREYS = Colours((BLACK, WHITE), is_map=True)
 
 
@@ -40,7 +43,10 @@ class Shading(ABC):
 
 
 class BySymbol(Shading):
-    def __init__(self, symbols: Symbols, look: Look, shows_background: bool) -> None:
+    def __init__(
+        self, symbols: Symbols, look: Look, shows_background: bool, is_shrunk: bool
+    ) -> None:
+        self._is_shrunk = is_shrunk
         self._first_steps, self._has_gaps = dict(symbols.first_steps), symbols.has_gaps
         self._chosen = _GREYS if look.plain else look.colors
         self._shows_background, self._is_text = shows_background, look.cells == "text"
@@ -55,9 +61,9 @@ class BySymbol(Shading):
 
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         colours, page = self._colours(theme)
-        labels = (str(int(v) if isinstance(v, bool) else v) for v in self._first_steps)
+        labels = [str(int(v) if isinstance(v, bool) else v) for v in self._first_steps]
         self._shade_of_nothing(colours, page)  # Another theme may leave it none.
-        swatches = _labelled(colours, labels, page)[: limits.COLOURS]
+        swatches = _labelled(colours, labels, self._explanations(labels), page)[: limits.COLOURS]
         if self._is_text:
             swatches = self._as_text(swatches, theme)
         return _on(page, theme), swatches
@@ -70,6 +76,13 @@ class BySymbol(Shading):
         )
         entries = [(at, str(getattr(values[at], "name", values[at]))) for at in order]
         return Key(entries, is_ramp=are_numbers and len(entries) > _MOST_NUMBERED_CHIPS)
+
+    def _explanations(self, labels: Sequence[str]) -> list[str]:
+        pairs = zip(self._first_steps, labels, strict=True)
+        words = [repr(label) if isinstance(value, str) else label for value, label in pairs]
+        if self._shows_background and self._nothing < len(words):
+            words[self._nothing] += ", or nothing"
+        return [f"includes {word}" for word in words] if self._is_shrunk else words
 
     def _as_text(self, swatches: list[Swatch], theme: Theme) -> list[Swatch]:
         if all(isinstance(value, bool) for value in self._first_steps):  # As a set's cells are.
@@ -114,11 +127,14 @@ class ByMean(Shading):
         channels = np.array([stops[value] for value in values]).T
         mixed = np.rint([np.interp(amounts, np.array(values, float), c) for c in channels])
         colours = [(red, green, blue) for red, green, blue in mixed.astype(int).T.tolist()]
-        return _on(page, theme), _labelled(colours, (f"{a:.3g}" for a in amounts), page)
+        # Only a block whose cells are all at one end gets that end's shade.
+        means = [f"mean {self._means.low}", *_means(amounts)[1:-1], f"mean {round(amounts[-1])}"]
+        return _on(page, theme), _labelled(colours, (f"{a:.3g}" for a in amounts), means, page)
 
 
 class ByLevel(Shading):
-    def __init__(self, levels: Levels, look: Look) -> None:
+    def __init__(self, levels: Levels, look: Look, is_shrunk: bool) -> None:
+        self._is_shrunk, self._is_clipped = is_shrunk, levels.clips
         self._levels, self._chosen = levels, _GREYS if look.plain else look.colors
         if self._chosen and self._chosen.keyed:
             raise Error(f"with a range, {option('colors')} is a list or a colour map")
@@ -145,13 +161,23 @@ class ByLevel(Shading):
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         colours = ramp(stops_of(self._chosen, theme, from_page=True), LEVELS)
         amounts = np.linspace(self._levels.low, self._levels.high, LEVELS)
-        return theme, _labelled(colours, (f"{amount:.3g}" for amount in amounts), theme.page)
+        labels = (f"{amount:.3g}" for amount in amounts)
+        return theme, _labelled(colours, labels, self._explanations(amounts), theme.page)
+
+    def _explanations(self, amounts: NDArray[np.float64]) -> list[str]:
+        if self._is_shrunk:
+            return [mean + ", once clipped" * self._is_clipped for mean in _means(amounts)]
+        spans = _spans(amounts, reach=0.5)
+        words = [f"{low} to {high}" for low, high in spans]
+        if self._is_clipped:
+            words[0], words[-1] = f"{spans[0][1]} or less", f"{spans[-1][0]} or more"
+        return words
 
 
 class BySpan(ByLevel):
     """For floats, over a range that is only now known to hold all that are drawn."""
 
-    def __init__(self, drawn: Iterable[Numbers], look: Look) -> None:
+    def __init__(self, drawn: Iterable[Numbers], look: Look, is_shrunk: bool) -> None:
         low = high = np.nan
         for amounts in drawn:
             low, high = (
@@ -163,7 +189,9 @@ class BySpan(ByLevel):
             raise Error(
                 f"the values span more than a float can; give {option('range')} two numbers"
             )
-        super().__init__(Levels(low, high if high > low else low + max(1, abs(low)), True), look)
+        levels = Levels(low, high if high > low else low + max(1, abs(low)), True)
+        super().__init__(levels, look, is_shrunk)
+        self._is_clipped = False  # Nothing that is drawn lies outside.
 
     def shades(self, numbers: Numbers) -> Cells:
         if not (absent := np.isnan(numbers)).any():
@@ -200,18 +228,47 @@ class ByColour(Shading):
     def swatches(self, theme: Theme) -> tuple[Theme, Sequence[Swatch]]:
         seen = channels_of(on_page(self._colours, theme.page)).tolist()
         colours = [(red, green, blue) for red, green, blue, _ in seen]
-        return theme, [Swatch(colour, theme.page, meaning=to_hex(colour)) for colour in colours]
+        return theme, [
+            Swatch(c, theme.page, meaning=to_hex(c), explanation=f"drawn as {to_hex(c)}")
+            for c in colours
+        ]
 
 
 def _on(page: Colour, theme: Theme) -> Theme:
     return theme if page == theme.page else theme._replace(page=page, ink=ink_for(page))
 
 
-def _labelled(colours: Sequence[Colour], labels: Iterable[str], page: Colour) -> list[Swatch]:
+def _labelled(
+    colours: Sequence[Colour], labels: Iterable[str], explanations: Iterable[str], page: Colour
+) -> list[Swatch]:
     """A swatch for each value, and then one for no value."""
-    pairs = zip(colours, labels, strict=True)
-    swatches = [Swatch(colour, page, label=label, meaning=repr(label)) for colour, label in pairs]
+    swatches = [
+        Swatch(colour, page, label=label, meaning=repr(label), explanation=explanation)
+        for colour, label, explanation in zip(colours, labels, explanations, strict=True)
+    ]
     return [*swatches, Swatch(page, page, meaning="nothing")]
+
+
+def _spans(amounts: NDArray[np.float64], reach: float) -> list[tuple[str, str]]:
+    """What lies within so many levels of each, rounded outwards to the digits that tell."""
+    low, high = Decimal(str(amounts[0])), Decimal(str(amounts[-1]))
+    level = (high - low) / (len(amounts) - 1)
+    unit = Decimal(1).scaleb(level.adjusted() - 1)
+    style = "f" if abs(unit.adjusted()) <= _MOST_PLAIN_DIGITS else "e"
+
+    def edge(levels: float, outwards: Callable[[Decimal], int]) -> str:
+        amount = min(high, max(low, low + level * Decimal(levels)))
+        rounded = (outwards(amount / unit) * unit).normalize()
+        return format(rounded, style) if rounded else "0"
+
+    return [
+        (edge(at - reach, math.floor), edge(at + reach, math.ceil)) for at in range(len(amounts))
+    ]
+
+
+def _means(amounts: NDArray[np.float64]) -> list[str]:
+    """A block's level is rounded more than once, and a lone cell moves it off either end."""
+    return [f"mean about {low} to {high}" for low, high in _spans(amounts, reach=1)]
 
 
 def _looks_like_a_colour(value: object) -> bool:

@@ -7,6 +7,10 @@ from pathlib import Path
 from string import Template
 from typing import Any, TextIO
 
+# A page's script is these files as one module, and then the one of its own name.
+_SHARED_SCRIPTS = ["chart", "stage", "transport"]
+_OWN_SCRIPTS = {"player": ["cells", "drawing", "explain", "cursor"]}
+
 
 def asset(name: str) -> str:
     return Path(__file__).with_name(name).read_text("utf-8")
@@ -16,11 +20,12 @@ class Page:
     """The page made of `name`.html and `name`.js, which reads `items` and `settings` as JSON."""
 
     def __init__(self, write: Callable[[str], object], name: str, title: str) -> None:
+        scripts = [*_SHARED_SCRIPTS, *_OWN_SCRIPTS.get(name, []), name]
         parts = {
             "title": html.escape(title),
             "style": asset("page.css"),
             "body": asset(f"{name}.html"),
-            "script": asset("transport.js") + asset(f"{name}.js"),
+            "script": "\n".join(asset(f"{script}.js") for script in scripts),
         }
         halves = asset("page.html").split("$data")
         head, self._tail = (Template(half).substitute(parts) for half in halves)

@@ -1,4 +1,3 @@
-
 // One section for each animation: an item with a title, then an item for each frame.
 
 const animations = [];
@@ -32,11 +31,11 @@ class Section {
     this.find(".regions").append(...animation.ignored.map((box) => this.outline(box, "ignored")));
     this.transport = new Transport(this.root, {
       durations: frames.map((frame) => frame.milliseconds),
+      captions: frames.map((frame) => frame.caption),
       plays: null,
       chart: this.stops.length > 0 && frames.map((frame) => Number(frame.differs)),
-      naturalWidth: width,
       stops: this.stops,
-      subject: () => this.markInView(),
+      stage: { sizes: [[width, height]], naturalWidth: width, subject: () => this.markInView() },
       prepare: (index) => this.prepare(index),
     });
     if (kind === "added" || kind === "removed") for (const part of this.root.querySelectorAll(".paired")) part.hidden = true;
@@ -46,7 +45,7 @@ class Section {
       Object.assign(this.find(`[name=${name}]`), { onclick: this.keys[key], disabled: !this.stops.length });
     }
     this.find("[name=marks]").onchange = ({ target }) => (this.find(".marks").style.opacity = Number(target.checked));
-    this.transport.show(this.stops[0] ?? 0);
+    this.transport.start(this.stops[0] ?? 0);
   }
 
   find(selector) {
@@ -79,7 +78,6 @@ class Section {
       this.find(".marks").replaceChildren(...frame.clusters.map((box) => this.outline(box, "mark")));
       this.find("[name=mark]").disabled = !frame.clusters.length;
       this.find(".left-out").hidden = Boolean(frame.actual);
-      this.find(".facts").textContent = frame.caption;
       const place = this.stops.indexOf(index) + 1;
       this.find("output").textContent = `${place ? place.toLocaleString("en") : "–"} of ${this.stops.length.toLocaleString("en")}`;
     };
@@ -114,12 +112,12 @@ class Section {
   }
 
   centreMark() {
-    if (this.clusters?.length) this.transport.centre(this.middleOf(this.clusters[this.mark]));
+    if (this.clusters?.length) this.transport.stage.centre(this.middleOf(this.clusters[this.mark]));
   }
 
   // The middle of the chosen mark or else another, unless the reader has panned away from all.
   markInView() {
-    const view = this.transport.stage.getBoundingClientRect();
+    const view = this.transport.stage.element.getBoundingClientRect();
     const picture = this.find(".screen").getBoundingClientRect();
     const inView = (this.clusters ?? []).map((box) => this.middleOf(box)).map(([across, down]) => {
       const [x, y] = [picture.left + across * picture.width, picture.top + down * picture.height];

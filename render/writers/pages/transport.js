@@ -1,156 +1,160 @@
-// The controls that every page shares: play, step, scrub, speed, zoom, keys and a seeking chart.
+// The controls that every page shares: play, step, scrub, speed, keys and what a screen reader hears.
 
 const { settings, items } = JSON.parse(document.getElementById("data").textContent);
 
-const SNAP_PIXELS = 8;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const onArrows = (act) => Object.fromEntries(Object.entries(ARROWS).map(([key, way]) => [key, () => act(...way)]));
 
-async function inflate(base64) {
-  const packed = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
-  const stream = packed.stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
-}
+// Space belongs to a control that was reached with Tab, but not to one that was clicked.
+let focusCameFromPointer = false;
+addEventListener("pointerdown", () => (focusCameFromPointer = true), true);
+addEventListener("keydown", ({ key }) => (focusCameFromPointer &&= key !== "Tab"), true);
 
 class Transport {
-  // `prepare(index)` resolves to a function that paints that picture. In `chart`, a value may
-  // be "infinite". `plays` is null for ever. A click on the chart snaps to the pictures in `stops`.
-  // `subject()` may give the point to zoom on, as `centre` takes it. The page hands keys to `press`.
-  constructor(root, { durations, plays, chart, prepare, naturalWidth, flashes = false, stops = [], subject }) {
-    Object.assign(this, { root, durations, plays, prepare, naturalWidth, stops, subject, index: 0, played: 0 });
-    this.stage = root.querySelector(".stage");
+  // `prepare(index)` resolves to a function that paints that picture, and `describe(index)` puts it
+  // into words. `plays` is null for ever. `chart` and `stops` are for the Chart, and `stage` is for
+  // the Stage. The page hands keys to `press`.
+  constructor(root, { durations, captions, plays, chart, prepare, describe, stage, flashes = false, stops = [] }) {
+    Object.assign(this, { root, durations, captions, plays, prepare, index: 0, played: 0 });
+    this.describe = describe ?? ((index) => captions[index]);
     root.querySelector(".transport").append(document.getElementById("transport").content.cloneNode(true));
     for (const control of root.querySelectorAll(".transport [name]")) this[control.name + "Control"] = control;
+    this.facts = root.querySelector(".facts");
+    this.stage = new Stage(root.querySelector(".stage"), this.zoomControl, stage);
+    if (chart) this.chart = new Chart(root.querySelector(".chart"), chart, stops, (index) => this.seek(index));
+    else root.querySelector(".chart").style.display = "none";
     this.last = this.scrubControl.max = durations.length - 1;
     this.scrubControl.oninput = () => this.seek(this.scrubControl.valueAsNumber);
     this.playControl.onclick = () => this.toggle();
     this.backControl.onclick = () => this.seek(this.index - 1);
     this.forwardControl.onclick = () => this.seek(this.index + 1);
-    this.zoomControl.onchange = () => this.zoom();
-    addEventListener("resize", () => this.resize());
+    addEventListener("resize", () => this.layOut());
     const shortest = durations.reduce((a, b) => Math.min(a, b));
     for (const option of this.speedControl.options) {
       if ((flashes || option.value > 1) && shortest / option.value < 170) option.text += " (may flash)";
     }
-    this.plot(chart);
-    this.resize();
   }
 
-  async show(index) {
+  // Gives the caption the height of the tallest, so that nothing moves, and the picture the rest.
+  layOut() {
+    const { facts, stage } = this;
+    const most = (measure) => this.captions.reduce((a, b) => (measure(b) > measure(a) ? b : a));
+    facts.style.height = "";
+    const heights = [most((text) => text.length), most((text) => text.split("\n").length)].map((text) => {
+      facts.textContent = text;
+      return Math.ceil(facts.getBoundingClientRect().height);
+    });
+    facts.style.height = `${Math.max(...heights)}px`;
+    facts.textContent = this.captions[this.painted] ?? "";
+    const [picture, controls] = [stage.element, this.root.querySelector(".transport")].map((part) => part.getBoundingClientRect());
+    const below = controls.left < picture.right ? controls.bottom - picture.bottom : 0;
+    stage.element.style.setProperty("--taken", `${picture.top + scrollY + below}px`);
+    stage.resize();
+  }
+
+  // Resolves once that picture, or one asked for since, is painted.
+  show(index) {
     this.index = this.scrubControl.value = index;
-    const paint = await this.prepare(index);
-    if (index !== this.index) return; // Overtaken by a later request.
-    paint();
-    const cursor = this.root.querySelector(".cursor");
-    for (const end of ["x1", "x2"]) cursor.setAttribute(end, index + 0.5);
-    this.root.dataset.picture = index;
+    return (this.painting ??= this.catchUp());
+  }
+
+  // One picture is prepared at a time, and always painted. Those asked for meanwhile are dropped.
+  async catchUp() {
+    try {
+      do {
+        const { index } = this;
+        (await this.prepare(index))();
+        this.painted = this.root.dataset.picture = index;
+        this.facts.textContent = this.captions[index];
+        this.chart?.point(index);
+      } while (this.painted !== this.index);
+    } finally {
+      this.painting = null;
+    }
+    if (!this.playing) this.announce();
+  }
+
+  announce() {
+    const words = this.describe(this.painted);
+    this.scrubControl.setAttribute("aria-valuetext", words);
+    if (document.activeElement !== this.scrubControl) this.say(words); // Or it would be heard twice.
+  }
+
+  say(words) {
+    this.root.querySelector(".spoken").textContent = words;
+  }
+
+  // The first picture is not announced: nobody has asked for it.
+  async start(index) {
+    this.layOut();
+    await this.show(index);
+    this.say("");
   }
 
   seek(index) {
+    const shown = this.show(Math.max(0, Math.min(this.last, index)));
     this.pause();
-    return this.show(Math.max(0, Math.min(this.last, index)));
+    return shown;
   }
 
   pause() {
     clearTimeout(this.timer);
     this.playing = false;
     this.playControl.textContent = "Play";
+    if (!this.painting) this.announce();
   }
 
   toggle() {
     if (this.playing) return this.pause();
     this.playing = true;
     this.playControl.textContent = "Pause";
+    this.scrubControl.setAttribute("aria-valuetext", "playing");
     this.played = 0;
     this.advance(this.index === this.last ? 0 : this.index, performance.now());
   }
 
+  // Counting from when a picture was due keeps the total time true. The last is never dropped.
   advance(index, due) {
-    this.show(index);
-    // Counting from when the picture was due keeps the total time true.
     const now = performance.now();
-    const next = Math.max(due, now - 50) + this.durations[index] / this.speedControl.value;
-    this.timer = setTimeout(() => {
-      if (index === this.last && ++this.played === this.plays) this.pause();
-      else this.advance(index === this.last ? 0 : index + 1, next);
+    const length = () => this.durations[index] / this.speedControl.value;
+    for (; index < this.last && due + length() < now; index++) due += length();
+    this.show(index);
+    const next = (index === this.last ? Math.max(due, now - 50) : due) + length();
+    this.timer = setTimeout(async () => {
+      if (index !== this.last) return this.advance(index + 1, next);
+      const { timer } = this;
+      await this.painting;
+      if (!this.playing || timer !== this.timer) return;
+      if (++this.played === this.plays) this.pause();
+      else this.advance(0, Math.max(next, performance.now() - 50));
     }, next - now);
   }
 
   press(event, pageKeys = {}) {
-    const nudge = (select, by) => {
-      select.selectedIndex = Math.max(0, Math.min(select.length - 1, select.selectedIndex + by));
-      select.dispatchEvent(new Event("change"));
-    };
-    const pan = (across, down) => () => this.stage.scrollBy(across * this.stage.clientWidth / 4, down * this.stage.clientHeight / 4);
-    const panKeys = { ArrowLeft: pan(-1, 0), ArrowRight: pan(1, 0), ArrowUp: pan(0, -1), ArrowDown: pan(0, 1) };
+    const { speedControl: speed, stage } = this;
+    const hasten = (by) => () => (speed.selectedIndex = Math.max(0, Math.min(speed.length - 1, speed.selectedIndex + by)));
+    const step = (by) => () => this.seek(this.index + by);
     const action = {
       " ": () => this.toggle(),
-      ArrowLeft: () => this.seek(this.index - 1),
-      ArrowRight: () => this.seek(this.index + 1),
+      ArrowLeft: step(-1),
+      ArrowRight: step(1),
+      ",": step(-1),
+      ".": step(1),
       Home: () => this.seek(0),
       End: () => this.seek(this.last),
-      "[": () => nudge(this.speedControl, -1),
-      "]": () => nudge(this.speedControl, 1),
-      "-": () => nudge(this.zoomControl, -1),
-      "+": () => nudge(this.zoomControl, 1),
-      "=": () => nudge(this.zoomControl, 1),
-      ...(event.shiftKey && panKeys),
+      "[": hasten(-1),
+      "]": hasten(1),
+      "-": () => stage.zoomBy(-1),
+      "+": () => stage.zoomBy(1),
+      "=": () => stage.zoomBy(1),
       ...pageKeys,
+      ...(event.shiftKey && onArrows((across, down) => stage.pan(across, down))),
     }[event.key];
-    const slides = !event.shiftKey && /^(Arrow|Home|End)/.test(event.key);
-    const usedByControl = event.key === " "
-      ? event.target.matches("button, select, [type=checkbox]")
-      : slides && event.target.matches("[name=wipe]");
-    if (!action || usedByControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    const wouldOperate = event.key === " " && event.target.matches("button, select, [type=checkbox]");
+    const wouldSlide = !event.shiftKey && /^(Arrow|Home|End)/.test(event.key) && event.target.matches("[name=wipe]");
+    if (!action || (wouldOperate && !focusCameFromPointer) || wouldSlide || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (wouldOperate) event.target.blur(); // Some browsers would operate it as the key comes up.
     event.preventDefault();
     action();
-  }
-
-  zoom() {
-    this.resize(this.subject?.());
-  }
-
-  // A point is its shares of the picture's width and height.
-  centre([across, down]) {
-    const { stage } = this;
-    stage.scrollTo(across * stage.scrollWidth - stage.clientWidth / 2, down * stage.scrollHeight - stage.clientHeight / 2);
-  }
-
-  get middle() {
-    const { stage } = this;
-    return [(stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth, (stage.scrollTop + stage.clientHeight / 2) / stage.scrollHeight];
-  }
-
-  resize(point = this.middle) {
-    const canvases = this.root.querySelectorAll("canvas");
-    const { width } = canvases[0];
-    const stacked = [canvases[0], ...this.root.querySelectorAll(".band")];
-    const height = stacked.reduce((sum, part) => sum + part.height * width / part.width, 0);
-    let shown = this.naturalWidth * this.zoomControl.value;
-    if (this.zoomControl.value === "fit") {
-      const room = Math.min(this.root.clientWidth, parseFloat(getComputedStyle(this.stage).maxHeight) * width / height);
-      // A whole number of device pixels for each of ours keeps cells equal.
-      const times = room * devicePixelRatio / width;
-      shown = times < 1 ? room : Math.floor(times) * width / devicePixelRatio;
-    }
-    for (const canvas of canvases) canvas.style.width = `${shown}px`;
-    this.centre(point);
-  }
-
-  plot(values) {
-    const chart = this.root.querySelector(".chart");
-    if (!values) return void (chart.style.display = "none");
-    const top = values.reduce((most, value) => (value > most ? value : most), 1);
-    const bar = (index, height) => (height ? `M${index + 0.1} 1v${-height}h0.8V1z` : "");
-    const path = (height) => values.map((value, index) => bar(index, height(value))).join("");
-    chart.setAttribute("viewBox", `0 0 ${values.length} 1`);
-    chart.querySelector(".bars").setAttribute("d", path((value) => (value > 0 ? Math.max(0.05, value / top) : 0)));
-    chart.querySelector(".endless").setAttribute("d", path((value) => Number(value === "infinite")));
-    chart.onpointerdown = chart.onpointermove = (event) => {
-      if (!event.buttons) return;
-      const { left, width } = chart.getBoundingClientRect();
-      const pointed = Math.floor((event.clientX - left) / width * values.length);
-      const away = (stop) => Math.abs(stop - pointed) / values.length * width;
-      const [nearest] = this.stops.filter((stop) => away(stop) <= SNAP_PIXELS).sort((a, b) => away(a) - away(b));
-      this.seek(nearest ?? pointed);
-    };
   }
 }

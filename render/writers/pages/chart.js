@@ -1,0 +1,41 @@
+// A bar for each picture, up or down from zero. A value that is no number gets none.
+
+const SNAP_PIXELS = 8;
+const SHORTEST_BAR = 0.05; // Of the chart's height, so that only zero looks like zero.
+
+class Chart {
+  // A value may be "infinite". A click calls `seek`, and snaps to the pictures in `stops`.
+  constructor(svg, values, stops, seek) {
+    this.svg = svg;
+    this.low = values.reduce((least, value) => (Number.isFinite(value) ? Math.min(least, value) : least), 0);
+    this.high = values.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, value) : most), 0);
+    this.plot(values);
+    svg.onpointerdown = svg.onpointermove = (event) => {
+      if (!event.buttons) return;
+      const { left, width } = svg.getBoundingClientRect();
+      const pointed = Math.floor((event.clientX - left) / width * values.length);
+      const away = (stop) => Math.abs(stop - pointed) / values.length * width;
+      const [nearest] = stops.filter((stop) => away(stop) <= SNAP_PIXELS).sort((a, b) => away(a) - away(b));
+      seek(nearest ?? pointed);
+    };
+  }
+
+  plot(values) {
+    const { svg, low, high } = this;
+    const unit = Math.max(high, -low); // Dividing first keeps the span of huge values finite.
+    const share = (value) => value / unit / (high / unit - low / unit);
+    const length = (value) => Math.sign(value) * Math.max(SHORTEST_BAR, Math.abs(share(value)));
+    // Each side of zero that has a bar has room for the shortest.
+    const zero = low && high ? Math.min(1 - SHORTEST_BAR, length(high)) : Number(!low);
+    const bar = (index, foot, height) => `M${index + 0.1} ${foot}v${-height}h0.8V${foot}z`;
+    const draw = (selector, path) => svg.querySelector(selector).setAttribute("d", path);
+    svg.setAttribute("viewBox", `0 0 ${values.length} 1`);
+    draw(".bars", values.map((value, index) => (Number.isFinite(value) && value ? bar(index, zero, length(value)) : "")).join(""));
+    draw(".endless", values.map((value, index) => (value === "infinite" ? bar(index, 1, 1) : "")).join(""));
+    if (low) draw(".zero", `M0 ${zero}H${values.length}`);
+  }
+
+  point(index) {
+    for (const end of ["x1", "x2"]) this.svg.querySelector(".cursor").setAttribute(end, index + 0.5);
+  }
+}

@@ -1,0 +1,95 @@
+// The cell that is explained: the one under the mouse, or else one chosen by a click, a tap or keys.
+
+const GAP = 12; // Pixels between a cell and its explanation.
+
+class Cursor {
+  // `onchoose` is called when the reader has chosen a cell, and its explanation is ready.
+  constructor(root, stage, onchoose) {
+    Object.assign(this, { stage, onchoose, pointer: null, chosen: null });
+    [this.canvas, this.marker, this.note] = ["canvas", ".marker", ".explanation"].map((selector) => root.querySelector(selector));
+  }
+
+  listen() {
+    const { canvas } = this;
+    const point = (event) => {
+      this.pointer = event;
+      this.refresh();
+    };
+    canvas.onpointermove = (event) => point(event.pointerType === "touch" ? null : event);
+    canvas.onpointerleave = () => point(null);
+    canvas.onclick = (event) => {
+      const cell = this.cellUnder(event);
+      this.choose(String(cell) === String(this.chosen) ? null : cell);
+    };
+    addEventListener("scroll", () => this.refresh(), true);
+  }
+
+  get isInUse() {
+    return Boolean(this.pointer || this.chosen);
+  }
+
+  // Screen pixels for each of the picture's.
+  get zoom() {
+    return this.stage.width / settings.width;
+  }
+
+  get words() {
+    return this.chosen && this.picture.explain?.(this.chosen);
+  }
+
+  show(picture) {
+    this.picture = picture;
+    this.refresh();
+  }
+
+  cellUnder({ clientX, clientY }) {
+    const { placing } = this.picture;
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const cell = placing.cellAt((clientX - left) / this.zoom, (clientY - top) / this.zoom);
+    return this.stage.holds(clientX, clientY) && holds(placing.shown, cell) ? cell : null;
+  }
+
+  async choose(cell) {
+    this.chosen = cell;
+    this.refresh();
+    if (!cell) return;
+    await this.picture.loadExplainer();
+    this.onchoose();
+  }
+
+  // As `choose`, for keys: the mouse gives way, and the cell comes into view.
+  go(cell) {
+    this.pointer = null;
+    this.choose(cell && this.picture.placing.nearestShown(cell));
+    if (!cell) return;
+    this.marker.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.refresh();
+  }
+
+  refresh() {
+    const { picture, marker, note } = this;
+    const cell = picture && ((this.pointer && this.cellUnder(this.pointer)) ?? this.chosen);
+    marker.hidden = !cell || !holds(picture.placing.shown, cell);
+    note.hidden = true;
+    if (!cell) return;
+    const size = picture.placing.size * this.zoom;
+    const [left, top] = picture.placing.middleOf(cell).map((at) => at * this.zoom - size / 2);
+    marker.style.cssText = `left:${left}px;top:${top}px;width:${size}px;height:${size}px`;
+    if (!picture.explain) return void picture.loadExplainer().then(() => this.refresh());
+    note.textContent = picture.explain(cell);
+    if (!marker.hidden) this.placeNote();
+  }
+
+  // Above the cell if there is room, where neither a finger nor the controls are.
+  placeNote() {
+    const { note } = this;
+    const [cell, stage] = [this.marker, this.stage.element].map((part) => part.getBoundingClientRect());
+    const { clientWidth: across, clientHeight: down } = document.documentElement;
+    const [top, bottom] = [Math.max(cell.top, stage.top, 0), Math.min(cell.bottom, stage.bottom, down)];
+    const [left, right] = [Math.max(cell.left, stage.left), Math.min(cell.right, stage.right)];
+    note.hidden = top >= bottom || left >= right; // It has been scrolled away.
+    const { offsetWidth: width, offsetHeight: height } = note;
+    note.style.left = `${Math.max(0, Math.min(across - width, (left + right - width) / 2))}px`;
+    note.style.top = `${top > height + GAP ? top - height - GAP : Math.min(down - height, bottom + 2 * GAP)}px`;
+  }
+}

@@ -1,0 +1,64 @@
+// The window on a picture, which zooms and pans. A point is its shares of the width and height.
+
+const isWhole = (number) => Math.abs(number - Math.round(number)) < 0.01;
+
+class Stage {
+  // `sizes` has the [width, height] of the picture's canvases from top to bottom, in their own pixels.
+  // `subject(width)` may give the point to zoom on. If it `fills`, Fit may blur rather than stay small.
+  constructor(element, zoomControl, { sizes, naturalWidth, fills = false, subject, onresize }) {
+    Object.assign(this, { element, zoomControl, sizes, naturalWidth, fills, subject, onresize });
+    zoomControl.onchange = () => this.resize(this.subject?.(this.widthAt(zoomControl.value)));
+  }
+
+  widthAt(zoom) {
+    if (zoom !== "fit") return this.naturalWidth * zoom;
+    const tallness = this.sizes.reduce((sum, [width, height]) => sum + height / width, 0);
+    const room = Math.floor(Math.min(this.element.offsetWidth, parseFloat(getComputedStyle(this.element).maxHeight) / tallness));
+    // A whole number of device pixels for each of ours keeps cells equal.
+    const once = this.sizes[0][0] / devicePixelRatio;
+    const times = room / once;
+    return times < 1 || (this.fills && times > 4 / 3 && times < 2) ? room : Math.floor(times) * once;
+  }
+
+  // To the next larger or smaller size, wherever Fit now lies among them.
+  zoomBy(direction) {
+    const gain = ({ value }) => direction * (this.widthAt(value) - this.width);
+    const [next] = [...this.zoomControl.options].filter((option) => gain(option) >= 1).sort((a, b) => gain(a) - gain(b));
+    if (!next) return;
+    next.selected = true;
+    this.zoomControl.onchange();
+  }
+
+  resize(point = this.middle) {
+    this.width = this.widthAt(this.zoomControl.value);
+    this.element.querySelectorAll("canvas").forEach((canvas, place) => {
+      const times = this.width * devicePixelRatio / (this.sizes[place] ?? this.sizes[0])[0];
+      canvas.style.width = `${this.width}px`;
+      // Sharp scaling drops rows as it reduces, and doubles only some as it enlarges a little.
+      canvas.classList.toggle("smooth", times < 0.99 || (this.fills && times < 2 && !isWhole(times)));
+    });
+    this.centre(point);
+    this.onresize?.();
+  }
+
+  pan(across, down) {
+    const { element } = this;
+    element.scrollBy(across * element.clientWidth / 4, down * element.clientHeight / 4);
+  }
+
+  centre([across, down]) {
+    const { element } = this;
+    element.scrollTo(across * element.scrollWidth - element.clientWidth / 2, down * element.scrollHeight - element.clientHeight / 2);
+  }
+
+  get middle() {
+    const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = this.element;
+    return [(scrollLeft + clientWidth / 2) / scrollWidth, (scrollTop + clientHeight / 2) / scrollHeight];
+  }
+
+  // Whether a place in the browser's window is on the stage, and not on its scroll bars.
+  holds(x, y) {
+    const { left, top } = this.element.getBoundingClientRect();
+    return left <= x && x <= left + this.element.clientWidth && top <= y && y <= top + this.element.clientHeight;
+  }
+}

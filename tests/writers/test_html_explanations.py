@@ -1,0 +1,184 @@
+"""Whatever the player says of a cell is true."""
+
+import re
+
+import numpy as np
+import pytest
+
+import naive
+import render
+from playing import explanation, explanations, middle_of, press, reach
+from puzzles import day11_text, day20_text, random_day20
+
+BARE = {"no_caption": True, "scale": 20}
+PADDING = "padding, which shows no cell"
+
+
+def to_the_end(page, animation):
+    press(page, "End")
+    reach(page, len(animation) - 1)
+    return page
+
+
+def words_only(said):
+    return [text.partition("\n")[2] for text in said.ravel()]
+
+
+def numbers_in(text):
+    return [float(number) for number in re.findall(r"-?[\d.]+(?:e[-+]\d+)?", text)]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"background": "soft"}, {"background": "calm"}, {"every": 3}]
+)
+def test_a_day20_pixel_is_explained(player, options):
+    rule, *image = ([int(c == "#") for c in line] for line in random_day20(4).split())
+    states = list(naive.trench(rule, image, 4, margin=3))
+    animation = render.day20(day20_text(rule, image), frames=4, margin=2, **BARE, **options)
+    page = to_the_end(player(animation), animation)
+    for step in (4, 3):
+        page.locator(".facts", has_text=f"step {step}/").wait_for()
+        before, after = states[step - 1 : step + 1]
+        for (row, column), text in np.ndenumerate(explanations(page, 16, 16)):
+            bits = "".join(str(before[row + y][column + x]) for y in range(3) for x in range(3))
+            state = "# lit" if after[row + 1][column + 1] else ". dark"
+            assert text.startswith(f"row {row - 6}, column {column - 6}\n")
+            assert f"index {bits} = {int(bits, 2)}\nrule[{int(bits, 2)}] = {state}" in text
+            assert ("inverted" in text) == (step == 3 and "background" in options)
+        press(page, "ArrowLeft")
+
+
+def test_a_day11_cell_is_explained(player):
+    page = player(render.day11("9880", start=1, frames=1, plain=True))
+    page.mouse.move(*middle_of(page, 0, 2, columns=4))
+    assert explanation(page, 0, 2).endswith("\nenergy 0\nflashed in wave 3")
+    page.mouse.move(*middle_of(page, 0, 3, columns=4))
+    assert explanation(page, 0, 3).endswith("\nenergy 2\nno flash in this step")
+
+
+@pytest.mark.parametrize("viewport", [(0, 0, 5, 5), (1, 1, 2, 3)])
+def test_between_waves_an_octopus_may_hold_more_than_nine(player, viewport):
+    grid = [[9, 9, 9, 1, 2], [9, 8, 7, 6, 3], [9, 6, 5, 4, 8], [2, 7, 3, 8, 1], [1, 1, 6, 2, 9]]
+    _, waves = naive.octopus_step(grid)
+    options = {"waves": True, "start": 1, "frames": 1, "viewport": viewport}
+    page, (top, left, *size) = player(render.day11(day11_text(grid), **options, **BARE)), viewport
+    greatest = 0
+    for wave in range(1, max(waves.values()) + 1):
+        reach(page, wave - 1)
+        flashed = {at for at in waves if waves[at] <= wave}
+        for (y, x), text in np.ndenumerate(explanations(page, *size)):
+            row, column = at = y + top, x + left
+            if at in flashed:
+                assert text.endswith(f"ends the step at energy 0\nflashed in wave {waves[at]}")
+                continue
+            gained = sum((row + dy, column + dx) in flashed for dy, dx in naive.AROUND)
+            greatest = max(greatest, energy := grid[row][column] + 1 + gained)
+            assert f"\nenergy {energy}\n" in text
+        press(page, "ArrowRight")
+    assert greatest == 14
+
+
+PADDED = {
+    "day20": lambda **look: render.day20(frames=1, viewport=(1, 1, 2, 2), **look),
+    "day11": lambda **look: render.day11(frames=1, viewport=(1, 1, 2, 2), **look),
+    "history": lambda **look: render.day20(frames=1, viewport=(1, 1, 2, 2), trail=2, **look),
+    "shrunk": lambda **look: render.day20(frames=1, viewport=(0, 0, 4, 4), shrink=2, **look),
+    "camera": lambda **look: render.life(frames=1, camera="follow", window="2x2", **look),
+    "own": lambda **look: render.animate([np.eye(4, dtype=int)], viewport=(1, 1, 2, 2), **look),
+}
+
+
+@pytest.mark.parametrize("name", PADDED)
+def test_padding_is_not_taken_for_cells(player, name):
+    said = explanations(player(PADDED[name](margin=1, **BARE)), 4, 4)
+    assert np.array_equal(said == PADDING, np.pad(np.zeros((2, 2)), 1, constant_values=1))
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [
+        ([0, 123.456, 999, 1000], {"range": (0, 1000)}),
+        ([1e6, 1e6 + 0.123, 1e6 + 0.5, 1e6 + 1], {"range": "auto"}),
+        ([-3e-20, -1.234e-21, 0, 5e-20], {"range": "auto"}),
+    ],
+)
+def test_a_level_is_given_as_a_narrow_span_that_holds_the_value(player, values, options):
+    page = player(render.animate([np.array([values])], **options, **BARE))
+    for value, text in zip(values, words_only(explanations(page, 1, 4)), strict=True):
+        low, high = numbers_in(text)
+        assert low <= value <= high
+        assert high - low < (values[-1] - values[0]) / 200
+
+
+def test_a_clipped_value_may_lie_beyond_the_range(player):
+    page = player(render.animate([np.array([[-50.0, 900]])], range=(0, 249), clip=True, **BARE))
+    assert words_only(explanations(page, 1, 2)) == ["0.5 or less", "248.5 or more"]
+
+
+def lone_cells(dtype):
+    """Three blocks of 10 by 10: with one cell set, with none, and with 37."""
+    cells = np.zeros((10, 30), dtype)
+    cells[4, 4] = 1
+    cells[:, 20:].flat[:37] = 1
+    return cells
+
+
+@pytest.mark.parametrize(("dtype", "options"), [(int, {}), (float, {"range": (0, 1)})])
+def test_a_block_gives_its_mean(player, dtype, options):
+    page = player(render.animate([lone_cells(dtype)], shrink=10, **options, **BARE))
+    said = explanations(page, 1, 3)
+    assert said[0, 2].startswith("row 0, column 20 (a block of up to 10\xd710)\n")
+    for mean, text in zip([0.01, 0, 0.37], words_only(said), strict=True):
+        assert text.startswith("mean ")
+        assert numbers_in(text)[0] <= mean <= numbers_in(text)[-1] < mean + 0.15
+
+
+def test_a_block_of_life_gives_its_share(player):
+    options = {"frames": 0, "shrink": 10, "viewport": (0, 0, 10, 30)}
+    page = player(render.life(lone_cells(np.uint8), **options, **BARE))
+    assert words_only(explanations(page, 1, 3)) == ["0% to 10% lit", "dark", "36% to 44% lit"]
+
+
+def test_a_block_of_symbols_only_includes_the_one_it_shows(player):
+    page = player(render.animate(["..S.\n...."], shrink=2, **BARE))
+    assert words_only(explanations(page, 1, 2)) == ["includes '.'", "includes 'S'"]
+
+
+def test_marks_are_named_beside_the_value_that_they_cover(player):
+    marks = {"<b>boat": (0, 1), "wet": {(0, 1), (0, 2)}}
+    page = player(render.animate([render.Frame([[7, "7a", "x"]], marks=marks)], **BARE))
+    assert words_only(explanations(page, 1, 3)) == [
+        "7",
+        "'7a'\nmarked: <b>boat, wet",
+        "'x'\nmarked: wet",
+    ]
+
+
+def test_text_cells_under_a_title_and_over_a_legend(player):
+    animation = render.animate(["ab\n─d"], cells="text", title="Maze", legend=True, scale=120)
+    assert words_only(explanations(player(animation), 2, 2)) == ["'a'", "'b'", "'─'", "'d'"]
+
+
+def test_a_chosen_cell_stays_put_when_the_camera_leaves_it(player):
+    steps = [{(at, at)} for at in (0, 30)]
+    page = player(render.animate(steps, camera="follow", window="9x9", **BARE))
+    page.mouse.click(*middle_of(page, 0, 0, columns=9))
+    page.mouse.move(0, 0)
+    assert explanation(page, 0, 0).endswith("\n1")
+    press(page, ".")
+    page.locator(".spoken", has_text="row 0, column 0 not in this picture").wait_for(
+        state="attached"
+    )
+    assert not page.locator(".marker").is_visible()
+
+
+@pytest.mark.parametrize("caption", [{}, {"no_caption": True}, {"caption": "mine"}])
+def test_the_calm_view_keeps_its_caveat(player, caption):
+    page = player(render.day20(frames=1, background="calm", **caption))
+    assert page.locator(".facts").inner_text().count("(calm view)") == 1
+
+
+def test_a_calm_panel_keeps_its_caveat(player):
+    calm = render.day20(frames=1, background="calm", no_caption=True)
+    page = player(render.panels([render.day20(frames=2), calm], labels=["a", "b"]))
+    assert page.locator(".facts").inner_text().endswith("(b: calm view)")
