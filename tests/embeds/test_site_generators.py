@@ -61,7 +61,8 @@ def hugo(tmp_path_factory):
     write(site / "config.toml", HUGO)
     write(site / "layouts/_default/single.html", "<!doctype html><meta charset=utf-8>{{.Content}}")
     write(site / "content/post/index.md", "---\ntitle: Post\n---\n" + post(markdown, html, listed))
-    subprocess.run([program("hugo"), "--minify", "--cacheDir", site / "cache"], cwd=site, check=True)
+    command = [program("hugo"), "--minify", "--cacheDir", site / "cache"]
+    subprocess.run(command, cwd=site, check=True)
     return site / "public/post/index.html"
 
 
