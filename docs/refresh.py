@@ -8,7 +8,7 @@ from pathlib import Path
 
 from render.base.errors import flag
 from render.cli import main
-from render.options.keywords import declared
+from render.options.keywords import by_topic, declared
 from render.publish.sites import SITES
 
 DOCS = Path(__file__).parent
@@ -17,13 +17,14 @@ COMMANDS = ["day11", "day20", "life", "frames", "solve"]
 
 def option_rows():
     options = dict(pair for command in COMMANDS for pair in declared(command).items())
-    for name, option in options.items():
-        users = [command for command in COMMANDS if name in declared(command)]
-        usage = f"{flag(name)} {option.metavar or ''}".strip()
-        if name == "marks":  # Only Python has frames.
-            continue
-        where = "all that draw" if users == COMMANDS[:4] else ", ".join(users)
-        yield f"| `{usage}` | {where} | {option.summary} |"
+    del options["marks"]  # Only Python has frames.
+    for topic, chosen in by_topic(options):
+        yield f"| **{topic.capitalize()}** | | |"
+        for name, option in chosen.items():
+            users = [command for command in COMMANDS if name in declared(command)]
+            usage = f"{flag(name)} {option.metavar or ''}".strip()
+            where = "all that draw" if users == COMMANDS[:4] else ", ".join(users)
+            yield f"| `{usage}` | {where} | {option.summary} |"
 
 
 def site_rows():

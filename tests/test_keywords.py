@@ -1,5 +1,6 @@
 """The public functions' keywords, as editors and type checkers see them."""
 
+import contextlib
 import inspect
 import re
 
@@ -7,6 +8,7 @@ import pytest
 
 import render
 from outside import ROOT, library
+from render.cli import main
 
 PROGRAM = """
 from datetime import timedelta
@@ -64,3 +66,15 @@ def test_colour_maps_reverse_and_say_nothing(caplog):
     assert ends("viridis_r") == [[[0xFD, 0xE7, 0x25], [0x44, 0x01, 0x54]]]
     assert ends("coolwarm") == [[[59, 76, 192], [180, 4, 38]]]
     assert not caplog.records
+
+
+@pytest.mark.parametrize("command", ["day11", "day20", "life", "frames"])
+def test_help_sorts_the_flags_by_what_they_are_for(command, capsys):
+    with contextlib.suppress(SystemExit):
+        main([command, "--help"])
+    sections = re.findall(r"^(\w[\w ]+):\n((?:  .*\n)+)", capsys.readouterr().out, re.MULTILINE)
+    flags = {heading: re.findall(r"^  (-[\w-]+)", text, re.MULTILINE) for heading, text in sections}
+    assert flags["options"] == ["-h"]
+    assert flags["timing"] == ["--delay", "--fps", "--hold", "--loop"]
+    assert "--embed" in flags["for a post"]
+    assert max(map(len, flags.values())) <= 9

@@ -28,9 +28,11 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", type=Path, nargs="*", metavar="PATH", help="the two, or where --git should look")
     add("--git", metavar="REF", help="compare the working tree's goldens with those at REF")
+    add = parser.add_argument_group("reports").add_argument
     add("--html", type=Path, metavar="FILE", help="write a report with a timeline and a wipe")
     add("--markdown", type=Path, metavar="FILE", help="write a summary for a CI job or a comment")
     add("--json", action="store_true", help="print the result as JSON")
+    add = parser.add_argument_group("what may differ").add_argument
     add("--max-pixels", default=0, metavar="N", help="let N pixels of each picture differ")
     add("--max-distance", default=0, metavar="D", help="let each channel differ by D of 255")
     add(

@@ -7,8 +7,8 @@ from typing import Any
 from .. import api
 from ..animation import Animation, check_panel_count
 from ..base.errors import Error
-from ..options.keywords import Option, declared
-from .flags import add_input, add_options, given, inputs_of
+from ..options.keywords import Option, Topic, declared
+from .flags import Flags, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
 
 _PICTURE_SUFFIXES = (".gif", ".png", ".apng", ".webp")
@@ -54,13 +54,15 @@ def configure(parser: ArgumentParser) -> None:
     command = parser.get_default("command")
     parser.usage = "%(prog)s [FILE ...] [options]"
     parser.epilog = _EXAMPLES[command]
-    add_input(parser, several=True)
+    flags = Flags(parser)
+    flags.add_input(several=True)
     if command == "frames":
         from ..readers.frames_file import FORMATS
 
-        parser.add_argument("--format", metavar="NAME", help=f"of the text: {', '.join(FORMATS)}")
-    add_outputs(parser, command)
-    add_options(parser, _flags_of(command))
+        summary = f"what the text is: {', '.join(FORMATS)}"
+        flags.under(Topic.INPUT)("--format", metavar="NAME", help=summary)
+    add_outputs(flags, command)
+    flags.add_options(_flags_of(command))
 
 
 def execute(arguments: Namespace) -> int:

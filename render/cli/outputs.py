@@ -1,15 +1,17 @@
 """The flags that say where an animation goes."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from ..animation import Animation
 from ..base.errors import Error, flag
 from ..base.files import PathLike, as_path
+from ..options.keywords import Topic
 from ..publish.file import File
 from ..publish.output import Output, publish
 from ..publish.sites import SITES
+from .flags import Flags
 
 _ONLY_WITH = {
     "sheet_steps": "sheet",
@@ -20,8 +22,8 @@ _ONLY_WITH = {
 }
 
 
-def add_outputs(parser: ArgumentParser, command: str) -> None:
-    add = parser.add_argument_group("outputs").add_argument
+def add_outputs(flags: Flags, command: str) -> None:
+    add = flags.under(Topic.OUTPUT)
     add(
         "-o",
         "--output",
@@ -44,6 +46,7 @@ def add_outputs(parser: ArgumentParser, command: str) -> None:
         metavar="LIST",
         help="such as 0,1,2,50, with all their waves (default: six, evenly spaced)",
     )
+    add = flags.under(Topic.POSTING)
     add("--embed", metavar="DIR", help="a figure for a blog, with embed.html and embed.md to paste")
     add("--alt", metavar="TEXT", help="the embed's alt text (default: made from the run)")
     add("--name", metavar="NAME", help="how the embed's file names start (default: its folder's)")

@@ -4,16 +4,18 @@ from argparse import ArgumentParser, Namespace
 
 from ..api import PUZZLES, answers
 from ..options.keywords import declared
-from .flags import add_input, add_options, given, inputs_of
+from .flags import Flags, given, inputs_of
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s {day11,day20} [FILE] [options]"
     parser.epilog = """examples:
   render solve day20 --input my.txt
   render solve day20 --random 4096x4096 --seed 1 --steps 100"""
     parser.add_argument("day", choices=PUZZLES)
-    add_input(parser)
-    add_options(parser, declared("solve"))
+    flags = Flags(parser)
+    flags.add_input()
+    flags.add_options(declared("solve"))
 
 
 def execute(arguments: Namespace) -> int:

@@ -1,8 +1,9 @@
 """Every option, declared once for the command line, editors, type checkers and the manual."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from enum import StrEnum
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, get_args
 
 from ..base import limits
@@ -27,7 +28,23 @@ _DARK, _LIGHT = zip(*DARK_AND_LIGHT, strict=True)
 _REGION = "TOP,LEFT,HEIGHT,WIDTH"
 
 
+class Topic(StrEnum):
+    """The headings of `--help` and of the manual's table, in their order."""
+
+    INPUT = "input"
+    OUTPUT = "output"
+    STEPS = "which steps"
+    TIMING = "timing"
+    VIEW = "size and view"
+    COLOUR = "colours and cells"
+    NOTES = "words and explanations"
+    PANELS = "panels"
+    POSTING = "for a post"
+    BACKEND = "array library"
+
+
 class Option(NamedTuple):
+    topic: Topic
     read: Callable[[Any], Any]
     metavar: str | None  # None for a switch.
     summary: str
@@ -36,10 +53,11 @@ class Option(NamedTuple):
 class _Random(TypedDict, total=False):
     random: Annotated[
         Sequence[int] | str | None,
-        Option(values.dimensions, "HxW", "a random input of that height and width"),
+        Option(Topic.INPUT, values.dimensions, "HxW", "a random input of that height and width"),
     ]
     seed: Annotated[
-        int | None, Option(values.whole(0, 2**64 - 1), "N", "which random input (default 0)")
+        int | None,
+        Option(Topic.INPUT, values.whole(0, 2**64 - 1), "N", "which random input (default 0)"),
     ]
 
 
@@ -47,6 +65,7 @@ class _Rule(TypedDict, total=False):
     rule: Annotated[
         object,
         Option(
+            Topic.INPUT,
             lambda rule: rule,
             "RULE",
             "instead of the input's: B3/S23, 23/3, Hensel, MAP... or 512 of # and .",
@@ -58,6 +77,7 @@ class _Search(TypedDict, total=False):
     max_steps: Annotated[
         int | None,
         Option(
+            Topic.STEPS,
             values.whole(1, 10**12),
             "N",
             "how far to look for the synchronised step or a cycle"
@@ -67,28 +87,42 @@ class _Search(TypedDict, total=False):
 
 
 class _Backend(TypedDict, total=False):
-    backend: Annotated[str | None, Option(values.one_of(_BACKENDS), "NAME", ", ".join(_BACKENDS))]
-    device: Annotated[object, Option(str, "NAME", "such as cpu or cuda:0; see render backends")]
+    backend: Annotated[
+        str | None, Option(Topic.BACKEND, values.one_of(_BACKENDS), "NAME", ", ".join(_BACKENDS))
+    ]
+    device: Annotated[
+        object, Option(Topic.BACKEND, str, "NAME", "such as cpu or cuda:0; see render backends")
+    ]
 
 
 class _Steps(TypedDict, total=False):
     frames: Annotated[
         int | None,
         Option(
-            values.whole(0, limits.STEPS), "N", "the last step; from step 0 that is N+1 pictures"
+            Topic.STEPS,
+            values.whole(0, limits.STEPS),
+            "N",
+            "the last step; from step 0 that is N+1 pictures",
         ),
     ]
     start: Annotated[
-        int | None, Option(values.whole(0, limits.STEPS), "K", "the first step to draw (default 0)")
+        int | None,
+        Option(
+            Topic.STEPS, values.whole(0, limits.STEPS), "K", "the first step to draw (default 0)"
+        ),
     ]
     every: Annotated[
-        int | None, Option(values.whole(1, limits.STEPS), "K", "draw every Kth step, and the last")
+        int | None,
+        Option(
+            Topic.STEPS, values.whole(1, limits.STEPS), "K", "draw every Kth step, and the last"
+        ),
     ]
 
 
 class _Viewport(TypedDict, total=False):
     viewport: Annotated[
-        Region | None, Option(values.box, _REGION, "crop to these cells; the input starts at 0,0")
+        Region | None,
+        Option(Topic.VIEW, values.box, _REGION, "crop to these cells; the input starts at 0,0"),
     ]
 
 
@@ -96,6 +130,7 @@ class _Shrink(TypedDict, total=False):
     shrink: Annotated[
         int | None,
         Option(
+            Topic.VIEW,
             values.whole(1, 2**20),
             "K",
             "draw KxK cells as one: their mean, or rarest symbol (default: when too large)",
@@ -107,6 +142,7 @@ class _Blink(TypedDict, total=False):
     background: Annotated[
         Background | None,
         Option(
+            Topic.COLOUR,
             values.one_of(get_args(Background)),
             "VIEW",
             "true (default), calm (what differs from the background)"
@@ -118,11 +154,14 @@ class _Blink(TypedDict, total=False):
 class _Look(TypedDict, total=False):
     scale: Annotated[
         int | None,
-        Option(values.whole(1, limits.PICTURE_SIDE), "S", "pixels along the side of a cell"),
+        Option(
+            Topic.VIEW, values.whole(1, limits.PICTURE_SIDE), "S", "pixels along the side of a cell"
+        ),
     ]
     width: Annotated[
         int | None,
         Option(
+            Topic.VIEW,
             values.whole(1, limits.PICTURE_SIDE),
             "PX",
             "instead of a scale: the largest at which the whole picture is no wider than this",
@@ -130,11 +169,14 @@ class _Look(TypedDict, total=False):
     ]
     margin: Annotated[
         int | None,
-        Option(values.whole(0, limits.PICTURE_SIDE), "CELLS", "background around the grid"),
+        Option(
+            Topic.VIEW, values.whole(0, limits.PICTURE_SIDE), "CELLS", "background around the grid"
+        ),
     ]
     theme: Annotated[
         str | None,
         Option(
+            Topic.COLOUR,
             values.one_of(THEMES),
             "NAME",
             f"for dark pages {', '.join(_DARK)}; for light ones {', '.join(_LIGHT)}",
@@ -143,6 +185,7 @@ class _Look(TypedDict, total=False):
     colors: Annotated[
         str | Iterable[Colour] | Mapping[Any, Colour] | Callable[[Any], Any] | None,
         Option(
+            Topic.COLOUR,
             values.colours,
             "LIST",
             "your own, from the background to lit or flash; a colour map such as viridis;"
@@ -152,37 +195,63 @@ class _Look(TypedDict, total=False):
     cells: Annotated[
         CellShape | None,
         Option(
+            Topic.COLOUR,
             values.one_of(CELL_SHAPES),
             "SHAPE",
             ", ".join(CELL_SHAPES) + "; square makes the smallest files",
         ),
     ]
-    digits: Annotated[bool | None, Option(values.switch, None, "write each cell's value in it")]
+    digits: Annotated[
+        bool | None, Option(Topic.NOTES, values.switch, None, "write each cell's value in it")
+    ]
     caption: Annotated[
         str | Literal[False] | None,
-        Option(values.template, "TEMPLATE", "text under the picture, with {facts} in braces"),
+        Option(
+            Topic.NOTES,
+            values.template,
+            "TEMPLATE",
+            "text under the picture, with {facts} in braces",
+        ),
     ]
     font: Annotated[
         PathLike | None,
-        Option(values.file, "FILE", "a TrueType, OpenType or BDF font, for text in any script"),
+        Option(
+            Topic.NOTES,
+            values.file,
+            "FILE",
+            "a TrueType, OpenType or BDF font, for text in any script",
+        ),
     ]
-    no_caption: Annotated[bool | None, Option(values.switch, None, "leave the caption out")]
+    no_caption: Annotated[
+        bool | None, Option(Topic.NOTES, values.switch, None, "leave the caption out")
+    ]
     plain: Annotated[
         bool | None,
-        Option(values.switch, None, "the bare data: flat greys, no caption, margin or hold"),
+        Option(
+            Topic.COLOUR,
+            values.switch,
+            None,
+            "the bare data: flat greys, no caption, margin or hold",
+        ),
     ]
 
 
 class _Figure(TypedDict, total=False):
-    title: Annotated[str | None, Option(values.words, "TEXT", "a line above the picture")]
-    legend: Annotated[bool | None, Option(values.switch, None, "say what the colours mean")]
-    chart: Annotated[
-        str | None, Option(values.text, "FACT", "draw that fact under the grid as the run goes")
+    title: Annotated[
+        str | None, Option(Topic.NOTES, values.words, "TEXT", "a line above the picture")
     ]
-    outline: Annotated[Region | None, Option(values.box, _REGION, "frame these cells")]
+    legend: Annotated[
+        bool | None, Option(Topic.NOTES, values.switch, None, "say what the colours mean")
+    ]
+    chart: Annotated[
+        str | None,
+        Option(Topic.NOTES, values.text, "FACT", "draw that fact under the grid as the run goes"),
+    ]
+    outline: Annotated[Region | None, Option(Topic.NOTES, values.box, _REGION, "frame these cells")]
     camera: Annotated[
         Camera | None,
         Option(
+            Topic.VIEW,
             values.one_of(get_args(Camera)),
             "MOVE",
             "fit (start close, and draw back as it grows) or follow (keep a wanderer in view)",
@@ -190,13 +259,24 @@ class _Figure(TypedDict, total=False):
     ]
     window: Annotated[
         Sequence[int] | str | None,
-        Option(values.dimensions, "HxW", "the cells that a following camera shows (default 36x48)"),
+        Option(
+            Topic.VIEW,
+            values.dimensions,
+            "HxW",
+            "the cells that a following camera shows (default 36x48)",
+        ),
     ]
     batch: Annotated[
-        bool | None, Option(values.switch, None, "arrays have one more axis first, drawn as panels")
+        bool | None,
+        Option(
+            Topic.PANELS, values.switch, None, "arrays have one more axis first, drawn as panels"
+        ),
     ]
     columns: Annotated[
-        int | None, Option(values.whole(1, limits.PANELS), "N", "how many panels are side by side")
+        int | None,
+        Option(
+            Topic.PANELS, values.whole(1, limits.PANELS), "N", "how many panels are side by side"
+        ),
     ]
 
 
@@ -204,36 +284,50 @@ class _Past(TypedDict, total=False):
     color_by: Annotated[
         ColorBy | None,
         Option(
+            Topic.COLOUR,
             values.one_of(get_args(ColorBy)),
             "PAST",
             "reach (the step at which the pattern first came) or age (steps unchanged)",
         ),
     ]
     trail: Annotated[
-        int | None, Option(values.whole(1, limits.STEPS), "N", "fade what has gone over N steps")
+        int | None,
+        Option(Topic.COLOUR, values.whole(1, limits.STEPS), "N", "fade what has gone over N steps"),
     ]
 
 
 class _Timing(TypedDict, total=False):
     delay: Annotated[
-        Time | None, Option(values.delay, "TIME", "how long a picture shows, such as 200ms")
+        Time | None,
+        Option(Topic.TIMING, values.delay, "TIME", "how long a picture shows, such as 200ms"),
     ]
     fps: Annotated[
-        float | None, Option(values.rate, "RATE", "pictures a second, instead of a delay")
+        float | None,
+        Option(Topic.TIMING, values.rate, "RATE", "pictures a second, instead of a delay"),
     ]
     length: Annotated[
         Time | None,
-        Option(values.length, "TIME", "skip as many steps as make one play last this long"),
+        Option(
+            Topic.STEPS, values.length, "TIME", "skip as many steps as make one play last this long"
+        ),
     ]
     hold: Annotated[
         Time | Literal[0] | None,
         Option(
-            values.duration_or_zero, "TIME", "how long the last shows (default 2s; 0: no longer)"
+            Topic.TIMING,
+            values.duration_or_zero,
+            "TIME",
+            "how long the last shows (default 2s; 0: no longer)",
         ),
     ]
     loop: Annotated[
         int | Literal["forever", "cycle"] | None,
-        Option(values.loop, "PLAYS", "forever (default), a number of plays, or day 11's cycle"),
+        Option(
+            Topic.TIMING,
+            values.loop,
+            "PLAYS",
+            "forever (default), a number of plays, or day 11's cycle",
+        ),
     ]
 
 
@@ -241,7 +335,9 @@ class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Timing): ...
 
 
 class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
-    waves: Annotated[bool | None, Option(values.switch, None, "play each cascade wave by wave")]
+    waves: Annotated[
+        bool | None, Option(Topic.STEPS, values.switch, None, "play each cascade wave by wave")
+    ]
 
 
 class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
@@ -250,7 +346,9 @@ class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 class _Format(TypedDict, total=False):
     format: Annotated[
         Literal["rle", "cells", "lif", "grid"] | None,
-        Option(values.text, "NAME", "what the pattern's text is: rle, cells, lif or grid"),
+        Option(
+            Topic.INPUT, values.text, "NAME", "what the pattern's text is: rle, cells, lif or grid"
+        ),
     ]
 
 
@@ -259,11 +357,13 @@ class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
 
 class AnimateKeywords(_Drawing, _Shrink, total=False):
     bounds: Annotated[
-        Region | None, Option(values.box, _REGION, "a fixed canvas, which every step must fit")
+        Region | None,
+        Option(Topic.VIEW, values.box, _REGION, "a fixed canvas, which every step must fit"),
     ]
     range: Annotated[
         Sequence[float] | str | None,
         Option(
+            Topic.COLOUR,
             values.interval,
             "LOW,HIGH",
             "spread the colours over these values, or with auto over all drawn; floats need it",
@@ -272,6 +372,7 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     marks: Annotated[
         Mapping[str, str] | None,
         Option(
+            Topic.COLOUR,
             values.mark_looks,
             "LOOKS",
             "for each of a Frame's marks: fill, tint or outline, a colour, or both",
@@ -279,11 +380,14 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     ]
     clip: Annotated[
         bool | None,
-        Option(values.switch, None, "take a value outside the range for its nearer end"),
+        Option(
+            Topic.COLOUR, values.switch, None, "take a value outside the range for its nearer end"
+        ),
     ]
     coords: Annotated[
         Literal["rc", "xy"] | None,
         Option(
+            Topic.INPUT,
             values.one_of(["rc", "xy"]),
             "ORDER",
             "rc (default): points are row,column; xy: they are x,y, and regions X,Y,WIDTH,HEIGHT",
@@ -292,6 +396,7 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     channels: Annotated[
         Literal["last", "first"] | None,
         Option(
+            Topic.INPUT,
             values.one_of(["last", "first"]),
             "AXIS",
             "where an array of colours has them: last (default), or first as in PyTorch",
@@ -306,6 +411,7 @@ class SolveKeywords(_Random, _Rule, _Search, _Backend, total=False):
     steps: Annotated[
         int | None,
         Option(
+            Topic.STEPS,
             values.whole(0, 10**9),
             "N",
             "print only the lit pixels, or the flashes so far, after N steps",
@@ -327,13 +433,22 @@ def declared(command: str) -> dict[str, Option]:
     return {name: hint.__metadata__[0] for name, hint in KEYWORDS[command].__annotations__.items()}
 
 
+def by_topic(options: Mapping[str, Option]) -> Iterator[tuple[Topic, dict[str, Option]]]:
+    for topic in Topic:
+        if chosen := {name: option for name, option in options.items() if option.topic is topic}:
+            yield topic, chosen
+
+
 def listing_options(command: str) -> Callable[[F], F]:
     """Spells out a function's `**options` for `help` and for completion in notebooks."""
 
     def add(function: F) -> F:
         options, signature = declared(command), inspect.signature(function)
-        lines = (f"  {name}: {option.summary}" for name, option in options.items())
-        function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Options:", *lines])
+        lines = [inspect.getdoc(function) or "", "", "Options:"]
+        for topic, chosen in by_topic(options):
+            lines += [f"  {topic.capitalize()}"]
+            lines += [f"    {name}: {option.summary}" for name, option in chosen.items()]
+        function.__doc__ = "\n".join(lines)
         *own, _ = signature.parameters.values()
         keywords = (
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
