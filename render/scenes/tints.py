@@ -208,8 +208,8 @@ class Tints:
 
     def _faded(self, gone: int | None, fade: int) -> _Tint:
         percent = _TRAIL_START - (_TRAIL_START - _TRAIL_END) * fade // len(self._fades)
-        what = "gone" if gone is None else f"{self._explanations[gone]}, gone"
-        return _Faded(gone, percent, f"{what} for {_steps(self._fades[fade])}")
+        what = "" if gone is None else f" (was: {self._explanations[gone]})"
+        return _Faded(gone, percent, f"gone for {_steps(self._fades[fade])}{what}")
 
 
 def _colours(theme: Theme, count: int) -> list[Colour]:

@@ -74,6 +74,7 @@ def test_the_player_shows_all_but_the_text_as_pixels(visit, tmp_path, figure):
     animation = FIGURES[figure]()
     page = visit(animation.save(tmp_path / "a.html").path, reduced_motion="reduce")
     page.locator("main[data-picture='0']").wait_for()
+    page.get_by_label("Zoom").select_option("1")
     page.keyboard.press("End")
     page.locator(f"main[data-picture='{len(animation) - 1}']").wait_for()
     last, shown = list(animation)[-1], []

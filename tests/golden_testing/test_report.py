@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from browser import canvas_pixels
+from browser import NAMES, canvas_pixels, revisits, until
 from playing import seen
 from render.golden import show
 from render.golden.album import Album, ranks
@@ -38,15 +38,16 @@ def items_of(expected, actual, title="a test", golden="", advice="", **tolerance
     return list(show.report_items(difference, title, golden, advice))
 
 
-@pytest.fixture
-def report(visit, tmp_path):
+@pytest.fixture(params=NAMES)
+def report(request, browsers, tmp_path):
     def open_report(*parts, viewport=DESKTOP):
         show.save_report(json.loads(json.dumps(list(chain(*parts)))), tmp_path / "report.html")
         page = visit(tmp_path / "report.html", viewport=viewport)
-        page.wait_for_function("!document.querySelector('section:not([data-picture])')")
+        until(page, "() => !document.querySelector('section:not([data-picture])')")
         return page
 
-    return open_report
+    with revisits(browsers, request.param) as visit:
+        yield open_report
 
 
 def wait_at(page, picture, section=1):

@@ -80,6 +80,7 @@ def test_video(tmp_path):
 def test_the_player(visit, tmp_path):
     page = visit(render.animate(NOISE).save(tmp_path / "a.html").path, reduced_motion="reduce")
     page.locator(".facts", has_text="step 0").wait_for()
+    page.get_by_label("Zoom").select_option("1")
     assert np.array_equal(canvas_pixels(page.locator("canvas"))[..., :3], NOISE[0])
     page.locator("canvas").hover(position={"x": 1, "y": 1})
     page.get_by_text("#" + NOISE[0, 0, 0].tobytes().hex()).wait_for()

@@ -10,6 +10,8 @@ from PIL import Image
 from outside import library, program
 
 NAMES = ["chromium", "firefox"]
+WINDOW = {"width": 1280, "height": 720}
+PATIENCE = 20_000  # Milliseconds.
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -38,6 +40,7 @@ class Browsers:
 
     def __init__(self, playwright):
         self._playwright, self._running = playwright, {}
+        self.tabs, self.faults = {}, []  # For `revisits`.
 
     def new_context(self, name, color_scheme="light", reduced_motion="no-preference", **settings):
         if name == "chromium":
@@ -89,13 +92,7 @@ def visits(browsers, name, folder):
         if path is None:
             (path := folder / "empty.html").write_text("<!doctype html>")
         contexts.append(browsers.new_context(name, **settings))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.on(
-            "request", lambda to: to.url.startswith(("file:", "data:")) or faults.append(to.url)
-        )
+        page = _watched_page(contexts[-1], faults)
         page.goto(path.as_uri())
         return page
 
@@ -103,6 +100,51 @@ def visits(browsers, name, folder):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@contextmanager
+def revisits(browsers, name):
+    """As `visits`, at half the cost: tests share a tab, so they must leave its settings alone."""
+
+    def open_page(path, viewport=WINDOW, **settings):
+        key = name, *sorted(settings.items())
+        if key not in browsers.tabs:
+            context = browsers.new_context(name, **settings)
+            browsers.tabs[key] = _watched_page(context, browsers.faults)
+        page = browsers.tabs[key]
+        page.bring_to_front()  # Or Firefox may not let keys press its buttons.
+        if page.viewport_size != viewport:
+            page.set_viewport_size(viewport)
+        page.mouse.move(0, 0)
+        page.goto(path.as_uri())
+        return page
+
+    browsers.faults.clear()
+    yield open_page
+    assert not browsers.faults
+
+
+def _watched_page(context, faults):
+    page = context.new_page()
+    page.set_default_timeout(PATIENCE)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+    page.on("request", lambda to: to.url.startswith(("file:", "data:")) or faults.append(to.url))
+    return page
+
+
+def until(page, function, argument=None):
+    """The first truthy result. Playwright's own waits load a large script into each page."""
+    script = f"""async argument => {{
+      for (const end = Date.now() + {PATIENCE}; Date.now() < end;) {{
+        const result = ({function})(argument);
+        if (result) return result;
+        await new Promise(done => setTimeout(done, 10));
+      }}
+    }}"""
+    result = page.evaluate(script, argument)
+    assert result, (function, argument)
+    return result
 
 
 def from_data_url(url):

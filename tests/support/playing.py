@@ -3,13 +3,64 @@
 import io
 
 import numpy as np
+import pytest
 from PIL import Image
+
+from browser import until
 
 LAPTOP, PHONE = {"width": 1366, "height": 620}, {"width": 360, "height": 640}
 
+# For words and numbers that Python works out, and that the page only repeats.
+in_one_browser = pytest.mark.parametrize("player", ["chromium"], indirect=True)
+
 
 def reach(page, picture):
-    page.wait_for_selector(f"main[data-picture='{picture}']")
+    until(page, "at => document.querySelector('main').dataset.picture == at", picture)
+
+
+def text_of(page, selector, holding=""):
+    """Once it is not hidden, and holds those words."""
+    script = """([selector, words]) => {
+      const {hidden, textContent} = document.querySelector(selector);
+      return !hidden && textContent.includes(words) && [textContent];
+    }"""
+    return until(page, script, [selector, holding])[0]
+
+
+def goes(page, selector):
+    until(page, "selector => document.querySelector(selector).hidden", selector)
+
+
+def tap(page, x, y):
+    if page.context.browser.browser_type.name == "chromium":
+        page.touchscreen.tap(x, y)
+        return
+    # Playwright's tap does nothing in Firefox, so the events of one are sent by script.
+    script = """([clientX, clientY]) => {
+      const target = document.elementFromPoint(clientX, clientY);
+      for (const type of ["pointerdown", "pointerup", "pointerout", "pointerleave", "click"]) {
+        const event = {clientX, clientY, pointerType: "touch", bubbles: type !== "pointerleave"};
+        target.dispatchEvent(new PointerEvent(type, event));
+      }
+    }"""
+    page.evaluate(script, [x, y])
+
+
+def centre_of(page, selector):
+    box = box_of(page, selector)
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def click(page, selector):
+    page.mouse.click(*centre_of(page, selector))
+
+
+def choose(page, control, value):
+    script = """([name, value]) => {
+      const control = Object.assign(document.querySelector(`[name=${name}]`), {value});
+      for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
+    }"""
+    page.evaluate(script, [control, value])
 
 
 def press(page, *keys):
@@ -18,7 +69,9 @@ def press(page, *keys):
 
 
 def box_of(page, selector):
-    return page.locator(selector).first.bounding_box()
+    return page.evaluate(
+        "name => document.querySelector(name).getBoundingClientRect().toJSON()", selector
+    )
 
 
 def middle_of(page, row, column, columns):
@@ -29,8 +82,7 @@ def middle_of(page, row, column, columns):
 
 
 def explanation(page, row, column):
-    found = page.locator(".explanation:visible", has_text=f"row {row}, column {column}\n")
-    return found.inner_text()
+    return text_of(page, ".explanation", f"row {row}, column {column}\n")
 
 
 def explanations(page, rows, columns):
@@ -53,3 +105,10 @@ def explanations(page, rows, columns):
 
 def seen(locator):
     return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"))
+
+
+def on_screen(page, selector):
+    """As `seen`, but quicker, for what is in the window and at rest."""
+    box = box_of(page, selector)
+    whole = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    return np.asarray(whole.crop([box[side] for side in ("left", "top", "right", "bottom")]))

@@ -3,7 +3,20 @@
 import pytest
 
 import render
-from playing import PHONE, box_of, explanation, middle_of, press, reach
+from playing import (
+    PHONE,
+    box_of,
+    centre_of,
+    choose,
+    click,
+    explanation,
+    goes,
+    middle_of,
+    press,
+    reach,
+    tap,
+    text_of,
+)
 
 COLUMNS = 40
 
@@ -23,16 +36,14 @@ def marker_is_in_view(page):
 
 
 def spoken(page, words):
-    found = page.locator(".spoken", has_text=words)
-    found.wait_for(state="attached")
-    return found.text_content()
+    return text_of(page, "[role=status]", words)
 
 
 def test_keys_move_a_cursor_that_stays_in_view(player):
     page = player(numbered())
-    page.get_by_label("Zoom").select_option("8")
-    page.locator(".stage").focus()
-    press(page, "Enter", *["ArrowRight"] * 22, *["ArrowUp"] * 17)
+    page.mouse.click(*middle_of(page, 5, 33, COLUMNS))
+    choose(page, "zoom", "8")
+    press(page, *["ArrowRight"] * 7, *["ArrowUp"] * 6)
     assert explanation(page, 0, 39).endswith("\n39")
     assert marker_is_in_view(page)
     assert spoken(page, "row 0, column 39") == "row 0, column 39\n39"
@@ -42,13 +53,13 @@ def test_keys_move_a_cursor_that_stays_in_view(player):
     assert marker_is_in_view(page)
     press(page, "Escape", "ArrowRight")
     reach(page, 2)
-    assert not page.locator(".explanation").is_visible()
+    goes(page, ".explanation")
 
 
 def test_tab_reaches_the_picture_and_shift_pans_it(player):
     page = player(numbered())
     press(page, "+", "+", "+", "Tab", "ArrowDown")
-    page.locator(".explanation").wait_for()
+    text_of(page, ".explanation")
     before = box_of(page, "canvas")["x"]
     press(page, "Shift+ArrowRight")
     assert box_of(page, "canvas")["x"] < before - 100
@@ -56,19 +67,19 @@ def test_tab_reaches_the_picture_and_shift_pans_it(player):
 
 def test_a_tapped_cell_stays_chosen_until_it_is_tapped_again(player):
     page = player(numbered(), viewport=PHONE, has_touch=True)
-    page.touchscreen.tap(*middle_of(page, 20, 5, COLUMNS))
+    tap(page, *middle_of(page, 20, 5, COLUMNS))
     assert explanation(page, 20, 5).endswith("\n5")
-    page.get_by_label("Step forward").tap()
+    tap(page, *centre_of(page, "[name=forward]"))
     reach(page, 1)
     assert explanation(page, 20, 5).endswith("\n105")
-    page.touchscreen.tap(*middle_of(page, 20, 5, COLUMNS))
-    page.locator(".explanation").wait_for(state="hidden")
+    tap(page, *middle_of(page, 20, 5, COLUMNS))
+    goes(page, ".explanation")
 
 
 def test_the_explanation_follows_the_cell_under_a_still_mouse(player):
     page = player(numbered())
     page.mouse.move(300, 200)
-    page.locator(".explanation").wait_for()
+    text_of(page, ".explanation")
     for keys in (["+", "+"], ["Shift+ArrowRight", "Shift+ArrowDown"]):
         press(page, *keys)
         canvas = box_of(page, "canvas")
@@ -87,30 +98,30 @@ def test_the_explanation_moves_and_leaves_with_its_chosen_cell(player):
     assert marker["width"] == pytest.approx(box_of(page, "canvas")["width"] / COLUMNS)
     assert 0 < marker["y"] - note["y"] - note["height"] < 20
     press(page, *["Shift+ArrowRight"] * 4)
-    page.locator(".explanation").wait_for(state="hidden")
+    goes(page, ".explanation")
 
 
 def test_space_plays_after_a_click_but_presses_a_button_reached_with_tab(player):
     page = player(render.day11(frames=5, delay="60s"))
-    play = page.locator("[name=play]")
-    page.get_by_label("Step forward").click()
+    click(page, "[name=forward]")
+    reach(page, 1)
     press(page, " ")
-    assert (play.inner_text(), page.get_by_label("Picture").input_value()) == ("Pause", "1")
-    play.click()
+    assert text_of(page, "[name=play]") == "Pause"
+    click(page, "[name=play]")
     press(page, " ")
-    assert play.inner_text() == "Pause"
-    play.click()
+    assert text_of(page, "[name=play]") == "Pause"
+    click(page, "[name=play]")
     press(page, "Tab", " ")
     reach(page, 2)
-    assert play.inner_text() == "Play"
+    assert text_of(page, "[name=play]") == "Play"
 
 
 def test_a_screen_reader_hears_each_step_but_not_during_play(player):
-    page = player(render.day11(frames=9, caption="total {total}", delay="200ms", loop=1, hold=0))
-    assert page.get_by_role("status").text_content() == ""
+    page = player(render.day11(frames=9, caption="total {total}", delay="60ms", loop=1, hold=0))
+    assert spoken(page, "") == ""
     press(page, "ArrowRight")
     first = spoken(page, "step 1. total ")
-    assert page.get_by_label("Picture").get_attribute("aria-valuetext") == first
+    assert page.evaluate("document.querySelector('[name=scrub]').ariaValueText") == first
     page.evaluate("""() => {
       const status = document.querySelector("[role=status]");
       window.heard = [];

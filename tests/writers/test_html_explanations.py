@@ -7,7 +7,16 @@ import pytest
 
 import naive
 import render
-from playing import explanation, explanations, middle_of, press, reach
+from playing import (
+    explanation,
+    explanations,
+    goes,
+    in_one_browser,
+    middle_of,
+    press,
+    reach,
+    text_of,
+)
 from puzzles import day11_text, day20_text, random_day20
 
 BARE = {"no_caption": True, "scale": 20}
@@ -37,7 +46,7 @@ def test_a_day20_pixel_is_explained(player, options):
     animation = render.day20(day20_text(rule, image), frames=4, margin=2, **BARE, **options)
     page = to_the_end(player(animation), animation)
     for step in (4, 3):
-        page.locator(".facts", has_text=f"step {step}/").wait_for()
+        text_of(page, ".facts", f"step {step}/")
         before, after = states[step - 1 : step + 1]
         for (row, column), text in np.ndenumerate(explanations(page, 16, 16)):
             bits = "".join(str(before[row + y][column + x]) for y in range(3) for x in range(3))
@@ -110,6 +119,7 @@ def test_a_level_is_given_as_a_narrow_span_that_holds_the_value(player, values, 
         assert high - low < (values[-1] - values[0]) / 200
 
 
+@in_one_browser
 def test_a_clipped_value_may_lie_beyond_the_range(player):
     page = player(render.animate([np.array([[-50.0, 900]])], range=(0, 249), clip=True, **BARE))
     assert words_only(explanations(page, 1, 2)) == ["0.5 or less", "248.5 or more"]
@@ -124,6 +134,7 @@ def lone_cells(dtype):
 
 
 @pytest.mark.parametrize(("dtype", "options"), [(int, {}), (float, {"range": (0, 1)})])
+@in_one_browser
 def test_a_block_gives_its_mean(player, dtype, options):
     page = player(render.animate([lone_cells(dtype)], shrink=10, **options, **BARE))
     said = explanations(page, 1, 3)
@@ -133,15 +144,24 @@ def test_a_block_gives_its_mean(player, dtype, options):
         assert numbers_in(text)[0] <= mean <= numbers_in(text)[-1] < mean + 0.15
 
 
+@in_one_browser
 def test_a_block_of_life_gives_its_share(player):
     options = {"frames": 0, "shrink": 10, "viewport": (0, 0, 10, 30)}
     page = player(render.life(lone_cells(np.uint8), **options, **BARE))
     assert words_only(explanations(page, 1, 3)) == ["0% to 10% lit", "dark", "36% to 44% lit"]
 
 
+@in_one_browser
 def test_a_block_of_symbols_only_includes_the_one_it_shows(player):
     page = player(render.animate(["..S.\n...."], shrink=2, **BARE))
     assert words_only(explanations(page, 1, 2)) == ["includes '.'", "includes 'S'"]
+
+
+@in_one_browser
+def test_a_trail_is_not_taken_for_what_left_it(player):
+    animation = render.life("...\n###\n...", frames=1, trail=2, viewport=(1, 0, 1, 3), **BARE)
+    said = words_only(explanations(to_the_end(player(animation), animation), 1, 3))
+    assert said == ["gone for 1 step (was: lit)", "lit", "gone for 1 step (was: lit)"]
 
 
 def test_marks_are_named_beside_the_value_that_they_cover(player):
@@ -166,19 +186,18 @@ def test_a_chosen_cell_stays_put_when_the_camera_leaves_it(player):
     page.mouse.move(0, 0)
     assert explanation(page, 0, 0).endswith("\n1")
     press(page, ".")
-    page.locator(".spoken", has_text="row 0, column 0 not in this picture").wait_for(
-        state="attached"
-    )
-    assert not page.locator(".marker").is_visible()
+    assert text_of(page, ".spoken", "step 1").endswith("row 0, column 0\nnot in this picture")
+    goes(page, ".marker")
 
 
-@pytest.mark.parametrize("caption", [{}, {"no_caption": True}, {"caption": "mine"}])
+@pytest.mark.parametrize("caption", [{}, {"no_caption": True}, {"caption": "mine", "trail": 2}])
 def test_the_calm_view_keeps_its_caveat(player, caption):
     page = player(render.day20(frames=1, background="calm", **caption))
-    assert page.locator(".facts").inner_text().count("(calm view)") == 1
+    assert text_of(page, ".facts").count("(calm view)") == 1
 
 
+@in_one_browser
 def test_a_calm_panel_keeps_its_caveat(player):
     calm = render.day20(frames=1, background="calm", no_caption=True)
     page = player(render.panels([render.day20(frames=2), calm], labels=["a", "b"]))
-    assert page.locator(".facts").inner_text().endswith("(b: calm view)")
+    assert text_of(page, ".facts").endswith("(b: calm view)")

@@ -1,5 +1,7 @@
 // The player's canvases. The first holds the grid, and any others a legend or a chart.
 
+const MOST_ENLARGED_PIXELS = 8e6;
+
 const palette = new Uint32Array(Uint8Array.from(settings.palette.flatMap((rgb) => [...rgb, 255])).buffer);
 const tiles = Uint32Array.from(await inflate(settings.tiles), (index) => palette[index]);
 
@@ -32,22 +34,51 @@ function fromTiles([top, left, rows, columns], shadeAt) {
   return image;
 }
 
-// Each square of that side becomes its mean.
-function reduced({ data, width, height }, side) {
-  const image = new ImageData(Math.ceil(width / side), Math.ceil(height / side));
-  for (let top = 0, to = 0; top < height; top += side) {
-    for (let left = 0; left < width; left += side) {
-      const bottom = Math.min(height, top + side);
-      const right = Math.min(width, left + side);
-      for (let channel = 0; channel < 3; channel++) {
-        let sum = 0;
-        for (let y = top; y < bottom; y++) for (let x = left; x < right; x++) sum += data[4 * (y * width + x) + channel];
-        image.data[to++] = sum / ((bottom - top) * (right - left));
+// To that width. Each pixel becomes the mean of the area that it covers, so that no cell is lost.
+function reduced({ data, width, height }, across) {
+  const image = new ImageData(across, Math.max(1, Math.round(height * across / width)));
+  const [wide, high] = [width / image.width, height / image.height];
+  for (let row = 0, to = 0; row < image.height; row++) {
+    const top = row * high, bottom = Math.min(height, top + high);
+    for (let column = 0; column < across; column++) {
+      const left = column * wide, right = Math.min(width, left + wide);
+      let red = 0, green = 0, blue = 0;
+      for (let y = Math.floor(top); y < bottom; y++) {
+        const rowShare = (Math.min(y + 1, bottom) - Math.max(y, top)) / (wide * high);
+        for (let x = Math.floor(left), from = 4 * (y * width + x); x < right; x++, from += 4) {
+          const share = rowShare * (Math.min(x + 1, right) - Math.max(x, left));
+          red += share * data[from];
+          green += share * data[from + 1];
+          blue += share * data[from + 2];
+        }
       }
+      image.data[to++] = red;
+      image.data[to++] = green;
+      image.data[to++] = blue;
       image.data[to++] = 255;
     }
   }
   return image;
+}
+
+function enlarged({ data, width, height }, times) {
+  const image = new ImageData(width * times, height * times);
+  const [from, to] = [data, image.data].map(({ buffer }) => new Uint32Array(buffer));
+  for (let y = 0, at = 0; y < image.height; y++) {
+    for (let x = 0, start = Math.floor(y / times) * width; x < width; x++) {
+      for (let copy = 0; copy < times; copy++) to[at++] = from[start + x];
+    }
+  }
+  return image;
+}
+
+// Browsers skip pixels as they reduce, and blur as they enlarge smoothly. This leaves them little to do.
+function suitedTo(canvas, image) {
+  if (!canvas.classList.contains("smooth")) return image;
+  const across = Math.max(1, Math.round(parseFloat(canvas.style.width) * devicePixelRatio));
+  if (across < image.width) return reduced(image, across);
+  const times = Math.ceil(across / image.width);
+  return image.width * image.height * times ** 2 <= MOST_ENLARGED_PIXELS ? enlarged(image, times) : image;
 }
 
 class Drawing {
@@ -75,13 +106,11 @@ class Drawing {
     return settings.composed ? bands : [fromTiles(areaOf(item), shadeAt), ...bands];
   }
 
-  // Browsers skip pixels when they reduce a canvas to under half, so we do that part ourselves.
   paint(images = this.images) {
     this.images = images;
     images.forEach((whole, place) => {
       const canvas = this.canvases[place];
-      const side = Math.floor(whole.width / Math.max(1, parseFloat(canvas.style.width) * devicePixelRatio));
-      const image = side > 1 ? reduced(whole, side) : whole;
+      const image = suitedTo(canvas, whole);
       if (canvas.width !== image.width || canvas.height !== image.height) Object.assign(canvas, { width: image.width, height: image.height });
       canvas.getContext("2d").putImageData(image, 0, 0);
     });

@@ -76,7 +76,7 @@ function writeWords() {
   const show = (selector, text) => Object.assign(find(selector), { textContent: text, hidden: !text });
   show("h1", settings.title);
   find(".flashing").hidden = !settings.flashes;
-  find(".pointing").hidden = !hasCells;
+  for (const help of root.querySelectorAll(".pointing")) help.hidden = !hasCells;
   find("canvas").setAttribute("aria-label", settings.alt);
   if (hasCells) Object.assign(stage.element, { role: "application", ariaLabel: `${settings.alt} Arrow keys choose a cell.` });
   if (!settings.chart) return;

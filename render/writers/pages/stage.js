@@ -1,10 +1,13 @@
 // The window on a picture, which zooms and pans. A point is its shares of the width and height.
 
+const UNEVEN_BELOW = 4; // Screen pixels for each of ours. With more, one extra here and there does not show.
+const LEAST_FILL = 0.85;
+
 const isWhole = (number) => Math.abs(number - Math.round(number)) < 0.01;
 
 class Stage {
   // `sizes` has the [width, height] of the picture's canvases from top to bottom, in their own pixels.
-  // `subject(width)` may give the point to zoom on. If it `fills`, Fit may blur rather than stay small.
+  // `subject(width)` may give the point to zoom on. If it `fills`, Fit may soften edges rather than stay small.
   constructor(element, zoomControl, { sizes, naturalWidth, fills = false, subject, onresize }) {
     Object.assign(this, { element, zoomControl, sizes, naturalWidth, fills, subject, onresize });
     zoomControl.onchange = () => this.resize(this.subject?.(this.widthAt(zoomControl.value)));
@@ -17,7 +20,8 @@ class Stage {
     // A whole number of device pixels for each of ours keeps cells equal.
     const once = this.sizes[0][0] / devicePixelRatio;
     const times = room / once;
-    return times < 1 || (this.fills && times > 4 / 3 && times < 2) ? room : Math.floor(times) * once;
+    const isWasteful = this.fills && times < UNEVEN_BELOW && Math.floor(times) < LEAST_FILL * times;
+    return times < 1 || isWasteful ? room : Math.floor(times) * once;
   }
 
   // To the next larger or smaller size, wherever Fit now lies among them.
@@ -35,7 +39,7 @@ class Stage {
       const times = this.width * devicePixelRatio / (this.sizes[place] ?? this.sizes[0])[0];
       canvas.style.width = `${this.width}px`;
       // Sharp scaling drops rows as it reduces, and doubles only some as it enlarges a little.
-      canvas.classList.toggle("smooth", times < 0.99 || (this.fills && times < 2 && !isWhole(times)));
+      canvas.classList.toggle("smooth", times < 0.99 || (this.fills && times < UNEVEN_BELOW && !isWhole(times)));
     });
     this.centre(point);
     this.onresize?.();
