@@ -16,6 +16,7 @@
 #undef __AVX2__
 #undef __SIZEOF_INT128__
 #define _MSC_VER 1930
+#define __INTRIN_H /* Or clang would now declare the intrinsics a second time. */
 
 #pragma GCC poison __attribute__ __attribute __extension__ __typeof__ __auto_type __asm__ __asm
 #pragma GCC poison __int128 __int128_t __uint128_t __restrict__ __inline__ __thread ssize_t _Atomic

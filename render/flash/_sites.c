@@ -21,8 +21,8 @@ enum {
     WORTH_A_THREAD = 1 << 14, /* Sites. For fewer, winning the GIL back costs too much. */
 };
 
-/* MSVC cannot compile one function for AVX2, and GCC misaligns its stack on Windows. */
-#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+/* MSVC cannot compile one function for AVX2. */
+#if defined(__GNUC__) && defined(__x86_64__)
 #define MAY_HAVE_AVX2
 #include "../../solvers/native/has_avx2.h"
 #endif

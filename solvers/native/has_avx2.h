@@ -23,6 +23,9 @@ __attribute__((target("xsave")))
 static int system_saves_wide_registers(void) { return (_xgetbv(0) & 6) == 6; }
 
 static int has_avx2(void) {
+#if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__)
+    return 0; /* GCC misaligns its stack for wide registers on Windows. */
+#endif
     enum { OSXSAVE_AND_AVX = 3 << 27, HAS_AVX2 = 1 << 5 };
     int highest[4], basic[4], extended[4];
     cpu_features(0, highest);

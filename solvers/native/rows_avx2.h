@@ -2,19 +2,13 @@
 
 #include <immintrin.h>
 
-#ifdef _MSC_VER
-#include <intrin.h>
-#else
-#include <cpuid.h>
-#endif
+#include "has_avx2.h"
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #define AVX2
-#define XSAVE
 #define UNROLLED
 #else
 #define AVX2 __attribute__((target("avx2")))
-#define XSAVE __attribute__((target("xsave")))
 #define UNROLLED _Pragma("GCC unroll 8")
 #endif
 
@@ -89,25 +83,7 @@ DEFINE_STEP_ROWS(step_rows_avx2, step_row_avx2)
 
 AVX2 DEFINE_STEP_LIFE(step_life_avx2)
 
-static void cpu_features(int leaf, int registers[4]) {
-#ifdef _MSC_VER
-    __cpuidex(registers, leaf, 0);
-#else
-    __cpuid_count(leaf, 0, registers[0], registers[1], registers[2], registers[3]);
-#endif
-}
-
-XSAVE static int system_saves_wide_registers(void) { return (_xgetbv(0) & 6) == 6; }
-
-/* Not __builtin_cpu_supports, which MSVC lacks and which needs a library that others may lack. */
 static const Loops *fastest_loops(void) {
     static const Loops with_avx2 = {"AVX2", step_rows_avx2, step_life_avx2};
-    enum { OSXSAVE_AND_AVX = 3 << 27, HAS_AVX2 = 1 << 5 };
-    int highest[4], basic[4], extended[4];
-    cpu_features(0, highest);
-    cpu_features(1, basic);
-    cpu_features(7, extended);
-    const int is_usable = highest[0] >= 7 && (basic[2] & OSXSAVE_AND_AVX) == OSXSAVE_AND_AVX &&
-                          extended[1] & HAS_AVX2 && system_saves_wide_registers();
-    return is_usable ? &with_avx2 : &PORTABLE;
+    return has_avx2() ? &with_avx2 : &PORTABLE;
 }
