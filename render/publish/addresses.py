@@ -10,7 +10,6 @@ from ..base.errors import Error, note, option
 from ..options import values
 
 _UNFIT_FOR_A_FILE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')  # On some system or other.
-_VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f]")  # They count as marks, but belong to emoji.
 _TEMPLATE_TAG = re.compile(r"(\{\{.*?\}\}|\{%.*?%\})")
 _IPV6_HOST = re.compile(r"(?:\w+:)?//\[[0-9A-Fa-f:.]+\]")
 _LONE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
@@ -24,14 +23,16 @@ def name(value: object) -> str:
     return text
 
 
-def name_after(folder: Path) -> str:
-    """The words of its name, in any script, joined by hyphens."""
-    text = unicodedata.normalize("NFC", Path(os.path.realpath(folder)).name)
-    kept = (
-        letter if letter == "_" or unicodedata.category(letter)[0] in "LMN" else " "
-        for letter in _VARIATION_SELECTORS.sub("", text)
-    )
-    return "-".join("".join(kept).split())
+def name_after(folder: Path, default: str) -> str:
+    """Its ASCII words, joined by hyphens. Published pages rely on exactly these names."""
+    text = Path(os.path.realpath(folder)).name
+    stem = "-".join(re.findall(r"[A-Za-z0-9_]+", text)) or default
+    if any(not letter.isascii() and unicodedata.category(letter)[0] in "LMN" for letter in text):
+        note(
+            f"the pictures' names start with {stem!r}, since only ASCII is taken from the"
+            f" folder's name; choose your own with {option('name')}"
+        )
+    return stem
 
 
 def base_url(value: object) -> str:

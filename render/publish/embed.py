@@ -49,7 +49,7 @@ class Embed(Output):
         looks = _looks(pipeline)
         if len(looks) == 1:
             note("only a theme has a light and a dark variant, so this embed has one look")
-        stem = self._name or addresses.name_after(self.path) or pipeline.scene.name
+        stem = self._name or addresses.name_after(self.path, pipeline.scene.name)
         self._ledger = Ledger(self.path, stem, self._name is not None, job)
         self._scene, self._plays = pipeline.scene, pipeline.header.plays
         self._is_light = any(pipeline.look.theme == THEMES[light] for _, light in DARK_AND_LIGHT)

@@ -43,22 +43,28 @@ def test_flashing_is_refused_unless_allowed(cli):
 
 
 @pytest.mark.parametrize(
-    ("folder", "stem"),
+    ("folder", "stem", "loses_letters"),
     [
-        ("posts/day11/images", "images"),  # These four are as in the release.
-        ("my figure, #1", "my-figure-1"),
-        ("v1.2_b", "v1-2_b"),
-        ("---", "day11"),
-        ("été", "été"),
-        ("e\u0301te\u0301 2", "été-2"),
-        ("日本", "日本"),
-        ("हिन्दी", "हिन्दी"),
-        ("\u2764\ufe0fpost", "post"),
+        ("posts/day11/images", "images", False),
+        ("my figure, #1", "my-figure-1", False),
+        ("v1.2_b", "v1-2_b", False),
+        ("---", "day11", False),
+        ("été", "t", True),
+        ("e\u0301te\u0301 2", "e-te-2", True),
+        ("日本", "day11", True),
     ],
 )
-def test_files_are_named_after_the_folder(cli, folder, stem):
-    assert cli(SMALL, f"--embed={folder}").err == ""
+def test_files_are_named_after_the_folder_as_in_the_release(cli, folder, stem, loses_letters):
+    said = cli(SMALL, f"--embed={folder}").err
+    assert "choose your own with --name" in said if loses_letters else not said
     assert f"{stem}-dark.gif" in names(folder)
+
+
+def test_names_tell_apart_folders_that_are_called_alike(cli):
+    for name in ("day11", "été"):
+        assert cli(f"{SMALL} --embed posts/{name}/images --name {name}").err == ""
+        assert f"{name}-dark.gif" in names(f"posts/{name}/images")
+    assert not names("posts/day11/images") & names("posts/été/images")
 
 
 def test_a_name_of_ones_own(cli):
