@@ -13,6 +13,8 @@ from .output import Saved
 TYPES = {".gif": "image/gif", ".webp": "image/webp", ".png": "image/apng"}
 _DARK = "(prefers-color-scheme: dark)"
 _REDUCED_MOTION = "(prefers-reduced-motion: reduce)"
+# A site's padding or border, such as that of MkDocs, would be taken out of the picture's width.
+_FITTED = "max-width: 100%; height: auto; padding: 0; border: 0"
 _NARROWEST_COLUMN = 280  # CSS pixels, on a small phone.
 # A line break ends Markdown's HTML block, and braces start a site generator's tags. The rest is
 # markup, mathematics or an emoji's name wherever the block is read as a paragraph, as in a list.
@@ -106,7 +108,7 @@ class Figure(NamedTuple):
         alt = _MARKUP.sub(lambda found: f"&#{ord(found[0])};", html.escape(self.alt))
         return (
             f'  <img src="{self._url(fallback)}" width="{saved.width}" height="{saved.height}"'
-            f' alt="{alt}" style="max-width: 100%; height: auto{html.escape(crisp)}">'
+            f' alt="{alt}" style="{_FITTED}{html.escape(crisp)}">'
         )
 
     def _url(self, path: Path) -> str:

@@ -1,4 +1,7 @@
-"""The snippets, as readers get them in real browsers."""
+"""The snippets, as readers get them in real browsers.
+
+Browsers and their tabs are slow to open, so all these tests are in one file and most share a tab.
+"""
 
 import io
 import warnings
@@ -7,81 +10,123 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import browser
 import render
-from embedded import ALT, page_of, settle, shown
+from embedded import ALT, NAME, built_by_hugo, built_by_mkdocs, page_of, shown
 from outside import library
 
 # For a reader with a fixed theme: github.com/github/markup, issue 1681.
 AS_GITHUB = """theme => document.querySelectorAll("source").forEach(source => {
-  const scheme = source.media.match(/prefers-color-scheme: (\\w+)/)?.[1];
+  source.dataset.scheme ??= source.media.match(/prefers-color-scheme: (\\w+)/)?.[1] ?? "";
   const always = "(prefers-color-scheme: light),(prefers-color-scheme: dark)";
-  if (scheme) source.media = scheme === theme ? always : "not all";
+  if (source.dataset.scheme) source.media = source.dataset.scheme === theme ? always : "not all";
 })"""
+BLACK_AND_WHITE = ["black", "white"]
+
+
+@pytest.fixture(scope="module", params=browser.NAMES)
+def tab(request, browsers, tmp_path_factory):
+    with browser.visits(browsers, request.param, tmp_path_factory.mktemp("tab")) as open_page:
+        yield open_page(viewport={"width": 1200, "height": 600})
+
+
+@pytest.fixture
+def go(tab):
+    """Opens a file in the shared tab, whose reader likes light pages and motion."""
+
+    def open_page(path):
+        tab.goto(path.as_uri())
+        return tab
+
+    return open_page
 
 
 def embed(folder, animation, **options):
     with warnings.catch_warnings(action="ignore", category=render.Note):  # Of having one look.
-        animation.embed(folder, **options)
+        animation.embed(folder, name="a", **options)
     return folder
 
 
 @pytest.fixture(scope="module")
 def figure(tmp_path_factory):
-    return embed(tmp_path_factory.mktemp("figure"), render.day20(frames=3), name="a", alt=ALT)
+    return embed(tmp_path_factory.mktemp("figure"), render.day20(frames=3, scale=16), alt=ALT)
 
 
 @pytest.fixture(scope="module")
 def stripes(tmp_path_factory):
     """816 pixels wide, in black and white by turns."""
-    cells = np.tile([0, 1], (40, 408))
-    animation = render.animate([cells], colors=["black", "white"], scale=1)
+    animation = render.animate([np.tile([0, 1], (40, 408))], colors=BLACK_AND_WHITE, scale=1)
     return embed(tmp_path_factory.mktemp("stripes"), animation)
 
 
+@pytest.fixture(scope="module")
+def mkdocs(tmp_path_factory):
+    return built_by_mkdocs(tmp_path_factory.mktemp("mkdocs"))
+
+
+@pytest.fixture(scope="module")
+def hugo(tmp_path_factory):
+    return built_by_hugo(tmp_path_factory.mktemp("hugo"))
+
+
 def label(page):
-    return page.get_by_role("button").text_content()
+    return page.evaluate("document.querySelector('figure button').textContent")
 
 
-def wait_for_label(page, text):
-    page.get_by_role("button", name=text).wait_for()
+def press(page):
+    page.evaluate("document.querySelector('figure button').click()")
 
 
 def pixels(page):
-    settle(page)
-    return np.asarray(Image.open(io.BytesIO(page.locator("img").screenshot())).convert("L"))
+    """Of the first image."""
+    shown(page)
+    box = page.evaluate("document.images[0].getBoundingClientRect().toJSON()")
+    clip = {"x": box["x"] + 4, "y": box["y"] + 4, "width": box["width"] - 8, "height": 4}
+    return set(np.asarray(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("L")).flat)
 
 
-def is_crisp(page):
-    row = pixels(page)[4, 4:-4]
-    return set(row.tolist()) <= {0, 255}
+def is_crisp(page, column):
+    page.evaluate(f"document.body.style.width = '{column}px'")
+    return pixels(page) == {0, 255}
 
 
-@pytest.mark.parametrize("scheme", ["dark", "light"])
-@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
-def test_it_follows_the_reader_and_pauses_alone(visit, tmp_path, scheme, motion):
+def widths(page):
+    """Of the pictures themselves, without any padding or border."""
+    return page.evaluate("[...document.images].map(image => image.width)")
+
+
+def test_each_figure_pauses_alone(go, tmp_path):
     snippets = []
-    for name in ("100% fun, #1", "été"):
-        render.day20(frames=3).embed(tmp_path / name, base_url=name)
-        snippets.append((tmp_path / name / "embed.html").read_text("utf-8"))
+    for folder, name in [("100% fun, #1", None), ("images", "été")]:
+        render.day20(frames=1, scale=8).embed(tmp_path / folder, name=name, base_url=folder)
+        snippets.append((tmp_path / folder / "embed.html").read_text("utf-8"))
     (post := tmp_path / "post.html").write_text("<!doctype html>" + "".join(snippets), "utf-8")
-    page = visit(post, color_scheme=scheme, reduced_motion=motion)
-    states = [f"100-fun-1-{scheme}.webp", f"100-fun-1-{scheme}-poster.png"]
-    start, toggled = states[:: -1 if motion == "reduce" else 1]
-    assert shown(page) == start
-    page.get_by_role("button").first.click()
-    assert (shown(page, 0), shown(page, 1)) == (toggled, start.replace("100-fun-1", "été"))
-    page.get_by_role("button").first.click()
-    assert shown(page) == start
+    page = go(post)
+    first, second = playing = shown(page)
+    assert (first.split(".")[0], second.split(".")[0]) == ("100-fun-1-light", "été-light")
+    page.get_by_role("button", name="Pause animation").first.click()
+    assert shown(page) == ["100-fun-1-light-poster.png", second]
+    press(page)
+    assert shown(page) == playing
 
 
-@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
-def test_on_github_only_reduced_motion_gets_the_poster(visit, figure, motion):
-    for theme in ("dark", "light", None):
-        page = visit(page_of(figure, "embed.md"), color_scheme="dark", reduced_motion=motion)
-        if theme:
-            page.evaluate(AS_GITHUB, theme)
-        moving = f"a-{theme or 'dark'}.webp"
-        assert shown(page) == ("a-dark-poster.png" if motion == "reduce" else moving)
+def test_a_reader_who_likes_dark_and_still_pages(visit, figure):
+    around = "{}" + (figure / "embed.md").read_text("utf-8")
+    page = visit(page_of(figure, around=around), color_scheme="dark", reduced_motion="reduce")
+    assert (shown(page), label(page)) == (["a-dark-poster.png"] * 2, "Play animation")
+    press(page)
+    assert shown(page)[0] == "a-dark.webp"
+    page.evaluate("document.body.className = 'light'")
+    assert shown(page)[0] == "a-light.webp"
+    page.evaluate(AS_GITHUB, "light")
+    assert shown(page)[1] == "a-dark-poster.png"
+
+
+def test_on_github_a_fixed_theme_gets_the_animation(go, figure):
+    page = go(page_of(figure, "embed.md"))
+    for theme in ("dark", "light"):
+        page.evaluate(AS_GITHUB, theme)
+        assert shown(page) == [f"a-{theme}.webp"]
 
 
 def test_markdowns_poster_is_in_the_chosen_theme(tmp_path):
@@ -89,134 +134,126 @@ def test_markdowns_poster_is_in_the_chosen_theme(tmp_path):
     assert 'reduce)" srcset="a-light-poster.png"' in (tmp_path / "embed.md").read_text()
 
 
-@pytest.mark.parametrize("snippet", ["embed.html", "embed.md"])
-def test_it_survives_commonmark_and_alt_text_stays_text(visit, figure, snippet):
-    text = (figure / snippet).read_text("utf-8")
-    assert not any(tag in text for tag in ("{{", "}}", "{%", "{#"))
-    rendered = library("markdown_it").MarkdownIt().render(f"Before.\n\n{text}\nAfter.")
-    page = visit(page_of(figure, around=f"<table><td>{rendered}</table>"))
-    assert shown(page) == "a-light.webp"
-    image = page.locator("img")
-    assert image.get_attribute("alt") == ALT
-    box = image.bounding_box()
-    assert (box["width"], box["height"]) == render.day20(frames=3).size
+def test_it_survives_commonmark_and_a_table(go, figure):
+    texts = [(figure / name).read_text("utf-8") for name in ("embed.html", "embed.md")]
+    assert not any(tag in text for text in texts for tag in ("{{", "}}", "{%", "{#"))
+    cells = (f"<td>{library('markdown_it').MarkdownIt().render(text)}" for text in texts)
+    page = go(page_of(figure, around=f"<table>{''.join(cells)}</table>"))
+    assert shown(page) == ["a-light.webp"] * 2
+    assert page.evaluate("[...document.images].map(image => image.alt)") == [ALT] * 2
+    assert widths(page) == [render.day20(frames=3, scale=16).size[0]] * 2
 
 
-@pytest.mark.parametrize(
-    ("ratio", "crisp_by_column"),
-    [
-        (1, {900: True, 640: False, 358: False}),
-        (0.75, {900: False}),
-        (2, {900: True, 640: False, 408: True, 358: False}),
-        (3, {358: False, 640: True}),
-    ],
-)
-def test_crisp_when_enlarged_and_smooth_when_reduced(visit, stripes, ratio, crisp_by_column):
-    page = visit(page_of(stripes, around="<body style='margin: 0'>{}"), device_scale_factor=ratio)
-    for column, expected in crisp_by_column.items():
-        page.evaluate(f"document.body.style.width = '{column}px'")
-        assert is_crisp(page) == expected, column
-        assert page.locator("img").bounding_box()["width"] == min(column, 816)
+@pytest.mark.parametrize("generator", ["mkdocs", "hugo"])
+def test_it_survives_a_site_generator(go, request, generator):
+    page = go(request.getfixturevalue(generator))
+    assert shown(page) == [f"{NAME}-light.webp"] * 3
+    assert page.evaluate("[...document.images].map(image => image.alt)") == [ALT] * 3
+    assert widths(page) == [480] * 3
+    assert page.locator("em").all_text_contents() == ["After"]
+    press(page)
+    assert shown(page)[1] == f"{NAME}-light-poster.png"
+    if generator == "mkdocs":
+        for look in ("dark", "light"):
+            page.evaluate(f"document.querySelector('[data-bs-theme-value={look}]').click()")
+            assert shown(page)[1] == f"{NAME}-{look}-poster.png"
 
 
-def test_a_site_that_stretches_it_gets_it_crisp(visit, stripes):
-    assert is_crisp(visit(page_of(stripes, around="<style>img { width: 1100px }</style>{}")))
+def test_crisp_when_enlarged_and_smooth_when_reduced(go, stripes):
+    framed = "<style>img { box-sizing: border-box; padding: 4px; border: 1px solid }</style>{}"
+    page = go(page_of(stripes, around=framed))
+    for column, expected in {900: True, 640: False, 358: False}.items():
+        assert (is_crisp(page, column), widths(page)) == (expected, [min(column, 816)])
+    page.add_style_tag(content="img { width: 100% }")
+    assert (is_crisp(page, 1100), widths(page)) == (True, [1100])
+    assert page.locator("button").count() == 0  # One picture has nothing to pause.
 
 
-def test_markdown_is_smooth_when_reduced_and_crisp_where_css_can_tell(visit, stripes):
-    page = visit(page_of(stripes, "embed.md"), device_scale_factor=2)
+def test_scaling_on_a_dense_screen(visit, stripes, tmp_path):
+    page = visit(page_of(stripes), device_scale_factor=3, viewport={"width": 916, "height": 99})
+    assert [is_crisp(page, column) for column in (900, 640, 358)] == [True, True, False]
+    # Without a script, only some browsers can tell that a picture is not reduced.
+    page.goto(page_of(stripes, "embed.md").as_uri())
     can_tell = page.evaluate("CSS.supports('color', 'if(style(1px > 0px): red)')")
-    assert is_crisp(page) == can_tell
-    page.evaluate("document.body.style.width = '358px'")
-    assert not is_crisp(page)
-    assert page.locator("img").bounding_box()["width"] == 358
-
-
-def test_markdown_too_narrow_to_be_reduced_is_always_crisp(visit, tmp_path):
-    animation = render.animate([np.tile([0, 1], (20, 50))], colors=["black", "white"], scale=1)
-    assert is_crisp(visit(page_of(embed(tmp_path, animation), "embed.md"), device_scale_factor=2))
+    assert [is_crisp(page, 900), is_crisp(page, 358), widths(page)] == [can_tell, False, [358]]
+    narrow = render.animate([np.tile([0, 1], (20, 50))], colors=BLACK_AND_WHITE, scale=1)
+    page.goto(page_of(embed(tmp_path, narrow), "embed.md").as_uri())
+    assert is_crisp(page, 358)
 
 
 SWITCHES = [  # The element, its attribute, and the values for dark and for light.
     ("html", "data-theme", "dark", "light"),
-    ("html", "data-bs-theme", "dark", "light"),
     ("html", "data-color-mode", "dark", "light"),
     ("html", "class", "js dark", "js light"),
     ("html", "style", "color-scheme: dark", "color-scheme: only light"),
     ("body", "class", "dark-mode", "theme-light"),
-    ("body", "data-md-color-scheme", "slate", "light"),
+    ("body", "data-md-color-scheme", "slate", "default"),
     ("body", "style", "background: oklch(20% 0.1 250)", "background: #fafafa"),
-    ("main", "style", "color-scheme: dark", "color-scheme: light"),
     ("meta[name]", "content", "dark", "light"),
 ]
+SET = "([selector, name, value]) => document.querySelector(selector).setAttribute(name, value)"
 
 
-@pytest.mark.parametrize("reader", ["dark", "light"])
-def test_it_follows_a_sites_own_switch(visit, figure, reader):
+def test_it_follows_a_sites_own_switch(go, figure):
     around = '<meta name="color-scheme" content="light dark"><main class="darkroom">{}</main>'
-    page = visit(page_of(figure, around=around), color_scheme=reader)
+    page = go(page_of(figure, around=around))
+    press(page)
     for selector, name, dark, light in SWITCHES:
-        element = page.locator(selector)
-        for value, look in [(dark, "dark"), (light, "light"), ("auto", reader)]:
-            element.evaluate("(it, pair) => it.setAttribute(...pair)", [name, value])
-            assert shown(page) == f"a-{look}.webp", (selector, name, value)
+        for value, look in [(dark, "dark"), (light, "light")]:
+            page.evaluate(SET, [selector, name, value])
+            assert shown(page) == [f"a-{look}-poster.png"], (selector, name, value)
+        page.evaluate(SET, [selector, name, ""])
+    page.evaluate(SET, ["html", "data-theme", "dark"])
+    page.evaluate(SET, ["main", "style", "color-scheme: light"])  # The nearest wins.
+    assert (shown(page), label(page)) == (["a-light-poster.png"], "Play animation")
 
 
-def test_the_nearest_switch_wins_and_a_paused_figure_follows_it(visit, figure):
-    around = '<html data-theme="light"><main style="color-scheme: dark">{}</main>'
-    page = visit(page_of(figure, around=around))
-    page.get_by_role("button").click()
-    assert shown(page) == "a-dark-poster.png"
-    page.locator("main").evaluate("main => main.removeAttribute('style')")
-    assert (shown(page), label(page)) == ("a-light-poster.png", "Play animation")
-
-
-def test_the_button_follows_a_change_of_reduced_motion(visit_chromium, figure):
+def test_it_follows_a_reader_who_changes_their_settings(visit_chromium, figure):
     page = visit_chromium(page_of(figure))
 
     def after(change):
         if change == "click":
-            page.get_by_role("button").click()
+            press(page)
         else:
             page.emulate_media(reduced_motion=change)
-        return shown(page), label(page)
+        return *shown(page), label(page)
 
     playing, paused = ("a-light.webp", "Pause animation"), ("a-light-poster.png", "Play animation")
     assert [after("reduce"), after("no-preference")] == [paused, playing]
     assert [after("click"), after("reduce"), after("no-preference")] == [paused] * 3
     assert [after("click"), after("reduce"), after("click")] == [playing, paused, playing]
+    page.emulate_media(color_scheme="dark")
+    assert shown(page) == ["a-dark.webp"]
 
 
-def test_an_animation_that_has_ended_plays_again(visit, tmp_path):
-    steps = [[[0]], [[1]]]
-    animation = render.animate(steps, colors=["black", "white"], delay="500ms", hold=0, loop=2)
-    page = visit(page_of(embed(tmp_path, animation, name="a")))
-    assert page.locator("figure").get_attribute("data-seconds") == "2"
-    wait_for_label(page, "Play again")
-    assert shown(page) == "a-poster.png"
+def test_an_animation_that_ends_waits_to_be_seen_and_can_play_again(go, tmp_path):
+    animation = render.animate(["0", "1"], colors={"0": "red", "1": "blue"}, fps=5, hold=0, loop=2)
+    page = go(page_of(embed(tmp_path, animation), around="<p style='height: 200vh'></p>{}"))
+    assert page.locator("figure").get_attribute("data-seconds") == "0.8"
+    page.get_by_role("button", name="Play animation").wait_for()
+    page.evaluate("document.images[0].scrollIntoView()")
+    page.get_by_role("button", name="Play again").wait_for()
+    assert shown(page) == ["a-poster.png"]
     page.evaluate("window.setTimeout = () => 0")  # It never ends again.
-    page.get_by_role("button").click()
+    press(page)
     assert label(page) == "Pause animation"
-    assert "poster" not in shown(page)
-    assert "?play=" in page.locator("img").evaluate("image => image.currentSrc")
+    assert "poster" not in shown(page)[0]
 
 
-def test_playing_again_starts_from_the_first_picture(visit, tmp_path):
+def test_playing_again_starts_from_the_first_picture(go, tmp_path):
     steps = [render.Frame([[0]], duration="600s"), render.Frame([[1]])]
-    animation = render.animate(steps, colors=["black", "white"], loop=1)
-    page = visit(page_of(embed(tmp_path, animation)))
-    for level in (255, 0, 255, 0):
-        page.get_by_role("button").click()
-        assert pixels(page)[9, 9] == level
+    page = go(page_of(embed(tmp_path, render.animate(steps, colors=BLACK_AND_WHITE, loop=1))))
+    address = "document.images[0].currentSrc"
+    first = page.evaluate(address)
+    for level in (255, 0):
+        press(page)
+        assert pixels(page) == {level}
+    assert page.evaluate(address) != first  # A browser would resume the one that it has.
 
 
-def test_the_button_suits_a_finger_and_the_page_stays_narrow(visit, figure):
-    reset = "<style>button { padding: 0; border: 0; font-size: 10px }</style>{}"
-    page = visit(page_of(figure, around=reset), viewport={"width": 320, "height": 600})
+def test_the_button_suits_a_finger_and_a_phones_column(go, figure):
+    reset = "button { padding: 0; border: 0; font-size: 10px } body { width: 304px }"
+    page = go(page_of(figure, around=f"<style>{reset}</style>{{}}"))
     box = page.get_by_role("button").bounding_box()
     assert min(box["width"], box["height"]) >= 44  # WCAG 2.5.5.
-    assert page.evaluate("document.documentElement.scrollWidth") <= 320
-
-
-def test_a_single_picture_has_no_button(visit, stripes):
-    assert visit(page_of(stripes)).get_by_role("button").count() == 0
+    assert page.evaluate("document.body.scrollWidth") == 304

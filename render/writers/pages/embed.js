@@ -45,8 +45,9 @@
   const button = document.createElement("button");
   let wantsMotion;
   let hasEnded = false;
+  let isWaiting = false;
   let ending;
-  const isPlaying = () => !hasEnded && (wantsMotion ?? !reduced.matches);
+  const isPlaying = () => !hasEnded && !isWaiting && (wantsMotion ?? !reduced.matches);
   const show = () => {
     const isDarkPage = isPageDark();
     let hasChanged = false;
@@ -58,7 +59,8 @@
     }
     if (hasChanged) rewind();
     if (!isPlaying()) clearTimeout(ending);
-    button.textContent = hasEnded ? "Play again" : isPlaying() ? "Pause animation" : "Play animation";
+    const label = hasEnded ? "Play again" : isPlaying() ? "Pause animation" : "Play animation";
+    if (button.textContent !== label) button.textContent = label;
   };
 
   // An image does not say when it has ended, and starts again only from a new address.
@@ -75,10 +77,18 @@
   };
   const rewind = () => {
     if (!timed || !isPlaying()) return;
+    clearTimeout(ending);
     const fresh = (url) => `${url.split("?")[0]}?play=${Date.now()}`;
     for (const { source, isPoster } of sources) if (!isPoster) source.srcset = fresh(source.srcset);
     image.src = fresh(image.getAttribute("src"));
   };
+  // One that ends waits until it is scrolled to, or it would be over before anyone saw it.
+  const lookout = new IntersectionObserver((entries) => {
+    isWaiting = wantsMotion === undefined && !entries.some((entry) => entry.isIntersecting);
+    if (!isWaiting) lookout.disconnect();
+    show();
+  });
+  if (seconds) lookout.observe(image);
 
   // Nearest-neighbour scaling drops rows when it reduces, and in a squeezed picture makes strokes
   // uneven until each pixel gets two of the screen's or more.
@@ -97,7 +107,7 @@
   button.style.cssText = "min-height: 44px; min-width: 10em; margin-top: 0.5em; padding: 0 1em; font: inherit; color: inherit; background: none; border: 1px solid; border-radius: 6px; cursor: pointer";
   button.addEventListener("click", () => {
     wantsMotion = !isPlaying();
-    hasEnded = false;
+    hasEnded = isWaiting = false;
     show();
   });
   if (!("still" in figure.dataset)) {
