@@ -11,6 +11,19 @@ from render.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+SLOW_FIXTURES = {"browsers", "pytester"}
+SLOW_PARAMETERS = {"torch", "jax", "array_api_strict", "cuda-on-host"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whole kinds of test are slow. Others have the mark where they stand."""
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else []
+        names = {value.removesuffix("@cuda") for value in parameters if isinstance(value, str)}
+        if SLOW_FIXTURES & set(item.fixturenames) or SLOW_PARAMETERS & names:
+            item.add_marker("slow")
+
 
 class Outcome(NamedTuple):
     status: int

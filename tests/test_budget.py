@@ -44,6 +44,7 @@ def named_options(said):
     return " ".join(re.findall(r"--(?:cells|scale|shrink|every) \w+", said.partition("\n")[0]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "limit", "named"),
     [
@@ -102,6 +103,7 @@ def test_shrinking_replays_stored_cells(tmp_path, monkeypatch):
     assert_same(pictures(saved.path), render.life(soup, frames=3, shrink=2, scale=1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", ["60kB", "100kB", "200kB"])
 def test_a_limit_does_not_make_a_safe_animation_flash(cli, limit):
     assert cli(f"day11 --max-size {limit} -o a.gif").status == 0

@@ -49,6 +49,7 @@ def test_touched_keys(core, edits):
     assert set(touched) == {key for key in range(10) if kept.get(key) != new.get(key)}
 
 
+@pytest.mark.slow
 def test_under_the_sanitisers(tmp_path):
     environment = sanitisers.build(ROOT / "render/base/_changes.c", tmp_path / "_changes.so")
     script = """

@@ -49,6 +49,6 @@ def test_parameters_are_explained(name):
     if inspect.isclass(thing):  # `help` shows both.
         text += f"\n{inspect.getdoc(thing.__init__)}"
     # A line of names and maybe their type, above an indented line; or an option and its summary.
-    entries = re.findall(r"(?m)^\**(\w+(?:, \w+)*)(?: : .*)?\n {4}\S|^  (\w+): \S", text)
+    entries = re.findall(r"(?m)^\**(\w+(?:, \w+)*)(?: : .*)?\n {4}\S|^    (\w+): \S", text)
     explained = {name for entry in entries for name in "".join(entry).split(", ")}
     assert inspect.signature(thing).parameters.keys() - explained <= {"self"}

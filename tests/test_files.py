@@ -44,6 +44,7 @@ def output(request, tmp_path):
     return request.param
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGBREAK" if ON_WINDOWS else "SIGHUP"])
 def test_an_interruption_changes_nothing(tmp_path, output, stop):
     before = contents(tmp_path)
@@ -70,6 +71,7 @@ def test_an_interruption_changes_nothing(tmp_path, output, stop):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 @needs_limits
 def test_running_out_of_room_changes_nothing(tmp_path, output):
     import resource
@@ -183,6 +185,7 @@ def test_a_looping_link_gets_one_line(cli, flags):
     assert "symbolic links" in cli(f"day11 --frames 1 {flags}").refusal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_reader_that_has_left_changes_nothing(tmp_path, unbuffered):
     reading, writing = os.pipe()

@@ -127,6 +127,7 @@ def test_the_check_on_cells_agrees_with_the_check_on_pixels(cli, line):
     assert cli("lint a.gif").status == warned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_every_default_passes(tmp_path, theme):
     with warnings.catch_warnings(record=True, action="always") as caught:
@@ -180,6 +181,7 @@ VAST = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's account of the process")
 @pytest.mark.parametrize("name", VAST)
 def test_a_vast_canvas_costs_only_what_is_drawn_on_it(tmp_path, name):

@@ -57,7 +57,9 @@ def test_a_font_costs_one_colour_and_reaches_cells_captions_and_sheets(dejavu, t
 def test_a_caption_is_never_clipped(dejavu, text, width):
     font, texts = font_of(dejavu), caption.outlines(text, [{}])
     strip = caption.Lines(texts, max(width, caption.narrowest_width(texts, font)), font)
-    assert strip.dots(text).sum() == sum(font.lettering(c).sum() for c in text)
+    lines = strip._wrap(text)  # Not letter by letter, since neighbours may share a dot.
+    assert "".join("".join(lines).split()) == "".join(text.split())
+    assert strip.dots(text).sum() == sum(font.lettering(line).sum() for line in lines)
     assert strip.height % 2 == 0
 
 

@@ -23,6 +23,7 @@ render.day21  # wrong
 """
 
 
+@pytest.mark.slow
 def test_mypy_checks_them(tmp_path, monkeypatch):
     (tmp_path / "program.py").write_text(PROGRAM)
     monkeypatch.chdir(ROOT)

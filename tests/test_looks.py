@@ -56,7 +56,7 @@ def test_the_sheet_of_themes_can_show_them_all(cli):
 
 @pytest.mark.parametrize(("theme", "sign"), PAGES)
 def test_pixels_and_captions_have_wcag_contrast(theme, sign):
-    (picture,) = render.day20(frames=0, theme=theme)
+    (picture,) = render.day20(frames=0, theme=theme, scale=2)
     page, *others = sorted(
         luminance(np.unique(picture.reshape(-1, 3), axis=0)) + 0.05, reverse=sign < 0
     )

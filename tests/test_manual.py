@@ -32,6 +32,7 @@ def write_inputs():
     Path("steps.txt").write_text("#.\n..\n\n.#\n..\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```sh" in text])
 def test_commands_run(cli, page):
     write_inputs()
@@ -43,6 +44,7 @@ def test_commands_run(cli, page):
             assert cli("diff", ROOT / "docs/gallery" / name, name).out == "the same\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```python" in text])
 def test_python_runs(pytester, page):
     write_inputs()
@@ -70,12 +72,14 @@ def golden_examples(pytester):
     return sorted(Path(shutil.copytree(ROOT / "tests/released/manual", "golden")).rglob("*.png"))
 
 
+@pytest.mark.slow
 def test_golden_examples_draw_what_was_released(pytester, golden_examples):
     result = pytester.runpytest_subprocess()
     assert result.ret == 0
     result.stdout.no_fnmatch_line("unused goldens*")
 
 
+@pytest.mark.slow
 def test_golden_examples_notice_one_pixel(pytester, golden_examples):
     for path in golden_examples:
         change_the_last_pixel(path)

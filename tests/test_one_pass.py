@@ -25,6 +25,7 @@ def starts(monkeypatch):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outputs", ["-o a.gif", EVERYTHING, f"{EVERYTHING} --max-size 30kB"])
 @pytest.mark.parametrize(
     ("command", "runs"),
@@ -92,6 +93,7 @@ def test_threads_share_an_animation(noise, tmp_path):
             assert_same(pictures(saved.path), map(grey, NOISE))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_forked_processes_share_an_animation(noise, tmp_path):

@@ -66,6 +66,7 @@ def check_main_job(wheel, folder, encoder):
     return commands / "python"
 
 
+@pytest.mark.slow
 def test_from_a_git_url(source, tmp_path):
     program("cc")
     git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
@@ -83,6 +84,7 @@ def test_from_a_git_url(source, tmp_path):
     assert notes(python, "-c", ALWAYS_SLOW, "day20", "--frames", "1", folder=tmp_path) == ""
 
 
+@pytest.mark.slow
 def test_without_a_compiler(source, tmp_path):
     python = check_main_job(build_wheel(source, tmp_path, CC="false"), tmp_path, "Pillow")
     assert "without its C cores" in notes(python, "-m", "render", "--version", folder=tmp_path)

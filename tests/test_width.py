@@ -71,6 +71,7 @@ def test_the_shrink_that_it_advises_fits(cli):
     assert (advice, cli(f"{line} {advice}").status) == ("--shrink 4", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", ["", f"{SAMPLE} " * 3, f"{SAMPLE} " * 5])
 @pytest.mark.parametrize("width", [300, 641])
 def test_every_output_fits(cli, inputs, width):

@@ -29,6 +29,7 @@ def naively_marked(picture, cells, style, colour):
     return picture
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("field", [HEIGHTS, HEIGHTS.round()], ids=["ramp", "two values"])
 @given(st.lists(st.tuples(places, places, places), min_size=1, max_size=4))
 def test_against_a_naive_drawing(field, history):
@@ -51,6 +52,7 @@ MASK = np.zeros((5, 6), bool)
 MASK[1, 2] = True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "coords"),
     [

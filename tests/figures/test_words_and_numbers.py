@@ -47,6 +47,7 @@ FIGURES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.gif", "a.png", "a.webp", "pngs"])
 @pytest.mark.parametrize("figure", FIGURES)
 def test_every_format_has_the_same_pixels(tmp_path, figure, name):
@@ -54,6 +55,7 @@ def test_every_format_has_the_same_pixels(tmp_path, figure, name):
     assert_same(pictures(animation.save(tmp_path / name).path), animation)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:to meet the limit")
 @pytest.mark.parametrize("figure", FIGURES)
 def test_embeds_sheets_and_limits(tmp_path, figure):
@@ -149,6 +151,7 @@ def test_a_full_palette_gives_way_to_true_colour(tmp_path):
     assert picture[-1].tolist() == list(map(list, greys))
 
 
+@pytest.mark.slow
 def test_a_failed_check_still_names_the_cell(pytester):
     suite = (
         "import render\ndef test_a(golden): golden.check(render.day11({!r}, frames=0, title='T'))"

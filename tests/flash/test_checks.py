@@ -51,6 +51,7 @@ def changes(rng, shape, shades):
         yield picture, box, int(rng.choice([20, 20, 20, 30, 50, 100]))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_field")
 @pytest.mark.parametrize("seed", range(24))
 def test_the_largest_area_is_the_naive_one(seed):
@@ -66,6 +67,7 @@ def test_the_largest_area_is_the_naive_one(seed):
     assert (found.worst.area if found.worst else 0) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("small_field")
 @pytest.mark.parametrize("seed", range(24))
 def test_a_check_fails_just_past_the_naive_area(monkeypatch, seed):

@@ -74,6 +74,7 @@ def test_misuse_is_refused(make, misuse):
         misuse(make(4, 4, b"", True, 0, LINEAR))
 
 
+@pytest.mark.slow
 def test_under_sanitisers(tmp_path):
     environment = sanitisers.build(ROOT / "render/flash/_sites.c", tmp_path / "_sites.so")
     environment["SANITISED_SITES"] = str(tmp_path)

@@ -65,6 +65,7 @@ def test_a_file_cut_anywhere_is_refused(cli, suffix):
             assert cli("diff cut cut").refusal.startswith("error: cut: it is ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
 def test_a_corrupt_byte_never_gives_a_traceback(cli, suffix):
     whole = (

@@ -28,6 +28,7 @@ def clip(script, timed=True, plays=None):
     return Clip(lambda: iter(stills), plays)
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(
     a=scripts,
@@ -112,6 +113,7 @@ def test_a_golden_keeps_everything(tmp_path_factory, seed, colours, delays, play
     )
 
 
+@pytest.mark.slow
 def test_pictures_are_not_held(tmp_path):
     def animation(text):
         return render.day11(text, frames=400, plain=True, scale=100, delay="1s")

@@ -63,6 +63,7 @@ def test_damaged_data_gives_the_same_pixels_or_the_same_error(path, seed):
     assert seen(path, built=True) == seen(path, built=False)
 
 
+@pytest.mark.slow
 def test_under_the_sanitisers(tmp_path):
     environment = sanitisers.build(ROOT / "render/readers/_gif.c", tmp_path / "_gif.so")
     script = """

@@ -173,6 +173,7 @@ def test_the_manuals_difftool_line(monkeypatch):
     assert re.findall(r"(\w+)\.png\npixels: ", said) == ["edited", "kept"]
 
 
+@pytest.mark.slow
 def test_a_kept_folder_is_accepted_in_a_fresh_clone(cli, monkeypatch):
     def run_tests():
         return subprocess.run([sys.executable, "-m", "pytest"], capture_output=True).returncode

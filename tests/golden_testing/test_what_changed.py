@@ -31,6 +31,7 @@ def against_golden(folder, old, new, knows_its_cells=True):
     return str(compare(read_stored(folder / "a.png"), as_clip(new), Tolerance()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("knows_its_cells", [True, False], ids=["new golden", "released golden"])
 @pytest.mark.parametrize("look", [{}, {"scale": 42, "cells": "grid", "title": "A walk"}])
 @pytest.mark.parametrize("stray", [(7, 3), (-2, 4), (3, -1), (9, 12), (-1, -3)])

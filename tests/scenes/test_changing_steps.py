@@ -27,6 +27,7 @@ def put(cells, row, column, value):
         cells[row, column] = value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "empty",
     [

@@ -157,12 +157,14 @@ CELLS = {
 SHAPES = st.tuples(st.integers(1, 3), st.integers(1, 3), st.sampled_from([2, 3, 30]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("printer", PRINTERS)
 @given(steps=st.one_of(arrays(kind, SHAPES, elements=CELLS[kind]) for kind in CELLS))
 def test_printed_arrays_read_back(printer, steps):
     assert read(PRINTERS[printer](steps)) == (steps.tolist(), [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("format", "separator", "point"),
     [

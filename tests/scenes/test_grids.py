@@ -187,6 +187,7 @@ def test_steps_are_not_held(tmp_path):
     assert peak < 600 * 100 * 100 / 3
 
 
+@pytest.mark.slow
 def test_it_shows_itself_in_a_real_notebook():
     client, notebooks = library("nbclient"), library("nbformat").v4
     cell = notebooks.new_code_cell(

@@ -152,6 +152,7 @@ def test_a_viewport_only_crops(past):
     assert_same(render.day20(viewport="-2,3,5,6", **look), whole)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("past", [*PASTS, AGE_AND_TRAIL], ids=str)
 @pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
 def test_every_look_has_room_in_the_palette(past, cells):

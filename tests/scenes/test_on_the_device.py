@@ -11,6 +11,8 @@ from outside import library
 from render.solvers import arrays, devices
 from viewing import assert_same
 
+pytestmark = pytest.mark.slow
+
 RANDOM = np.random.default_rng(1)
 CORNER = {"viewport": (2, 3, 8, 8), "scale": 1}
 

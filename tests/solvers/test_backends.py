@@ -55,7 +55,7 @@ print(*{name.partition(".")[0] for name in set(sys.modules) - before})
 def test_a_missing_library_is_named_with_its_extra(backend, monkeypatch):
     for name in ("torch", "jax", "cupy"):
         monkeypatch.setitem(sys.modules, name, None)
-    with pytest.raises(BackendError, match=rf"not installed.*\[{backend}\]") as caught:
+    with pytest.raises(BackendError, match=rf"not installed.*\[{backend}[]-]") as caught:
         place(CELLS, backend, work=1)
     assert backends.Report(backend, (), str(caught.value)) in survey()
 
@@ -128,6 +128,7 @@ def test_only_the_picture_comes_to_the_host(monkeypatch):
     assert sizes == [100] * 4
 
 
+@pytest.mark.slow
 def test_jax_does_not_compile_at_each_step(monkeypatch, caplog):
     engine = engines.set_up("jax", monkeypatch)
     rule, pixels = random_input.day20(21, 23, seed=1)

@@ -36,6 +36,7 @@ def test_steps_match_the_naive_solver(engine):
             assert cavern.synchronised == (len(waves) == numbers.size)
 
 
+@pytest.mark.slow
 def test_skipping_steps_on_large_ragged_grids_matches_the_array_code(engine):
     @engine.for_all(energy=boards(9, 120, 300), skipped=st.integers(0, 9))
     def _(energy, skipped):
@@ -148,6 +149,7 @@ def test_recorded_answers(path, part1, part2):
     assert part2 == "-" or day11.fate(energy, 1000).synchronised_at == int(part2)
 
 
+@pytest.mark.slow
 @needs_inputs
 def test_the_published_period_of_a_large_grid():
     if not native.BUILT:

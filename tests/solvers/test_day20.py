@@ -48,6 +48,7 @@ def test_steps_match_the_naive_solver(engine):
             assert image.lit == (None if expected[0][0] else sum(map(sum, expected)))
 
 
+@pytest.mark.slow
 def test_ragged_boards_over_several_passes(engine):
     at = st.lists(st.integers(0, 70), min_size=1, max_size=2).map(sorted)
 
@@ -121,6 +122,7 @@ def test_steps_cannot_go_back(at):
         list(day20.states(LIFE, np.array(GLIDER, np.uint8), at))
 
 
+@pytest.mark.slow
 def test_a_blinking_rule_matches_golly(engine, tmp_path):
     rule, pixels = random_input.day20(150, 530, seed=20)
     pattern = golly.write(tmp_path / "in.rle", pixels.cells(), golly.map_rule(rule))

@@ -118,6 +118,7 @@ def test_any_text_gives_cells_or_an_input_error(pieces):
         assert cells[-1].any() and cells[:, -1].any()
 
 
+@pytest.mark.slow
 def test_gollys_own_patterns_match_golly_after_50_steps(tmp_path):
     bgolly = program("bgolly")
     if not GOLLY_PATTERNS.is_dir():

@@ -37,6 +37,7 @@ print("finished")
 """
 
 
+@pytest.mark.slow
 def test_ragged_boards_under_the_sanitisers(tmp_path):
     shutil.copytree(ROOT / "solvers", tmp_path / "solvers", ignore=shutil.ignore_patterns("*.so"))
     for source in tmp_path.glob("solvers/native/*.c"):

@@ -68,6 +68,7 @@ def decibels(seen, wanted):
     return 10 * math.log10(255**2 / np.square(np.array(seen, float) - wanted).mean())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [255, 256])
 @pytest.mark.parametrize("scale", [1, 3])
 def test_one_palette_is_exact(tmp_path, encoder, count, scale):
@@ -77,6 +78,7 @@ def test_one_palette_is_exact(tmp_path, encoder, count, scale):
     assert_same(seen, steps.repeat(scale, 1).repeat(scale, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "counts", [[256, 255, 0, 1, 255], [3, 200, 2, 4, 128, 127, 0], [1, 255, 255]], ids=str
 )
@@ -168,6 +170,7 @@ def test_a_sample_of_few_colours_keeps_them_all(count):
     assert set(opaque(choose(colours.repeat(3), colours[:2], 255))) == set(colours)
 
 
+@pytest.mark.slow
 def test_size_trials_and_two_gifs_say_it_once(cli, tmp_path):
     whole = render.animate(waves(12), scale=4).save(tmp_path / "in.png")
     result = cli(f"frames {whole.path} -o a.gif -o b.gif --max-size 60kB")

@@ -15,6 +15,7 @@ from viewing import assert_same, delays, loop_field, pictures
 TYPES = {"gif": "image/gif", "apng": "image/png", "webp": "image/webp"}
 
 
+@pytest.mark.slow
 @given(
     grid=grids(9),
     scale=st.integers(3, 8),

@@ -51,6 +51,7 @@ def test_pillow_and_imageio_see_the_png_sequence(job, tmp_path):
     assert_same(iio.imiter(path, mode="RGB"), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("job", JOBS)
 def test_ffmpeg_sees_the_png_sequence(job, tmp_path):
     animation = JOBS[job]()
@@ -68,6 +69,7 @@ def test_stb_image_plays_every_picture_for_its_time(job, tmp_path):
     assert played.delays == delays(path)
 
 
+@pytest.mark.slow
 @needs_inputs
 @pytest.mark.parametrize("day", ["day11", "day20"])
 def test_real_inputs(day, tmp_path):

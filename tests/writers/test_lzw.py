@@ -138,6 +138,7 @@ def test_fewer_bytes_than_pillow(compress, colours, scale):
     assert len(compress(bands)) < len(gif.compress_with_pillow(bands))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [1, 2])
 @pytest.mark.parametrize("colours", [2, 256])
 def test_a_picture_may_end_at_any_point_of_the_dictionary(compress, colours, scale):
@@ -178,6 +179,7 @@ def test_unusable_bands_are_refused(compress, bands):
         compress(bands)
 
 
+@pytest.mark.slow
 def test_under_sanitisers(tmp_path):
     environment = sanitisers.build(ROOT / "render/writers/_lzw.c", tmp_path / "_lzw.so")
     environment["SANITISED_LZW"] = str(tmp_path)

@@ -23,6 +23,7 @@ def test_a_shorter_run_removes_our_stale_frames_and_nothing_else(tmp_path):
     assert names(tmp_path) == ["frame_0000.png", "frame_0001.png", *kept]
 
 
+@pytest.mark.slow
 def test_names_sort_past_ten_thousand(tmp_path):
     tiny(2).save(tmp_path)
     tiny(10_000).save(tmp_path)
