@@ -56,7 +56,7 @@ class Animation:
         return self._pipeline.header.pictures
 
     def __iter__(self) -> Iterator[Cells]:
-        """Draws the pictures one by one.
+        """Draw the pictures one by one.
 
         Yields
         ------
@@ -87,14 +87,14 @@ class Animation:
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
     ) -> Saved:
-        """Writes the animation to a file, or its pictures to a folder.
+        """Write the animation to a file, or its pictures to a folder.
 
         To meet a limit it gives up the least visible things first, and a `Note` says which.
         If it fails, any older file is left as it was.
 
         Parameters
         ----------
-        path : str or path
+        path : path
             The suffix chooses the format: .gif, .png, .apng, .webp, .mp4, or .html for a player.
             A path that ends in a slash is a folder of numbered PNGs. Missing folders are made.
         max_size : int or str, optional
@@ -127,11 +127,11 @@ class Animation:
         return self._publish(File(path, max_size, for_))
 
     def sheet(self, path: PathLike, steps: Iterable[int] | str | None = None) -> Saved:
-        """Writes one still picture that shows several steps side by side, each with a label.
+        """Write one still picture that shows several steps side by side, each with a label.
 
         Parameters
         ----------
-        path : str or path
+        path : path
             The .png file to write.
         steps : iterable of int or str, optional
             The steps to show, such as [0, 1, 50] or "0,1,50", each with all its waves. The
@@ -168,17 +168,18 @@ class Animation:
         max_size: int | str | None = None,
         for_: str | None = None,
     ) -> Saved:
-        """Writes a figure for a web page: light and dark animations, posters and two snippets.
+        """Write a figure for a web page: light and dark animations, posters and two snippets.
 
         Upload the pictures, and paste embed.html into the page, or embed.md where scripts are
         not allowed. Running it again removes the pictures that the figure no longer needs.
 
         Parameters
         ----------
-        folder : str or path
+        folder : path
             Where to write the files. It is made if it is missing.
         name : str, optional
-            How the pictures' file names start. The default is the folder's name.
+            How the pictures' file names start. The default is the ASCII words of the folder's
+            name, so give one to figures whose folders are called alike.
         alt : str, optional
             The description for readers who cannot see it. The default is made from the run.
         base_url : str, optional

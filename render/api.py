@@ -176,7 +176,8 @@ def panels(
     title : str, optional
         A line above the whole picture.
     width : int, optional
-        The most pixels that the whole picture may be wide.
+        The widest that the whole picture may be, in pixels. Panels without a `scale` of their own
+        get the largest that fits, and there are fewer in a row if need be.
     font : path, optional
         A TrueType, OpenType or BDF font for the labels and the title.
 

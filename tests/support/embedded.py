@@ -17,13 +17,16 @@ NAME = "_été_ 1"
 
 _MKDOCS = """
 site_name: Test
-theme: {name: mkdocs, highlightjs: false, user_color_mode_toggle: true}
+theme: {name: mkdocs, custom_dir: theme, highlightjs: false, user_color_mode_toggle: true}
 plugins: []
 markdown_extensions: [admonition, attr_list, md_in_html, smarty, tables]
 exclude_docs: embed.*
 """
-# The switch of MkDocs 1.6 throws without these, which it would otherwise fetch from the web.
-_HIGHLIGHTING = '<div><link id="hljs-light"><link id="hljs-dark"></div>'
+# Offline, its dark switch throws for want of two style sheets, and its other scripts for search.
+_MKDOCS_PAGE = """{% extends "base.html" %}
+{% block extrahead %}<link id="hljs-light"><link id="hljs-dark">{% endblock %}
+{% block scripts %}{% endblock %}
+"""
 _HUGO = """
 disableKinds = ["home", "section", "taxonomy", "term", "RSS", "sitemap"]
 enableEmoji = true
@@ -57,7 +60,8 @@ def built_by_mkdocs(site):
     markdown, html = _snippets(site / "docs/100% fun", base_url="../100% fun")
     noted = "!!! note\n\n" + textwrap.indent(markdown, "    ")
     _write(site / "mkdocs.yml", _MKDOCS)
-    _write(site / "docs/post.md", _post(_HIGHLIGHTING, markdown, html, noted))
+    _write(site / "theme/main.html", _MKDOCS_PAGE)
+    _write(site / "docs/post.md", _post(markdown, html, noted))
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=site, check=True)
     return site / "site/post/index.html"
 
