@@ -27,10 +27,10 @@ _MKDOCS_PAGE = """{% extends "base.html" %}
 {% block extrahead %}<link id="hljs-light"><link id="hljs-dark">{% endblock %}
 {% block scripts %}{% endblock %}
 """
-_HUGO = """
+_HUGO = r"""
 disableKinds = ["home", "section", "taxonomy", "term", "RSS", "sitemap"]
 enableEmoji = true
-ignoreFiles = ['/embed[.](md|html)$']
+ignoreFiles = ['/embed\.(md|html)$']
 [markup.goldmark.renderer]
 unsafe = true
 """
