@@ -22,13 +22,16 @@ windows_only = pytest.mark.skipif(not ON_WINDOWS, reason="only Windows has this 
 
 # On Windows, a signal from outside needs a console and reaches every process in it.
 SIGNALLING_ITSELF = """
-import signal, sys, threading
+import signal, sys, threading, time
+from pathlib import Path
 from render.cli import run
 
-def signal_when_told():
-    signal.raise_signal(int(sys.stdin.readline()))
+def signal_when_writing(stop):
+    while not any(draft.stat().st_size for draft in Path().rglob(".gridreel-*/*")):
+        time.sleep(0.01)
+    signal.raise_signal(stop)
 
-threading.Thread(target=signal_when_told, daemon=True).start()
+threading.Thread(target=signal_when_writing, args=[int(sys.argv.pop(1))], daemon=True).start()
 run()
 """
 
@@ -47,24 +50,22 @@ def output(request, tmp_path):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGBREAK" if ON_WINDOWS else "SIGHUP"])
 def test_an_interruption_changes_nothing(tmp_path, output, stop):
     before = contents(tmp_path)
-    program = [sys.executable, "-c", SIGNALLING_ITSELF] if ON_WINDOWS else RENDER
-    command = [*program, "day11", "--frames", "100000", "-o", output]
     stop = signal.Signals[stop]
+    program = [sys.executable, "-c", SIGNALLING_ITSELF, str(stop.value)] if ON_WINDOWS else RENDER
+    command = [*program, "day11", "--frames", "100000", "-o", output]
 
     def heed_it():  # Background jobs may inherit an order to ignore it.
         signal.signal(stop, signal.SIG_DFL)
 
-    settings = {"stdin": subprocess.PIPE} if ON_WINDOWS else {"preexec_fn": heed_it}
+    settings = {} if ON_WINDOWS else {"preexec_fn": heed_it}
     with subprocess.Popen(
         command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, **settings
     ) as process:
-        while process.poll() is None and not any(
-            draft.stat().st_size for draft in tmp_path.rglob(".gridreel-*/*")
-        ):
-            time.sleep(0.01)
-        if ON_WINDOWS:
-            print(stop.value, file=process.stdin, flush=True)
-        else:
+        if not ON_WINDOWS:
+            while process.poll() is None and not any(
+                draft.stat().st_size for draft in tmp_path.rglob(".gridreel-*/*")
+            ):
+                time.sleep(0.01)
             process.send_signal(stop)
         assert (process.stderr.read(), process.wait()) == ("error: interrupted\n", 130)
     assert contents(tmp_path) == before

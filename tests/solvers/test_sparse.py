@@ -65,7 +65,7 @@ def test_what_needs_the_whole_box_is_refused(reads_it_whole):
 # Life, HighLife, a rule that grows at full speed, and two whose backgrounds do not stay dark.
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S", "B013/S23", "B0123478/S01234678"])
 def test_tiles_that_sleep_and_wake_match_the_array_code(rule):
-    @settings(max_examples=15)
+    @settings(max_examples=settings().max_examples // 4)
     @given(seed=st.integers(0, 10**6), at=st.lists(st.integers(1, 90), max_size=3).map(sorted))
     def check(seed, at):
         rng, cells = np.random.default_rng(seed), np.zeros((150, 150), np.uint8)

@@ -31,7 +31,8 @@ class Engine(NamedTuple):
 
     def for_all(self, **strategies):
         """Runs the decorated property at once. JAX compiles for each shape, so it gets few."""
-        examples = 2 if self.name.startswith("jax") else 40 if self.name in C_CORES else 15
+        share = 2 / 3 if self.name in C_CORES else 1 / 4
+        examples = 2 if self.name.startswith("jax") else int(share * settings().max_examples)
         return lambda check: settings(max_examples=examples)(given(**strategies)(check))()
 
 
