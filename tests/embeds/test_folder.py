@@ -31,7 +31,7 @@ def test_the_files(tmp_path):
         for path in written:
             assert_same(pictures(path), expected)
         assert_same(pictures(tmp_path / f"day11-{page}-poster.png"), list(expected)[-1:])
-    assert "from step 0 to step 5, with 106 flashes" in (tmp_path / "embed.md").read_text()
+    assert "from step 0 to step 5, with 106 flashes" in (tmp_path / "embed.md").read_text("utf-8")
 
 
 def test_flashing_is_refused_unless_allowed(cli):

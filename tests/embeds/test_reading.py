@@ -131,7 +131,7 @@ def test_on_github_a_fixed_theme_gets_the_animation(go, figure):
 
 def test_markdowns_poster_is_in_the_chosen_theme(tmp_path):
     render.day11(frames=1, theme="paper").embed(tmp_path, name="a")
-    assert 'reduce)" srcset="a-light-poster.png"' in (tmp_path / "embed.md").read_text()
+    assert 'reduce)" srcset="a-light-poster.png"' in (tmp_path / "embed.md").read_text("utf-8")
 
 
 def test_it_survives_commonmark_and_a_table(go, figure):

@@ -157,7 +157,7 @@ def test_too_little_git(cli, monkeypatch, tmp_path):
 def test_two_files_get_a_summary_that_replaces_neither(cli):
     files = draw("a", 1), draw("b", 2)
     assert cli("diff --markdown s.md", *files).status == 1
-    assert "1 changed" in Path("s.md").read_text()
+    assert "1 changed" in Path("s.md").read_text("utf-8")
     assert "would replace the input" in cli("diff --markdown", files[0], *files).refusal
     assert "give two animations" in cli("diff", files[0]).refusal
 
@@ -187,7 +187,7 @@ def test_a_kept_folder_is_accepted_in_a_fresh_clone(cli, monkeypatch):
         git("clone", "-q", ".", clone)
     monkeypatch.chdir("../ci")
     assert run_tests() == 1
-    assert "1 added, 1 changed" in Path(".gridreel/summary.md").read_text()
+    assert "1 added, 1 changed" in Path(".gridreel/summary.md").read_text("utf-8")
     shutil.move(".gridreel", "../mine")
     monkeypatch.chdir("../mine/tests")
     said = cli("review --accept-all").out

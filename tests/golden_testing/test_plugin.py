@@ -305,7 +305,7 @@ def test_the_count_the_report_and_review_agree(pytester, run, cli, monkeypatch):
     names, report = ["one", "two", "three", "four"], pytester.path / ".gridreel/report.html"
 
     def reported():
-        return set(re.findall(r"test_a.py::test_(\w+)", report.read_text()))
+        return set(re.findall(r"test_a.py::test_(\w+)", report.read_text("utf-8")))
 
     pytester.makepyfile(test_a="".join(plain(name, 0) for name in names), test_b=plain("fine", 0))
     run("--golden-update")
@@ -341,8 +341,8 @@ def test_one_run_queues_every_failure_of_a_test(pytester, run, cli, monkeypatch)
         result = run()
         result.assert_outcomes(failed=1)
         result.stdout.fnmatch_lines([">*golden.check(*)", "*it.png", "*it.a.png", "*it.b.png"])
-        assert f"3 {kind}" in (pytester.path / ".gridreel/summary.md").read_text()
-        assert "test_it (b)" in (pytester.path / ".gridreel/report.html").read_text()
+        assert f"3 {kind}" in (pytester.path / ".gridreel/summary.md").read_text("utf-8")
+        assert "test_it (b)" in (pytester.path / ".gridreel/report.html").read_text("utf-8")
         assert cli("review --accept-all").out.endswith("3 accepted, 0 rejected, 0 pending\n")
     run().assert_outcomes(passed=1)
 
