@@ -1,5 +1,6 @@
 """Paths, text input and sizes."""
 
+import errno
 import json
 import os
 import re
@@ -23,6 +24,8 @@ def input_name(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
+    if path != STANDARD_INPUT and path.is_dir():  # Windows would say that permission is denied.
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     with open(0, "rb", closefd=False) if path == STANDARD_INPUT else path.open("rb") as file:
         data = file.read(limits.TEXT_BYTES + 1)
     if path.suffix.lower() == ".gz" and data.startswith(b"\x1f\x8b"):  # A browser may unpack one.

@@ -16,7 +16,7 @@ from viewing import assert_same, pictures
 def test_the_main_jobs(cli, day, width):
     status, out, err = cli(day)
     line = re.fullmatch(
-        rf"outputs/{day}.gif: (\d+)x\d+, [\d.]+ [kM]B, \d+ pictures, [\d.]+ s\n", out
+        rf"outputs[/\\]{day}.gif: (\d+)x\d+, [\d.]+ [kM]B, \d+ pictures, [\d.]+ s\n", out
     )
     assert (status, err) == (0, "")
     assert int(line[1]) == pytest.approx(width, rel=0.1)
