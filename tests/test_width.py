@@ -1,6 +1,7 @@
 """The option `width`, against trying every scale."""
 
 import re
+import shlex
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import render
 from outside import ROOT, library
 from viewing import assert_same
 
-SAMPLE = ROOT / "render/samples/day20.txt"
+SAMPLE = shlex.quote(str(ROOT / "render/samples/day20.txt"))
 FIGURES = {
     "day11": partial(render.day11, frames=2),
     "digits": partial(render.day11, frames=2, digits=True, title="Energy"),

@@ -100,6 +100,10 @@ def read_npy(source: files.PathLike) -> NDArray[Any]:
         return np.asarray(np.lib.format.open_memmap(files.as_path(source), mode="r"))
     except ValueError as error:
         raise Error(f"{source}: not a whole .npy array of numbers ({error})") from None
+    except OSError as error:
+        if getattr(error, "winerror", None) != 8:  # "Not enough memory", for a file cut short.
+            raise
+        raise Error(f"{source}: not a whole .npy array of numbers (it is cut short)") from None
 
 
 def boards_of(source: Any) -> list[arrays.Array]:

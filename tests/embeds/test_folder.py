@@ -140,7 +140,7 @@ def test_a_rerun_leaves_what_is_the_users(cli):
     Path("post/post-dark.gif").write_bytes(b"retouched")
     cli(f"{SMALL} -o post/post-light.png")
     said = cli(f"{SMALL} --embed post --plain").err
-    assert "left post/post-dark.gif and 1 more in place" in said
+    assert f"left {Path('post/post-dark.gif')} and 1 more in place" in said
     theirs = {"kept.gif", "post-poster.gif", "post-dark.gif", "post-light.png"}
     assert names("post") == mentioned("post") | theirs
 
