@@ -31,7 +31,7 @@ def test_the_files(tmp_path):
         for path in written:
             assert_same(pictures(path), expected)
         assert_same(pictures(tmp_path / f"day11-{page}-poster.png"), list(expected)[-1:])
-    assert "from step 0 to step 5, with 106 flashes" in (tmp_path / "embed.md").read_text()
+    assert "from step 0 to step 5, with 106 flashes" in (tmp_path / "embed.md").read_text("utf-8")
 
 
 def test_flashing_is_refused_unless_allowed(cli):
@@ -140,7 +140,7 @@ def test_a_rerun_leaves_what_is_the_users(cli):
     Path("post/post-dark.gif").write_bytes(b"retouched")
     cli(f"{SMALL} -o post/post-light.png")
     said = cli(f"{SMALL} --embed post --plain").err
-    assert "left post/post-dark.gif and 1 more in place" in said
+    assert f"left {Path('post/post-dark.gif')} and 1 more in place" in said
     theirs = {"kept.gif", "post-poster.gif", "post-dark.gif", "post-light.png"}
     assert names("post") == mentioned("post") | theirs
 
