@@ -69,19 +69,6 @@ def visit_chromium(browsers, tmp_path):
         yield open_page
 
 
-@pytest.fixture
-def player(visit, tmp_path):
-    """Opens an animation's player, by default as a reader for whom it starts paused."""
-
-    def open_player(animation, reduced_motion="reduce", **settings):
-        path = animation.save(tmp_path / "a.html").path
-        page = visit(path, reduced_motion=reduced_motion, **settings)
-        page.wait_for_selector("main[data-picture]")
-        return page
-
-    return open_player
-
-
 @pytest.fixture(params=engines.ON_THE_CPU + engines.ON_A_GPU)
 def engine(request, monkeypatch):
     return engines.set_up(request.param, monkeypatch)

@@ -291,12 +291,13 @@ def seen_in_player(path):
     """What the page draws from, less the numbering of shades and colours."""
     data = json.loads(re.search(r"application/json[^>]*>(.*?)</", path.read_text("utf-8"), re.S)[1])
     settings = data["settings"]
-    yield [settings[key] for key in ("view", "scale", "shrink", "anchor", "plays", "flashes")]
+    settings.setdefault("area", settings["view"])  # As the first release called it.
+    yield [settings[key] for key in ("area", "scale", "shrink", "anchor", "plays", "flashes")]
 
     def unpacked(text):
         return np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8)
 
-    depth, (rows, columns) = settings["depth"], settings["view"][2:]
+    depth, (rows, columns) = settings["depth"], settings["area"][2:]
     tiles = np.array(settings["palette"], np.uint8)[unpacked(settings["tiles"])]
     tiles = tiles.reshape(-1, settings["side"] ** 2, 3)
     for item in data["items"]:
