@@ -53,7 +53,7 @@ class Player(FileWriter):
                 "milliseconds": picture.milliseconds,
                 "step": step.number,
                 "charted": chart and _charted(step.facts[chart]),
-                "caption": self._caption(step.facts),
+                "caption": self.header.caption(step.facts),
                 "background": int(step.background),
                 "cells": self._has_cells and _packed(self._cells, self._depth),
                 "detail": self._detail(step),
@@ -87,6 +87,7 @@ class Player(FileWriter):
                 "palette": [] if header.palette is None else header.palette.tolist(),
                 "labels": [swatch.explanation or swatch.meaning for swatch in header.swatches],
                 "marks": [mark.name for mark in scene.marks(theme)],
+                "caveat": scene.explain.get("caveat", scene.caveat),
                 "plays": header.plays,
                 "chart": scene.chart,
                 "explain": scene.explain,
@@ -96,12 +97,6 @@ class Player(FileWriter):
             }
         )
         self._file.close()
-
-    def _caption(self, facts: Facts) -> str:
-        """With the caveat, which the picture's own caption has only if it is drawn."""
-        scene, caption = self.header.scene, self.header.caption(facts)
-        caveat = scene.explain.get("caveat", scene.caveat)
-        return f"{caption}  ({caveat})" if caveat and f"({caveat})" not in caption else caption
 
     def _pictured_bands(self) -> list[int]:
         """Those that the page cannot draw from cells or write as text."""
@@ -140,7 +135,7 @@ WRITER = Player
 
 def _charted(fact: object) -> float | str | None:
     if isinstance(fact, int | float):
-        return float(fact) if abs(fact) <= sys.float_info.max else None
+        return +fact if abs(fact) <= sys.float_info.max else None  # The plus makes True 1.
     return "infinite" if fact == "infinite" else None
 
 
