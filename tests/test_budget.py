@@ -17,6 +17,7 @@ def test_what_fits_is_left_alone(cli):
     assert_same(pictures(Path("a.gif")), render.day20(frames=5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.gif", "a.webp"])
 def test_the_scale_goes_first_and_no_lower_than_it_must(cli, name):
     size = render.day20(frames=20, scale=6).save(name).bytes

@@ -98,6 +98,7 @@ def test_a_link_is_followed_and_permissions_are_kept(tmp_path):
     assert (tmp_path / "real.gif").stat().st_mode & 0o777 == 0o640
 
 
+@pytest.mark.slow
 @needs_limits
 def test_a_video_that_runs_out_of_room_says_so(tmp_path):
     library("imageio_ffmpeg")

@@ -80,6 +80,7 @@ CLIPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CLIPS)
 def test_thresholds(cli, name):
     frames, timing, status = CLIPS[name]

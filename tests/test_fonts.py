@@ -43,6 +43,7 @@ def test_a_bitmap_font_is_drawn_dot_for_dot(bdf):
     assert (picture[3:6, 3:6] != picture[0, 0]).any(axis=2).sum() == 6
 
 
+@pytest.mark.slow
 def test_a_font_costs_one_colour_and_reaches_cells_captions_and_sheets(dejavu, tmp_path):
     animation = render.animate(["Ж"], cells="text", caption="шаг {step} ✓", font=str(dejavu))
     (picture,) = animation

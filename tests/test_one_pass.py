@@ -87,6 +87,7 @@ def noise(request, monkeypatch):
     return render.animate(NOISE, colors=[(n, n, n) for n in range(256)], scale=1)
 
 
+@pytest.mark.slow
 def test_threads_share_an_animation(noise, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         for saved in pool.map(noise.save, (tmp_path / f"{n}.gif" for n in range(16))):

@@ -73,6 +73,7 @@ def test_a_loop_is_closed(loop, lines, spaces, scale):
     assert (pieces(mask), pieces(~thick)) == (lines, spaces)
 
 
+@pytest.mark.slow
 @given(SIDES)
 def test_all_box_drawing_and_blocks_differ_and_halves_make_a_whole(side):
     characters = [*map(chr, range(0x2500, 0x2591)), *map(chr, range(0x2594, 0x25A0)), *"←↑→↓↔↕↖↗↘↙"]
@@ -104,6 +105,7 @@ def test_the_puzzles_and_sets_read_as_their_text():
         assert np.array_equal((picture != picture[0, 0]).any(axis=2), ink(text, scale=18))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("theme", THEMES)
 def test_dim_colours_stay_legible(theme):
     look = {"cells": "text", "theme": theme, "no_caption": True}

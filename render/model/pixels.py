@@ -17,7 +17,9 @@ def channels_of(pixels: Pixels) -> NDArray[np.uint8]:
 
 def opaque(colours: NDArray[np.uint8]) -> Pixels:
     """From a list of RGB."""
-    return np.insert(colours, 3, 255, axis=1).view(np.uint32)[:, 0]
+    rgba = np.full((len(colours), 4), 255, np.uint8)
+    rgba[:, :3] = colours
+    return rgba.view(np.uint32)[:, 0]
 
 
 def with_colours_of(pixels: Pixels, known: Pixels, most: int) -> Pixels | None:

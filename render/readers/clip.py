@@ -83,13 +83,18 @@ def pixels_of(image: "Image.Image") -> Pixels:
     if image.mode.startswith("I;16"):
         grey = (np.asarray(image) >> 8).astype(np.uint8)
         return packed(np.dstack([grey, grey, grey, np.full_like(grey, 255)]))
-    if image.mode == "P" and not image.has_transparency_data:  # Twice as fast as converting.
-        table = bytes(image.getpalette() or []).ljust(3 * limits.COLOURS, b"\0")
-        return opaque(np.frombuffer(table, np.uint8).reshape(-1, 3)).take(
-            np.asarray(image), mode="clip"
-        )
+    if (palette := opaque_palette(image)) is not None:  # Twice as fast as converting.
+        return palette.take(np.asarray(image), mode="clip")
     rgba = np.asarray(image.convert("RGBA"))
     return packed(rgba) if image.has_transparency_data else rgba.view(np.uint32)[..., 0]
+
+
+def opaque_palette(image: "Image.Image") -> Pixels | None:
+    """The pixel for each index, if the image is indexed and has no transparency."""
+    if image.mode != "P" or image.has_transparency_data:
+        return None
+    table = bytes(image.getpalette() or []).ljust(3 * limits.COLOURS, b"\0")
+    return opaque(np.frombuffer(table, np.uint8).reshape(-1, 3))
 
 
 def as_played(milliseconds: Milliseconds) -> Milliseconds:

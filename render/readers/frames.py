@@ -76,8 +76,12 @@ def _blank(whole: Box) -> Pixels:
 
 
 def strips(area: Pixels, image: Image.Image) -> Iterator[tuple[Pixels, Image.Image]]:
-    """A few rows of both at a time, so that what is made from them stays in the cache."""
+    for rows in few_rows(area):
+        yield area[rows], image.crop((0, rows.start, area.shape[1], rows.stop))
+
+
+def few_rows(area: Pixels) -> Iterator[slice]:
+    """Few enough at a time that what is made from them stays in the cache."""
     height, width = area.shape
     rows = max(1, _STRIP_PIXELS // width)
-    for top in range(0, height, rows):
-        yield area[top : top + rows], image.crop((0, top, width, min(height, top + rows)))
+    return (slice(top, min(height, top + rows)) for top in range(0, height, rows))

@@ -16,8 +16,8 @@ from PIL import Image
 from ..base.png_chunks import SIGNATURE, chunk
 from ..model.grid import Box
 from ..model.pixels import Pixels
-from .clip import DamageError, Still, as_played, check_size, pixels_of, read_exactly
-from .frames import AnimationFile, Disposal, Rectangle, strips
+from .clip import DamageError, Still, as_played, check_size, opaque_palette, pixels_of, read_exactly
+from .frames import AnimationFile, Disposal, Rectangle, few_rows, strips
 
 _DISPOSALS = {1: Disposal.TO_TRANSPARENT, 2: Disposal.TO_PREVIOUS}
 _GREY, _RGB = 0, 2
@@ -88,6 +88,11 @@ def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
 
 def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
     image = _decode(form, area.shape, data)
+    if (palette := opaque_palette(image)) is not None:  # As in most goldens.
+        indices = np.asarray(image)
+        for few in few_rows(area):
+            palette.take(indices[few], mode="clip", out=area[few])
+        return
     shown, top = _shown(form, image, data), 0
     for rows, strip in strips(area, image):
         pixels = pixels_of(strip)

@@ -63,6 +63,7 @@ def test_a_batch_of_puzzles():
     assert_same(render.day11(BOARDS, batch=True, frames=3, **BARE), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "form", [np.asarray, np.ndarray.tolist, lambda b: library("torch").tensor(b)]
 )

@@ -27,6 +27,7 @@ def some_box(rng, shape):
     return (0, 0, *shape) if rng.random() < 0.5 else (top, left, bottom - top, right - left)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(36))
 def test_it_agrees_with_its_twin(make, seed):
     rng = np.random.default_rng(seed)

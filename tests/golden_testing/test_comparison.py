@@ -67,6 +67,7 @@ def edit_distance(a, b):
     return rest(0, 0)
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(sides=st.tuples(*[st.lists(FAR_APART, min_size=1, max_size=12)] * 2))
 def test_the_story_has_the_fewest_edits(sides):
@@ -75,6 +76,7 @@ def test_the_story_has_the_fewest_edits(sides):
     assert sum(finding.pictures for finding in findings) == edit_distance(*sides)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("actual", "words"),
     [

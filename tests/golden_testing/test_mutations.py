@@ -100,6 +100,7 @@ def mutate(name, *changes):
     save(name, **clip)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["png", "webp"])
 @pytest.mark.parametrize("name", MUTATIONS)
 def test_each_is_caught_and_named_alone(cli, name, suffix):

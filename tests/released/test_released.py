@@ -11,6 +11,7 @@ CASES = sweep.cases()
 RECORD = json.loads(Path(__file__).with_name("88616d4.json").read_text())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RECORD)
 def test_it_draws_what_was_released(name):
     assert sweep.digest(CASES[name]) == RECORD[name]

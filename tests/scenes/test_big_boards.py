@@ -126,6 +126,7 @@ def test_refusals(cli, monkeypatch, line, cause):
     assert cause in cli(line).refusal
 
 
+@pytest.mark.slow
 def test_backends_lists_each(cli):
     assert [line.split()[0] for line in cli("backends").out.splitlines()] == [
         "numpy",

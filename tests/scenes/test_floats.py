@@ -10,6 +10,7 @@ from viewing import assert_same, ffmpeg_pictures, grey
 amounts = st.floats(-100, 100, width=32)
 
 
+@pytest.mark.slow
 @given(st.lists(st.lists(amounts, min_size=3, max_size=3), min_size=1, max_size=6), st.data())
 def test_auto_is_the_range_of_the_drawn_steps(rows, data):
     drawn = np.array([*rows[:-1:2], rows[-1]])

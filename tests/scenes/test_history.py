@@ -116,6 +116,7 @@ def recorded(**options):
     return recorder.animation()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("past", PASTS, ids=str)
 @pytest.mark.parametrize(
     "make",

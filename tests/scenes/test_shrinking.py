@@ -63,6 +63,7 @@ def test_blocks_start_at_the_viewport_and_count_the_background(seed, side, form,
     assert np.abs(np.asarray(picture)[..., 0] - expected).max() <= 17  # An edge is rounded twice.
 
 
+@pytest.mark.slow
 @given(seeds, sides, forms, st.sampled_from([(0, 1), "auto"]))
 def test_floats_show_their_mean(seed, side, form, span):
     cells = np.random.default_rng(seed).random((11, 13))
@@ -133,6 +134,7 @@ def test_points_far_apart_need_no_canvas():
     assert np.argwhere(np.asarray(next(iter(animation)))[..., 0]).tolist() == [[0, 0], [763, 762]]
 
 
+@pytest.mark.slow
 def test_a_mapped_board_of_16384_a_side_is_not_copied(tmp_path):
     steps = np.lib.format.open_memmap(tmp_path / "a.npy", "w+", bool, (1, 16_384, 16_384))
     steps[0, 5000, 160] = True
@@ -191,6 +193,7 @@ def test_a_growing_pile_keeps_its_colour(form):
         assert (picture[-1] == 255).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"range": (0, 3)}, {"range": "auto"}])
 def test_a_size_limit_shrinks_as_the_option_would(tmp_path, options):
     steps = np.random.default_rng(0).integers(0, 4, (2, 900, 1200), np.uint8)

@@ -48,6 +48,7 @@ def test_skipping_steps_on_large_ragged_grids_matches_the_array_code(engine):
         assert (cavern.flashes, cavern.total) == (flashes, earlier + flashes)
 
 
+@pytest.mark.slow
 def test_windows_during_and_after_a_cascade(engine):
     @engine.for_all(energy=boards(4, 9, 12), side=st.integers(1, 4), data=st.data())
     def _(energy, side, data):

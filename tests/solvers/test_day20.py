@@ -70,6 +70,7 @@ def test_ragged_boards_over_several_passes(engine):
                 assert image.extent() is None
 
 
+@pytest.mark.slow
 def test_any_window_at_any_shrink(engine):
     shrink = st.sampled_from((1, 2, 3, 8, 13, 70))
 

@@ -62,6 +62,7 @@ def test_what_needs_the_whole_box_is_refused(reads_it_whole):
         reads_it_whole({"frames": 100_000, "every": 100_000})
 
 
+@pytest.mark.slow
 # Life, HighLife, a rule that grows at full speed, and two whose backgrounds do not stay dark.
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S", "B013/S23", "B0123478/S01234678"])
 def test_tiles_that_sleep_and_wake_match_the_array_code(rule):
@@ -94,6 +95,7 @@ def test_a_board_is_tiled_only_while_it_is_sparse():
         assert [type(image.board).__name__ for image in (first, last)] == kinds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [

@@ -89,6 +89,7 @@ def test_a_palette_for_each_picture_is_exact(tmp_path, encoder, counts, scale):
     assert_same(seen, steps.repeat(scale, 1).repeat(scale, 2))
 
 
+@pytest.mark.slow
 def test_each_picture_may_fill_its_palette(tmp_path):
     greys = np.arange(256, dtype=np.uint8).repeat(3).reshape(16, 16, 3)
     steps = [greys, *distinct(512, np.random.default_rng(0)).reshape(2, 16, 16, 3)]
@@ -96,6 +97,7 @@ def test_each_picture_may_fill_its_palette(tmp_path):
         assert_same(played(render.animate(some, scale=1), tmp_path, is_exact=True), some)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_captioned_changes_that_fit_are_exact(tmp_path, seed):
     rng = np.random.default_rng(seed)
@@ -180,6 +182,7 @@ def test_size_trials_and_two_gifs_say_it_once(cli, tmp_path):
     assert (tmp_path / "a.gif").stat().st_size <= 60_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "is_lossless"),
     [

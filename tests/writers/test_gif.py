@@ -40,6 +40,7 @@ def either_encoder(request, monkeypatch):
         monkeypatch.setattr(gif, "compress", gif.compress_with_pillow)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_encoder")
 @pytest.mark.parametrize("job", JOBS)
 def test_pillow_and_imageio_see_the_png_sequence(job, tmp_path):
@@ -59,6 +60,7 @@ def test_ffmpeg_sees_the_png_sequence(job, tmp_path):
     assert_same(seen, pictures(animation.save(tmp_path / "pngs").path))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("either_encoder")
 @pytest.mark.parametrize("job", JOBS)
 def test_stb_image_plays_every_picture_for_its_time(job, tmp_path):

@@ -48,6 +48,7 @@ def test_without_the_extra_one_line_says_how_to_get_it(cli, monkeypatch, tmp_pat
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_plays_are_copied_and_counted(tmp_path):
     library("imageio_ffmpeg")
     animation = render.day11(frames=2, scale=2, no_caption=True, hold=0, loop=2000)

@@ -147,7 +147,8 @@ class ByLevel(Shading):
             )
 
     def shades(self, numbers: Numbers) -> Cells:
-        return np.minimum(numbers, LEVELS)
+        has_gaps = numbers.max(initial=0) > LEVELS  # Ten times as quick as the minimum.
+        return np.minimum(numbers, LEVELS) if has_gaps else numbers.copy()
 
     def key(self) -> Key:
         low, high = self._levels.low, self._levels.high
