@@ -75,7 +75,7 @@ def named_options(said):
         ),
         ("day20 --random 700x701 --frames 3 --shrink 1 -o a.gif", "200kB", "^--every 3$"),
         ("day20 --frames 30 --color-by reach -o a.gif", "20kB", "--every"),
-        ("life --frames 200 --trail 9 -o a.html", "68kB", "--every"),
+        ("life --frames 200 --trail 9 -o a.html", "40kB", "--every"),
     ],
 )
 def test_the_options_in_the_note_draw_the_same(cli, command, limit, named):

@@ -26,7 +26,7 @@ def starts(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("outputs", ["-o a.gif", EVERYTHING, f"{EVERYTHING} --max-size 58kB"])
+@pytest.mark.parametrize("outputs", ["-o a.gif", EVERYTHING, f"{EVERYTHING} --max-size 30kB"])
 @pytest.mark.parametrize(
     ("command", "runs"),
     [
@@ -57,7 +57,7 @@ def test_counting_waves_adds_no_run(monkeypatch):
 @pytest.mark.parametrize("command", ["day11 --frames 60", "day20 --frames 40", "life --frames 200"])
 @pytest.mark.parametrize("name", ["a.gif", "a.html"])
 def test_stored_cells_give_what_the_simulation_would(cli, command, name):
-    limit = {"a.gif": "12kB", "a.html": "52kB"}[name]
+    limit = {"a.gif": "12kB", "a.html": "24kB"}[name]
     said = cli(f"{command} --scale 1 --max-size {limit} -o {name}").err
     every = int(said.partition("--every ")[2].partition(")")[0])
     fitted = Path(name).read_bytes()

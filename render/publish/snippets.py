@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ..writers.pages import asset
+from ..writers.pages import script_lines
 from .output import Saved
 
 TYPES = {".gif": "image/gif", ".webp": "image/webp", ".png": "image/apng"}
@@ -48,9 +48,7 @@ class Figure(NamedTuple):
             for scheme, variant in self._schemes()
         ]
         # Without blank lines or comments, it survives Markdown, and minifiers that join lines.
-        script = [
-            line for line in asset("embed.js").splitlines() if not re.match(r"\s*(//|$)", line)
-        ]
+        script = script_lines("embed")
         return _text(
             f'<figure style="margin-left: 0; margin-right: 0"{data}>',
             "<picture>",

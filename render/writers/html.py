@@ -1,8 +1,6 @@
 """A self-contained player, which stores one value for each cell and draws the tiles itself."""
 
-import base64
 import sys
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,7 @@ from ..model.picture import Header, Picture
 from ..model.pixels import channels_of
 from ..model.themes import Theme
 from . import png
-from .pages import Page
+from .pages import Page, deflate
 from .writer import FileWriter
 
 _TRUE_COLOUR = 24  # Bits for each cell.
@@ -160,4 +158,4 @@ def _packed(values: NDArray[Any], depth: int) -> str:
         rows = np.diff(channels_of(values.ravel())[:, :3], axis=0, prepend=np.uint8(0))
     else:
         rows = values.astype(">u4") if depth == 32 else png.pack_bits(values, depth)
-    return base64.b64encode(zlib.compress(rows.tobytes())).decode()
+    return deflate(rows.tobytes())

@@ -43,6 +43,7 @@ def report(request, browsers, tmp_path):
     def open_report(*parts, viewport=DESKTOP):
         show.save_report(json.loads(json.dumps(list(chain(*parts)))), tmp_path / "report.html")
         page = visit(tmp_path / "report.html", viewport=viewport)
+        page.wait_for_selector("section")
         until(page, "() => !document.querySelector('section:not([data-picture])')")
         return page
 

@@ -15,7 +15,7 @@ in_one_browser = pytest.mark.parametrize("player", ["chromium"], indirect=True)
 
 
 def reach(page, picture):
-    until(page, "at => document.querySelector('main').dataset.picture == at", picture)
+    until(page, "at => document.querySelector('main')?.dataset.picture == at", picture)
 
 
 def text_of(page, selector, holding=""):

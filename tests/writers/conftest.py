@@ -11,7 +11,7 @@ def player(request, browsers, tmp_path):
         def open_player(animation, reduced_motion="reduce", **settings):
             path = animation.save(tmp_path / "a.html").path
             page = visit(path, reduced_motion=reduced_motion, **settings)
-            browser.until(page, "() => document.querySelector('main').dataset.picture")
+            browser.until(page, "() => document.querySelector('main')?.dataset.picture")
             return page
 
         yield open_player

@@ -1,7 +1,10 @@
 """Self-contained pages, put together from the script, style and markup beside this file."""
 
+import base64
 import html
 import json
+import re
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from string import Template
@@ -12,22 +15,23 @@ _SHARED_SCRIPTS = ["chart", "stage", "transport"]
 _OWN_SCRIPTS = {"player": ["cells", "drawing", "explain", "cursor"]}
 
 
-def asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text("utf-8")
+def script_lines(name: str) -> list[str]:
+    """Those of `name`.js that are neither blank nor a comment."""
+    return [line for line in _asset(f"{name}.js").splitlines() if not re.match(r"\s*(//|$)", line)]
+
+
+def deflate(data: bytes) -> str:
+    """Text that `inflate`, in page.html, turns back into these bytes."""
+    return base64.b64encode(zlib.compress(data)).decode()
 
 
 class Page:
-    """The page made of `name`.html and `name`.js, which reads `items` and `settings` as JSON."""
+    """The page made of `name`.html, .css and .js, which reads `items` and `settings` as JSON."""
 
     def __init__(self, write: Callable[[str], object], name: str, title: str) -> None:
-        scripts = [*_SHARED_SCRIPTS, *_OWN_SCRIPTS.get(name, []), name]
-        parts = {
-            "title": html.escape(title),
-            "style": asset("page.css"),
-            "body": asset(f"{name}.html"),
-            "script": "\n".join(asset(f"{script}.js") for script in scripts),
-        }
-        halves = asset("page.html").split("$data")
+        # Packed, so that our own part leaves room under a small size limit.
+        parts = {"title": html.escape(title), "body": deflate(_body(name).encode())}
+        halves = _asset("page.html").split("$data")
         head, self._tail = (Template(half).substitute(parts) for half in halves)
         self._write, self._separator = write, ""
         write(head + '{"items":[')
@@ -47,6 +51,18 @@ def write_page(
     for item in items:
         page.add(item)
     page.close(settings)
+
+
+def _body(name: str) -> str:
+    style = _asset("page.css") + _asset(f"{name}.css")
+    markup = _asset(f"{name}.html") + _asset("transport.html")
+    scripts = [*_SHARED_SCRIPTS, *_OWN_SCRIPTS.get(name, []), name]
+    code = "\n".join(line.lstrip() for script in scripts for line in script_lines(script))
+    return f'<style>{style}</style>{markup}<script type="module">{code}</script>'
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 def _json(value: Any) -> str:

@@ -2,12 +2,6 @@
 
 const TRUE_COLOUR = 24; // Bits for each cell.
 
-async function inflate(base64) {
-  const packed = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
-  const stream = packed.stream().pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
-}
-
 // Resolves to a function from a row and column to the value there.
 async function unpack({ data, depth, box: [top, left, height, width], outside }) {
   const bytes = await inflate(data);
