@@ -36,6 +36,6 @@ class Chart {
   }
 
   point(index) {
-    for (const end of ["x1", "x2"]) this.svg.querySelector(".cursor").setAttribute(end, index + 0.5);
+    for (const line of this.svg.querySelectorAll("line")) for (const end of ["x1", "x2"]) line.setAttribute(end, index + 0.5);
   }
 }

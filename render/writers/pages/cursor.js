@@ -1,6 +1,8 @@
 // The cell that is explained: the one under the mouse, or else one chosen by a click, a tap or keys.
 
 const GAP = 12; // Pixels between a cell and its explanation.
+const FINGER = 16; // Pixels by which a tap may miss.
+const SMALLEST_MARKER = 8;
 
 class Cursor {
   // `onchoose` is called when the reader has chosen a cell, and its explanation is ready.
@@ -19,8 +21,10 @@ class Cursor {
     canvas.onpointerleave = () => point(null);
     canvas.onclick = (event) => {
       const cell = this.cellUnder(event);
-      this.choose(String(cell) === String(this.chosen) ? null : cell);
+      this.choose(String(cell) === String(this.chosen) || this.isNearMiss(event) ? null : cell);
     };
+    // A phone has no Escape.
+    addEventListener("pointerup", ({ pointerType, target }) => pointerType === "touch" && !target.closest(".screen, .transport") && this.choose(null));
     addEventListener("scroll", () => this.refresh(), true);
   }
 
@@ -49,6 +53,13 @@ class Cursor {
     return this.stage.holds(clientX, clientY) && holds(placing.shown, cell) ? cell : null;
   }
 
+  // Whether a finger was after the chosen cell, which is too small to hit.
+  isNearMiss({ pointerType, clientX, clientY }) {
+    const { x, y, width } = this.marker.getBoundingClientRect();
+    const miss = Math.hypot(clientX - x - width / 2, clientY - y - width / 2);
+    return pointerType === "touch" && this.chosen && width <= SMALLEST_MARKER && miss < FINGER;
+  }
+
   async choose(cell) {
     this.chosen = cell;
     this.refresh();
@@ -72,7 +83,7 @@ class Cursor {
     marker.hidden = !cell || !holds(picture.placing.shown, cell);
     note.hidden = true;
     if (!cell) return;
-    const size = picture.placing.size * this.zoom;
+    const size = Math.max(SMALLEST_MARKER, picture.placing.size * this.zoom);
     const [left, top] = picture.placing.middleOf(cell).map((at) => at * this.zoom - size / 2);
     marker.style.cssText = `left:${left}px;top:${top}px;width:${size}px;height:${size}px`;
     if (!picture.explain) return void picture.loadExplainer().then(() => this.refresh());
@@ -84,12 +95,12 @@ class Cursor {
   placeNote() {
     const { note } = this;
     const [cell, stage] = [this.marker, this.stage.element].map((part) => part.getBoundingClientRect());
-    const { clientWidth: across, clientHeight: down } = document.documentElement;
+    const down = document.documentElement.clientHeight;
     const [top, bottom] = [Math.max(cell.top, stage.top, 0), Math.min(cell.bottom, stage.bottom, down)];
     const [left, right] = [Math.max(cell.left, stage.left), Math.min(cell.right, stage.right)];
     note.hidden = top >= bottom || left >= right; // It has been scrolled away.
     const { offsetWidth: width, offsetHeight: height } = note;
-    note.style.left = `${Math.max(0, Math.min(across - width, (left + right - width) / 2))}px`;
+    note.style.left = `${Math.max(0, Math.min(stage.right - width, (left + right - width) / 2))}px`;
     note.style.top = `${top > height + GAP ? top - height - GAP : Math.min(down - height, bottom + 2 * GAP)}px`;
   }
 }

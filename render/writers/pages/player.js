@@ -84,8 +84,9 @@ function writeWords() {
   if (hasCells) Object.assign(stage.element, { role: "application", ariaLabel: `${settings.alt} Arrow keys choose a cell.` });
   if (!settings.chart) return;
   const [low, high] = [transport.chart.low, transport.chart.high].map((end) =>
-    end.toLocaleString("en", { maximumSignificantDigits: 10, notation: end && Math.abs(Math.log10(Math.abs(end))) > 10 ? "scientific" : "standard" }));
-  show(".charted", `Charted: “${settings.chart}”, from ${low} to ${high}.`);
+    end.toLocaleString("en", { maximumSignificantDigits: Number.isInteger(end) ? 10 : 6, notation: end && Math.abs(Math.log10(Math.abs(end))) > 10 ? "scientific" : "standard" }));
+  const endless = items.some(({ charted }) => charted === "infinite") ? " A faint bar is infinite." : "";
+  show(".charted", `Charted: “${settings.chart}”, from ${low} to ${high}.${endless}`);
 }
 
 const transport = new Transport(root, {

@@ -2,6 +2,7 @@
 
 const UNEVEN_BELOW = 4; // Screen pixels for each of ours. With more, one extra here and there does not show.
 const LEAST_FILL = 0.85;
+const SLIT = 160;
 
 const isWhole = (number) => Math.abs(number - Math.round(number)) < 0.01;
 
@@ -13,10 +14,13 @@ class Stage {
     zoomControl.onchange = () => this.resize(this.subject?.(this.widthAt(zoomControl.value)));
   }
 
+  get tallness() {
+    return this.sizes.reduce((sum, [width, height]) => sum + height / width, 0);
+  }
+
   widthAt(zoom) {
     if (zoom !== "fit") return this.naturalWidth * zoom;
-    const tallness = this.sizes.reduce((sum, [width, height]) => sum + height / width, 0);
-    const room = Math.floor(Math.min(this.element.offsetWidth, parseFloat(getComputedStyle(this.element).maxHeight) / tallness));
+    const room = Math.floor(Math.min(this.element.offsetWidth, parseFloat(getComputedStyle(this.element).maxHeight) / this.tallness));
     // A whole number of device pixels for each of ours keeps cells equal.
     const once = this.sizes[0][0] / devicePixelRatio;
     const times = room / once;
@@ -41,6 +45,9 @@ class Stage {
       // Sharp scaling drops rows as it reduces, and doubles only some as it enlarges a little.
       canvas.classList.toggle("smooth", times < 0.99 || (this.fills && times < UNEVEN_BELOW && !isWhole(times)));
     });
+    // Controls below it stay where Fit has them, unless that would leave only a slit to look through.
+    const isHeld = this.fills && this.isAboveControls && this.zoomControl.value !== "fit";
+    this.element.style.height = isHeld ? `${Math.max(SLIT, this.widthAt("fit") * this.tallness)}px` : "";
     this.centre(point);
     this.onresize?.();
   }

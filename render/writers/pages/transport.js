@@ -47,7 +47,8 @@ class Transport {
     facts.style.height = `${Math.max(...heights)}px`;
     facts.textContent = this.captions[this.painted] ?? "";
     const [picture, controls] = [stage.element, this.root.querySelector(".transport")].map((part) => part.getBoundingClientRect());
-    const below = controls.left < picture.right ? controls.bottom - picture.bottom : 0;
+    stage.isAboveControls = controls.left < picture.right;
+    const below = stage.isAboveControls ? controls.bottom - picture.bottom : 0;
     stage.element.style.setProperty("--taken", `${picture.top + scrollY + below}px`);
     stage.resize();
   }
