@@ -222,7 +222,7 @@ class Animation:
 def animation_of(scene: Scene, options: Options, boards: int = 0) -> Animation:
     timing = options.timing
     if pace := timing.pace(duration(scene.style.delay)):
-        if not scene.is_stored:  # Those were chosen as they were read.
+        if not scene.is_stored and scene.schedule.every == 1:  # Or the scene has chosen already.
             scene = scene.thinned(pace.stride(len(scene) - 1, odd=scene.blinks))
         timing = timing.stretched(len(scene))
     if options.past.is_shown:

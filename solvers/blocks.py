@@ -32,6 +32,13 @@ def whole_blocks(box: Box, side: int) -> Box:
     return Box(box.top, box.left, box.height + -box.height % side, box.width + -box.width % side)
 
 
+def nearest_block(occupied: NDArray[np.bool], box: Box, side: int, aim: Box) -> Box:
+    """Of the blocks that a box is cut into, the occupied one nearest to the cell `aim`."""
+    corners = np.argwhere(occupied) * side + box[:2]
+    top, left = corners[np.hypot(*(corners + side // 2 - aim[:2]).T).argmin()].tolist()
+    return Box(top, left, side, side)
+
+
 def _sums_down(cells: Array, side: int, above: int, dtype: Any) -> Array:
     return folded_down(cells, side, above, partial(namespace(cells).sum, dtype=dtype))
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from . import cores
 from .arrays import Array, Cells
 from .bits import Bits
-from .blocks import shades, whole_blocks
+from .blocks import nearest_block, shades, whole_blocks
 from .box import Box
 from .schedule import gaps
 
@@ -23,6 +23,7 @@ RULE_LENGTH = 512
 PART_STEPS = (2, 50)
 BRIGHTEST = 15  # The shade of a block in which every pixel is lit.
 _STEPS_PER_RUN = 256  # A core is handed this many at a time, so that Ctrl-C gets its turn.
+_SEARCH = 256  # Pixels or blocks a side, in each round of looking for a mark.
 
 
 class Board(Protocol):
@@ -73,6 +74,18 @@ class Image(NamedTuple):
     def extent(self) -> Box | None:
         """The tight box of the pixels that differ from the background, if any do."""
         return self.board.extent()
+
+    def mark_near(self, aim: Box) -> Box:
+        """The nearest pixel unlike the background or, if that is far, one in the nearest block."""
+        box = aim.grown(_SEARCH // 2 - 1, _SEARCH // 2 - 1)
+        if (self.window(box) == self.background).all():
+            box = self.box
+        while True:
+            side = -(-max(box[2:]) // _SEARCH)
+            blank = self.background * (BRIGHTEST if side > 1 else 1)
+            box = nearest_block(self.window(box, side) != blank, box, side, aim)
+            if side == 1:
+                return box
 
     def window(self, box: Box, shrink: int = 1) -> Cells:
         """Any box's pixels, as 0 or 1; or its shrink x shrink blocks, as 0 to BRIGHTEST."""

@@ -67,6 +67,7 @@ def named_options(said):
         ("day11 --random 490x491 --frames 3 -o a.html", "200kB", "--shrink 2"),
         ("day20 --random 700x701 --frames 3 -o a.gif", "200kB", "--shrink 2"),
         ("day20 --random 700x701 --frames 3 --background soft -o a.gif", "200kB", "--shrink 2"),
+        ("day20 --random 700x701 --frames 3 --blocks any -o a.gif", "200kB", "--shrink 2"),
         ("day20 --random 700x701 --frames 3 --background calm -o a.html", "300kB", "--shrink"),
         (
             "day20 --random 800x800 --frames 3 --viewport 5,5,699,699 -o a.gif",

@@ -18,7 +18,10 @@ _DRAWING = ["day11", "day20", "life", "frames"]
 CORES = [
     Core("solvers.native._day11", ["solvers/native/_day11.c"], "day 11", ["day11", "solve"]),
     Core(
-        "solvers.native._day20", ["solvers/native/_day20.c"], "day 20", ["day20", "life", "solve"]
+        "solvers.native._day20",
+        ["solvers/native/_day20.c"],
+        "day 20 and Life",
+        ["day20", "life", "solve"],
     ),
     Core("base._changes", ["render/base/_changes.c"], "finding changes", ["frames", "diff"]),
     Core("flash._sites", ["render/flash/_sites.c"], "the flash check", [*_DRAWING, "lint"]),

@@ -6,6 +6,7 @@ STEPS = 100_000
 PICTURES = STEPS + 1
 BOARD_CELLS = 2**31
 STEP_CELLS = 2**34  # In a user's array, all of which are read.
+HISTORY_CELLS = 2**28  # Only a following camera has a canvas this large that is not shrunk.
 CANVAS_SIDE = 2**30  # Around users' steps, however far they are shrunk.
 PICTURE_SIDE = 16_383  # WebP's limit, and the lowest of any format.
 PICTURE_PIXELS = 2**26  # Pillow warns of a decompression bomb above 89 million.

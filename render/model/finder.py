@@ -1,6 +1,7 @@
 """Where in a grid there is something to see, for cameras to aim at."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.changes import box_of
 from .grid import Box, Shades
@@ -17,6 +18,9 @@ class Finder:
             self._kinds = np.array(scene.pattern(THEMES[DEFAULT_THEME]).kinds, np.uint16)
 
     def box_in(self, cells: Shades, background: int) -> Box:
+        return box_of(self.seen_in(cells, background))
+
+    def seen_in(self, cells: Shades, background: int) -> NDArray[np.bool]:
         if self._kinds is None:
-            return box_of(cells != background)
-        return box_of((self._kinds != self._kinds[background]).take(cells))
+            return np.not_equal(cells, background)
+        return np.take(self._kinds != self._kinds[background], cells)

@@ -28,6 +28,14 @@ class Detail(NamedTuple):
     is_previous_step: bool = False  # If so, a picture of that step can stand in for it.
 
 
+class Sight(NamedTuple):
+    """What a following camera asks of a step, which may be far too large to read whole."""
+
+    box: Box  # Around what there is to follow.
+    cell_near: Callable[[Box], Box]  # A cell of that, as near as can be to another.
+    detail: Callable[[Box], Detail] | None = None  # The step's `detail`, for just a window.
+
+
 class Step(NamedTuple):
     """A simulation at one time, with its cells still where they were computed."""
 
@@ -40,6 +48,7 @@ class Step(NamedTuple):
     detail: Detail | None = None
     marks: Callable[[Box, int], Cells] | None = None  # Like `window`, with a bit for each mark.
     shift: tuple[int, int] = (0, 0)  # How far a camera has moved the view.
+    sight: Sight | None = None
 
 
 class Grid(NamedTuple):

@@ -63,6 +63,7 @@ class Framing(NamedTuple):
     viewport: Box | None = None
     bounds: Box | None = None
     shrink: int | None = None
+    blocks: str = "mean"
     background: str = "true"
     has_scale: bool = False
     camera: str | None = None
@@ -202,7 +203,11 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
 def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
     known = declared(command)
     if unknown := sorted(raw.keys() - known.keys()):
-        raise Error(f"there is no option {unknown[0]!r} here, only {', '.join(known)}")
+        from difflib import get_close_matches
+
+        alike = get_close_matches(unknown[0], known, 1, cutoff=0.75)
+        advice = f"; did you mean {alike[0]!r}?" if alike else f", only {', '.join(known)}"
+        raise Error(f"there is no option {unknown[0]!r} here{advice}")
     given = {
         name: values.read_option(name, known[name].read, value)
         for name, value in raw.items()

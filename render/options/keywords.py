@@ -16,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark", "text"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
+Blocks: TypeAlias = Literal["mean", "any"]
 Camera: TypeAlias = Literal["fit", "follow"]
 ColorBy: TypeAlias = Literal["reach", "age"]
 Time: TypeAlias = str | timedelta
@@ -138,7 +139,16 @@ class _Shrink(TypedDict, total=False):
     ]
 
 
-class _Blink(TypedDict, total=False):
+class _TwoStates(TypedDict, total=False):
+    blocks: Annotated[
+        Blocks | None,
+        Option(
+            Topic.VIEW,
+            values.one_of(get_args(Blocks)),
+            "SHADE",
+            "when shrunk: mean (default), or any, which shows a lone cell at full strength",
+        ),
+    ]
     background: Annotated[
         Background | None,
         Option(
@@ -189,7 +199,7 @@ class _Look(TypedDict, total=False):
             values.colours,
             "LIST",
             "your own, from the background to lit or flash; a colour map such as viridis;"
-            " or for frames, one for each value: '#=gold,.=navy'",
+            " or for your own steps, one for each value: '#=gold,.=navy', in Python a dict",
         ),
     ]
     cells: Annotated[
@@ -340,7 +350,7 @@ class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
     ]
 
 
-class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
+class Day20Keywords(_Random, _Rule, _Drawing, _Shrink, _TwoStates, _Backend): ...
 
 
 class _Format(TypedDict, total=False):
@@ -352,7 +362,7 @@ class _Format(TypedDict, total=False):
     ]
 
 
-class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _Blink, _Backend): ...
+class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _TwoStates, _Backend): ...
 
 
 class AnimateKeywords(_Drawing, _Shrink, total=False):
@@ -447,7 +457,9 @@ def listing_options(command: str) -> Callable[[F], F]:
         lines = [inspect.getdoc(function) or "", "", "Options:"]
         for topic, chosen in by_topic(options):
             lines += [f"  {topic.capitalize()}"]
-            lines += [f"    {name}: {option.summary}" for name, option in chosen.items()]
+            for name, option in chosen.items():
+                shape = f" ({_REGION.lower().replace(',', ', ')})" * (option.metavar == _REGION)
+                lines += [f"    {name}: {option.summary}{shape}"]
         function.__doc__ = "\n".join(lines)
         *own, _ = signature.parameters.values()
         keywords = (

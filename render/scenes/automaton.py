@@ -12,7 +12,7 @@ import numpy as np
 from ..base import limits
 from ..base.errors import Error, note, option
 from ..model.colour import Colour, luminance, mix, ramp
-from ..model.grid import NOWHERE, Box, Cells, Detail, Facts, Step, View
+from ..model.grid import NOWHERE, Box, Cells, Detail, Facts, Sight, Step, View
 from ..model.scene import Key, Pattern, Scene, Swatch
 from ..model.schedule import Schedule
 from ..model.themes import Theme
@@ -42,6 +42,10 @@ def read_rule(rule: Any) -> Cells:
         raise Error(str(error)) from None
 
 
+def blinks(rule: Cells) -> bool:
+    return bool(rule[0] and not rule[-1])
+
+
 def lit(image: day20.Image) -> int | str:
     return "infinite" if image.background else image.lit or 0
 
@@ -65,7 +69,7 @@ class Automaton(Scene):
     ) -> None:
         """`whole` holds all that is not background."""
         self._rule, self._pixels, self._whole, self._framing = rule, pixels, whole, framing
-        self.schedule, self.blinks = schedule, bool(rule[0] and not rule[-1])
+        self.schedule, self.blinks = schedule, blinks(rule)
         if self.blinks and framing.background != "calm" and schedule.every % 2 == 0:
             note(
                 f"an even {option('every')} hides the blink of the background; an odd one shows it"
@@ -74,17 +78,17 @@ class Automaton(Scene):
         self._inverts = framing.background != "true"
         if self._inverts:
             self.caveat = f"{framing.background} view"
+        self.explain = _by_shade(framing)
         if self.view.shrink == 1:
-            self.explain = {
-                "kind": "rule",
-                "rule": rule.tolist(),
-                "inverts": self._inverts,
-                "padding": not framing.viewport,
-            }
+            self.explain |= {"kind": "rule", "rule": rule.tolist(), "inverts": self._inverts}
+
+    @property
+    def _shows_shares(self) -> bool:
+        return self.view.shrink > 1 and self._framing.blocks == "mean"
 
     @property
     def _levels(self) -> int:
-        return 2 if self.view.shrink == 1 else day20.BRIGHTEST + 1
+        return day20.BRIGHTEST + 1 if self._shows_shares else 2
 
     @property
     def _margin(self) -> int:
@@ -95,18 +99,21 @@ class Automaton(Scene):
         stops: Iterable[int] = self.schedule
         if detailed:
             stops = sorted({*stops, *(number - 1 for number in stops if number)})
-        detail, before = None, NOWHERE
+        previous, before = None, NOWHERE
         for number, image in zip(stops, day20.states(self._rule, self._pixels, stops), strict=True):
             if number in self.schedule:
                 facts = {"step": number, "steps": self.schedule.last, "lit": lit(image)}
                 window = partial(self._window, image)
                 # Outside these boxes, both images are all background.
-                box = image.extent() or NOWHERE if self._framing.camera == "follow" else image.box
-                background, changed = self._background(image.background), box.union(before)
-                yield Step(number, facts, window, background, changed, detail=detail)
-                before = box
-            if detailed and number + 1 in self.schedule:
-                detail = self._detail(image)
+                changed, before = image.box.union(before), image.box
+                step = Step(number, facts, window, self._background(image.background), changed)
+                if self._framing.camera == "follow" and not self._framing.viewport:
+                    detail = previous and partial(_detail_around, previous)
+                    sight = Sight(image.extent() or NOWHERE, image.mark_near, detail)
+                    yield step._replace(sight=sight)
+                else:
+                    yield step._replace(detail=previous and self._detail(previous))
+            previous = image if detailed else None
 
     def _background(self, is_lit: int) -> int:
         lit_shade = {"true": self._levels - 1, "calm": 0, "soft": self._levels}
@@ -116,6 +123,8 @@ class Automaton(Scene):
         return self._shown(image.window(box, shrink), image.background)
 
     def _shown(self, cells: Cells, background: int) -> Cells:
+        if self.view.shrink > 1 and not self._shows_shares:
+            cells = (cells != day20.BRIGHTEST * background).view(np.uint8) ^ np.uint8(background)
         if background and self._inverts:
             return self._background(background) + self._levels - 1 - cells
         return cells
@@ -127,7 +136,7 @@ class Automaton(Scene):
         if self._framing.viewport and box != blocks.whole_blocks(box, side):
             return None  # A block across its edge would count cells that were never stored.
         scene = copy.copy(self)
-        scene.view, scene.explain = View(box, side), Scene.explain
+        scene.view, scene.explain = View(box, side), _by_shade(self._framing)
         return scene
 
     def as_blocks(self, step: Step, cells: Cells) -> Step:
@@ -141,7 +150,7 @@ class Automaton(Scene):
         return Step(step.number, step.facts, lambda *_: shown, self._background(background))
 
     def key(self) -> Key:
-        if self.view.shrink > 1:
+        if self._shows_shares:
             top = self._levels - 1
             name = "not background" if self._inverts else "lit"
             return Key([(level, f"{level / top:.0%}") for level in range(top + 1)], True, name)
@@ -156,8 +165,7 @@ class Automaton(Scene):
 
     def _detail(self, previous: day20.Image) -> Detail:
         if self._framing.viewport:
-            around = self.view.box.grown(1, 1)
-            return Detail(previous.window(around), around)
+            return _detail_around(previous, self.view.box)
         box = previous.box if previous.box.height else Box(0, 0, 1, 1)
         return Detail(previous.window(box), box, previous.background, is_previous_step=True)
 
@@ -169,6 +177,10 @@ class Automaton(Scene):
         edges = [0, *(100 * (level + 0.5) / top for level in range(1, top - 1)), 100]
         shares = (f"{math.floor(a)}% to {math.ceil(b)}% {ends[1]}" for a, b in pairwise(edges))
         explanations = ["", *shares, ""] if top > 1 else ["", ""]
+        if self.view.shrink > 1 and not self._shows_shares:
+            explanations = [f"wholly or partly {end}" for end in ends]
+            if self._inverts or not self._rule[0]:  # Then the background always has the first.
+                explanations[0] = ""
         grounds = [theme.page, _tint(theme)] if self._framing.background == "soft" else [theme.page]
         return theme, [
             Swatch(
@@ -196,6 +208,15 @@ class Automaton(Scene):
             blink = ", on a background that blinks between dark and lit"
         span = f"from step {self.schedule.first} to step {self.schedule.last}"
         return f"{self.title} {span}{blink}. At the end {count} cells are lit."
+
+
+def _by_shade(framing: Framing) -> dict[str, Any]:
+    return {**Scene.explain, "padding": not framing.viewport}
+
+
+def _detail_around(previous: day20.Image, box: Box) -> Detail:
+    around = box.grown(1, 1)
+    return Detail(previous.window(around), around)
 
 
 def _tint(theme: Theme) -> Colour:

@@ -33,8 +33,8 @@ def view_of(whole: Box, framing: Framing) -> View:
 
 def note_shrink(box: Box, shrink: int) -> None:
     note(
-        f"the view is {box.height:,}x{box.width:,}, so {shrink}x{shrink} cells are drawn as one;"
-        f" see {option('shrink')} and {option('viewport')}"
+        f"the view has {box.height:,} rows and {box.width:,} columns, so {shrink}x{shrink} cells"
+        f" are drawn as one; see {option('shrink')} and {option('viewport')}"
     )
 
 

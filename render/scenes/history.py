@@ -1,6 +1,7 @@
 """A scene whose shades tell each cell's past: when it was reached, its age, or what has left it."""
 
 import copy
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -8,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from ..base import limits
 from ..base.errors import Error, option
 from ..model.grid import NOWHERE, Box, Cells, Facts, Step
 from ..model.scene import Key, Scene, Swatch, Wrapper
@@ -25,7 +27,8 @@ class History(Wrapper):
         self._past = options.past
         self._tints = Tints(scene, options.past, options.look)
         super().__init__(scene)
-        self.explain = Scene.explain  # Its shades are no longer the simulation's.
+        # Its shades are no longer the simulation's.
+        self.explain = {**Scene.explain, "padding": scene.explain.get("padding", False)}
 
     def thinned(self, every: int) -> Self:
         history = super().thinned(every)
@@ -138,6 +141,12 @@ def _check_it_applies(scene: Scene, options: Options) -> None:
             )
         if past.color_by and past.trail:
             raise Error(f"{asked} colours every octopus, which leaves none for {option('trail')}")
+    if math.prod(scene.view.shape) > limits.HISTORY_CELLS:
+        rows, columns = scene.view.shape
+        raise Error(
+            f"{asked} would have to remember {rows:,} rows of {columns:,} cells, past the limit of"
+            f" {limits.HISTORY_CELLS:,}; draw fewer steps, or give a {option('viewport')}"
+        )
     if past.color_by == "reach" and past.trail:
         raise Error(f"{asked} keeps all that has gone, which leaves nothing for {option('trail')}")
     if look.lettered_by:

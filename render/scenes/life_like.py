@@ -1,18 +1,21 @@
 """Life-like rules: day 20's solver, on a canvas that fits what the pattern really covers."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import reduce
 from typing import Self
 
+from ..base.errors import note, option
 from ..base.progress import progress
 from ..base.spool import Spool
 from ..model.grid import NOWHERE, Box, Cells, View
 from ..model.scene import Style
 from ..model.schedule import Schedule
 from ..options.groups import Input, Options
+from ..options.values import duration
 from ..solvers import arrays, life_rules
 from . import sources
-from .automaton import Automaton, images, read_rule
+from .automaton import Automaton, blinks, images, read_rule
 from .framing import step_caption
 
 DEFAULT_STEPS = 120
@@ -25,17 +28,17 @@ class Life(Automaton):
     def __init__(self, source: object, options: Options) -> None:
         last = DEFAULT_STEPS if options.steps.last is None else options.steps.last
         rule, cells = load(source, options.input, last)
-        schedule = options.steps.schedule(last)
+        schedule, framing = options.steps.schedule(last), options.framing
+        if pace := options.timing.pace(duration(_delay(rule))):  # Skipped steps are not measured.
+            schedule = replace(schedule, every=pace.stride(len(schedule) - 1, odd=blinks(rule)))
         self._extents = Spool(_extents(rule, cells, schedule))
-        if options.framing.camera == "follow":  # It reads the whole pattern to find its middle.
-            for step, extent in self._extents:
-                sources.check_board(*extent[2:], f"after {step:,} steps ")
-        super().__init__(rule, cells, schedule, _covered(self._extents, schedule), options.framing)
+        super().__init__(rule, cells, schedule, _covered(self._extents, schedule), framing)
+        if self._shows_shares and not framing.shrink:
+            note(f"lone cells are faint when shrunk; {option('blocks', 'any')} makes them plain")
 
     @property
     def style(self) -> Style:
-        # A rule that turns whole regions over strobes as day 20 does, so it gets that pace.
-        delay = "200ms" if self._rule[0] or self._rule[1] else "100ms"
+        delay = _delay(self._rule)
         caption = f"{step_caption(self.schedule.last)}  lit {{lit}}"
         return Style(width=640, delay=delay, caption=caption, margin=self._margin, cells="grid")
 
@@ -51,6 +54,11 @@ def load(source: object, given: Input, last: int) -> tuple[Cells, arrays.Array]:
     cells, own_rule = sources.read_pattern(source, given.format, last)
     rule = read_rule(own_rule or life_rules.CONWAY if given.rule is None else given.rule)
     return rule, sources.placed(cells, given, last)
+
+
+def _delay(rule: Cells) -> str:
+    """A rule that turns whole regions over strobes as day 20 does, so it gets that pace."""
+    return "200ms" if rule[0] or rule[1] else "100ms"
 
 
 def _extents(rule: Cells, cells: arrays.Array, schedule: Schedule) -> Iterator[tuple[int, Box]]:

@@ -74,7 +74,7 @@ def test_oversized_input_is_refused(cli):
 
 
 def test_python_refuses_an_unknown_option():
-    with pytest.raises(render.Error, match="no option 'frame' here"):
+    with pytest.raises(render.Error, match="no option 'frame' here; did you mean 'frames'"):
         render.day20(frame=3)
 
 

@@ -72,3 +72,20 @@ def test_follow_keeps_to_the_first_mark():
 def test_stored_cells_keep_the_camera(tmp_path, camera):
     animation = render.life(GLIDER, frames=200, every=9, camera=camera, outline=(20, 20, 9, 9))
     assert_same(pictures(animation.save(tmp_path / "a.gif", max_size="9MB").path), animation)
+
+
+@pytest.mark.parametrize("kind", ["life", "sets", "marks"])
+def test_follow_stays_with_one_piece_of_what_comes_apart(kind):
+    options = {"camera": "follow", "window": (21, 21), "scale": 1}
+    pairs = [{(at, at), (-at, -at - 1)} for at in range(40)]
+    if kind == "life":
+        animation = render.life("3o$o$bo5$7bo$8bo$6b3o!", frames=160, every=4, **options, **BW)
+    elif kind == "sets":
+        animation = render.animate(pairs, **options, **BW)
+    else:
+        field = np.zeros((81, 81), int)
+        steps = [render.Frame(field, origin=(-40, -40), marks={"at": pair}) for pair in pairs]
+        animation = render.animate(steps, marks={"at": "white"}, **options, **BW)
+    places = [np.argwhere(picture[..., 0]) for picture in animation]
+    assert all(map(len, places))
+    assert all(np.array_equal(place, places[20]) for place in places[20:28])

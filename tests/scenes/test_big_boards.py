@@ -163,3 +163,15 @@ def test_running_out_of_memory_is_said_once(cli, monkeypatch, line):
 
     monkeypatch.setattr("render.solvers.backends.place", exhausted)
     assert cli(line).refusal == "error: out of memory (MemoryError); try a smaller board\n"
+
+
+@pytest.mark.parametrize("background", ["true", "calm"])
+@given(seed=st.integers(0, 999), side=st.integers(2, 4))
+def test_any_cell_that_differs_turns_its_block_over(background, seed, side):
+    image = (np.random.default_rng(seed).random((6, 6)) < 0.1).astype(int).tolist()
+    look = {"viewport": (-3, -3, 12, 12), "shrink": side, "background": background, **PLAIN}
+    drawn = render.day20(image, rule=RULE, frames=2, blocks="any", **look)
+    for picture, cells in zip(drawn, naive.trench(RULE, image, 2, margin=1), strict=True):
+        ground = cells[0][0]
+        differs = (np.array(cells) != ground).reshape(12 // side, side, -1, side).any(axis=(1, 3))
+        assert np.array_equal(picture, grey(255 * (differs ^ (ground and background == "true"))))

@@ -43,23 +43,45 @@ def test_gliders_that_part_cost_no_more_as_they_go():
 
 
 def test_they_are_drawn_to_the_last_step_allowed():
-    with pytest.warns(render.Note, match="50,015x50,014"):
+    with pytest.warns(render.Note) as notes:
         *_, last = render.life(PARTING_GLIDERS, frames=100_000, every=50_000, plain=True)
+    assert "50,015 rows and 50,014 columns" in str(notes[0].message)
+    assert "blocks='any'" in str(notes[1].message)
     lit = np.argwhere((last != last[0, -1]).any(axis=2))
     assert lit.min() < 5 < len(last) - 5 < lit.max()
     assert len(lit) <= 8
 
 
-@pytest.mark.parametrize(
-    "reads_it_whole",
-    [
-        lambda steps: list(render.states("life", PARTING_GLIDERS, **steps)),
-        lambda steps: render.life(PARTING_GLIDERS, camera="follow", **steps),
-    ],
-)
-def test_what_needs_the_whole_box_is_refused(reads_it_whole):
+def test_what_needs_the_whole_box_is_refused():
+    steps = {"frames": 100_000, "every": 100_000}
     with pytest.raises(render.Error, match="after 100,000 steps the board would be 50,015x50,014"):
-        reads_it_whole({"frames": 100_000, "every": 100_000})
+        list(render.states("life", PARTING_GLIDERS, **steps))
+    with pytest.raises(render.Error, match="remember 50,015 rows of 50,014 cells"):
+        render.life(PARTING_GLIDERS, camera="follow", trail=2, **steps)
+
+
+def test_a_camera_follows_one_without_reading_the_box(tmp_path, monkeypatch):
+    read, window = [], day20.Image.window
+
+    def spy(image, box, shrink=1):
+        read.append(box.height * box.width / shrink**2)
+        return window(image, box, shrink)
+
+    monkeypatch.setattr(day20.Image, "window", spy)
+    options = {"frames": 100_000, "every": 20_000, "plain": True, "scale": 1}
+    animation = render.life(PARTING_GLIDERS, camera="follow", **options)
+    assert [np.count_nonzero(picture[..., 0]) for picture in animation] == [10, 5, 5, 5, 5, 5]
+    animation.save(tmp_path / "a.html")
+    assert max(read) <= 256**2
+
+
+def test_a_length_measures_only_the_steps_that_it_draws(monkeypatch):
+    measured, extent = [], native.day20.TiledBoard.extent
+    monkeypatch.setattr(
+        native.day20.TiledBoard, "extent", lambda board: measured.append(1) or extent(board)
+    )
+    animation = render.life(PARTING_GLIDERS, frames=2000, length="5s")
+    assert 0 < len(measured) <= len(animation) == 41
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import pytest
 import naive
 import render
 from playing import (
+    LAPTOP,
     PHONE,
     box_of,
     centre_of,
@@ -99,6 +100,40 @@ def test_a_tapped_cell_stays_chosen_until_it_is_tapped_again(player):
     goes(page, ".explanation")
 
 
+@pytest.mark.parametrize("second", [(183, 103), (5, 5)], ids=["near it", "beside the picture"])
+def test_a_finger_can_let_go_of_a_tiny_cell(player, second):
+    page = player(render.day20(random="150x150", frames=1), viewport=PHONE, has_touch=True)
+    tap(page, 180, 100)
+    text_of(page, ".explanation")
+    tap(page, *second)
+    goes(page, ".explanation")
+
+
+def test_the_explanation_keeps_off_the_controls(player):
+    page = player(render.day20(frames=1), viewport=LAPTOP)
+    choose(page, "zoom", "8")
+    stage = box_of(page, ".stage")
+    page.mouse.move(stage["right"] - 25, 300)
+    text_of(page, ".explanation")
+    assert box_of(page, ".explanation")["right"] <= box_of(page, ".transport")["left"]
+
+
+def test_zooming_on_a_phone_moves_no_control(player):
+    page = player(numbered(), viewport=PHONE)
+    before = box_of(page, ".controls")["y"]
+    choose(page, "zoom", "4")
+    assert box_of(page, ".controls")["y"] == pytest.approx(before, abs=1)
+
+
+@in_one_browser
+@pytest.mark.parametrize("option", [{"trail": 2}, {"color_by": "age"}, {"shrink": 2}])
+def test_the_margin_of_an_infinite_plane_is_cells(player, option):
+    page = player(render.day20(start=1, frames=1, **option, **BARE))
+    canvas = box_of(page, "canvas")
+    page.mouse.move(canvas["x"] + 2, canvas["y"] + 2)
+    assert "\nlit" in text_of(page, ".explanation", "row -")
+
+
 def test_the_explanation_follows_the_cell_under_a_still_mouse(player):
     page = player(numbered())
     page.mouse.move(300, 200)
@@ -173,6 +208,14 @@ def test_a_day20_pixel_is_explained(player, options):
             assert f"index {bits} = {int(bits, 2)}\nrule[{int(bits, 2)}] = {state}" in text
             assert ("inverted" in text) == (step == 3 and "background" in options)
         press(page, "ArrowLeft")
+
+
+@in_one_browser
+def test_a_pixel_is_explained_under_a_moving_camera(player):
+    glider = render.life("bo$2bo$3o!", frames=40, every=20, camera="follow", window="6x6", **BARE)
+    said = explanations(to_the_end(player(glider), glider), 6, 6)
+    lit = {tuple(numbers_in(text.split("\n")[0])) for text in said.flat if text.endswith("# lit")}
+    assert lit == {(10, 11), (11, 12), (12, 10), (12, 11), (12, 12)}
 
 
 def test_a_day11_cell_is_explained(player):
