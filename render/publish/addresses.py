@@ -51,7 +51,7 @@ def base_url(value: object) -> str:
             f"{option('base_url')}: left {tags[0]} for your site generator to fill in;"
             " Jekyll does, but Hugo and plain MkDocs do not"
         )
-    if odd := re.search(r"[?#{}\\]", "".join(literals)):
+    if odd := re.search(r"[?{}\\]", "".join(literals)):
         note(f"{option('base_url')}: took {odd[0]} for part of a folder's name")
     parts[::2] = map(_quoted, literals)
     return (host + "".join(parts)).removesuffix("/") + "/" if text else ""

@@ -97,7 +97,6 @@ def test_a_name_needs_an_embed(cli):
         ("{{ '/a' | relative_url }}", "{{ '/a' | relative_url }}/", "site generator"),
         ("{% link a %}/", "{% link a %}/", "site generator"),
         ("{static}/a", "%7Bstatic%7D/a/", "took { for part of a folder's name"),
-        ("/a#b", "/a%23b/", "took # for part of a folder's name"),
         ("/a?raw=1", "/a%3Fraw=1/", "took ? for part of a folder's name"),
     ],
 )
