@@ -122,7 +122,7 @@ def test_steps_that_outgrow_the_limit_are_all_shrunk(form, monkeypatch):
     monkeypatch.setattr(limits, "PICTURE_SIDE", 20)
     monkeypatch.setattr(shrinking, "SHRINK_TO", 8)
     steps = [np.eye(side, dtype=bool) for side in (5, 20, 32, 64)]
-    with pytest.warns(Note, match="64x64, so 8x8 cells"):
+    with pytest.warns(Note, match="64 rows and 64 columns, so 8x8 cells"):
         animation = render.animate(map(form, steps), **GREYS)
     padded = (np.pad(step, (0, 64 - len(step))) for step in steps)
     assert_same(animation, [grey(blocks(step, 8, density)) for step in padded])
