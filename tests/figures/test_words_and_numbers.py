@@ -75,7 +75,6 @@ def test_embeds_sheets_and_limits(tmp_path, figure):
 def test_the_player_shows_all_but_the_text_as_pixels(visit, tmp_path, figure):
     animation = FIGURES[figure]()
     page = visit(animation.save(tmp_path / "a.html").path, reduced_motion="reduce")
-    page.locator("main[data-picture='0']").wait_for()
     page.get_by_label("Zoom").select_option("1")
     page.keyboard.press("End")
     page.locator(f"main[data-picture='{len(animation) - 1}']").wait_for()
@@ -96,7 +95,6 @@ def test_the_player_explains_the_cell_under_a_camera(visit, tmp_path, camera, co
     steps = [{(at, at)} for at in range(0, 31, 15)]
     path = render.animate(steps, camera=camera, window=window).save(tmp_path / "a.html").path
     page = visit(path, reduced_motion="reduce")
-    page.locator("main[data-picture='0']").wait_for()
     if camera == "follow":
         page.keyboard.press("ArrowRight")
         page.locator("main[data-picture='1']").wait_for()

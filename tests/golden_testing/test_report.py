@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from browser import NAMES, canvas_pixels, revisits, until
+from browser import NAMES, canvas_pixels, revisits
 from playing import seen
 from render.golden import show
 from render.golden.album import Album, ranks
@@ -42,10 +42,7 @@ def items_of(expected, actual, title="a test", golden="", advice="", **tolerance
 def report(request, browsers, tmp_path):
     def open_report(*parts, viewport=DESKTOP):
         show.save_report(json.loads(json.dumps(list(chain(*parts)))), tmp_path / "report.html")
-        page = visit(tmp_path / "report.html", viewport=viewport)
-        page.wait_for_selector("section")
-        until(page, "() => !document.querySelector('section:not([data-picture])')")
-        return page
+        return visit(tmp_path / "report.html", viewport=viewport)
 
     with revisits(browsers, request.param) as visit:
         yield open_report
@@ -175,6 +172,15 @@ def test_tolerances_and_ignored_regions_are_named(report):
     assert region == pytest.approx(wanted, abs=0.5)
     page.keyboard.press("ArrowRight")
     page.locator(".facts", has_text="frame 2: 1 px changed, within the tolerance").wait_for()
+
+
+def test_an_address_from_the_index_opens_at_its_animation(report):
+    page = report(*[items_of(*sides([(1, 5, 5)]))] * 4)
+    address = page.locator("nav a").nth(2).evaluate("link => link.href")
+    page.goto("about:blank")
+    page.goto(address)
+    section = page.wait_for_selector("#animation-3.current[data-picture]")
+    assert section.bounding_box()["y"] == pytest.approx(0, abs=2)
 
 
 def test_a_pass_that_needs_its_tolerance_says_so(cli, visit, tmp_path):

@@ -29,6 +29,12 @@ FIREFOX_PREFERENCES = {
     "dom.push.connection.enabled": False,
     "security.fileuri.strict_origin_policy": False,
 }
+_IS_DRAWN = """() => {
+  const find = selector => document.querySelector(selector);
+  if (!find("script#data")) return true;
+  if (find("section")) return !find("section:not([data-picture])");
+  return Boolean(find("main[data-picture], main:not(:has(*))"));
+}"""
 
 
 class Browsers:
@@ -93,8 +99,7 @@ def visits(browsers, name, folder):
             (path := folder / "empty.html").write_text("<!doctype html>")
         contexts.append(browsers.new_context(name, **settings))
         page = _watched_page(contexts[-1], faults)
-        page.goto(path.as_uri())
-        return page
+        return _loaded(page, path)
 
     yield open_page
     for context in contexts:
@@ -116,8 +121,7 @@ def revisits(browsers, name):
         if page.viewport_size != viewport:
             page.set_viewport_size(viewport)
         page.mouse.move(0, 0)
-        page.goto(path.as_uri())
-        return page
+        return _loaded(page, path)
 
     browsers.faults.clear()
     yield open_page
@@ -130,6 +134,13 @@ def _watched_page(context, faults):
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: said.type == "error" and faults.append(said.text))
     page.on("request", lambda to: to.url.startswith(("file:", "data:")) or faults.append(to.url))
+    return page
+
+
+def _loaded(page, path):
+    """A player or report unpacks itself after the browser has called it loaded."""
+    page.goto(path.as_uri())
+    until(page, _IS_DRAWN)
     return page
 
 

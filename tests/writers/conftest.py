@@ -10,8 +10,6 @@ def player(request, browsers, tmp_path):
 
         def open_player(animation, reduced_motion="reduce", **settings):
             path = animation.save(tmp_path / "a.html").path
-            page = visit(path, reduced_motion=reduced_motion, **settings)
-            browser.until(page, "() => document.querySelector('main')?.dataset.picture")
-            return page
+            return visit(path, reduced_motion=reduced_motion, **settings)
 
         yield open_player

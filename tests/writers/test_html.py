@@ -59,7 +59,6 @@ def test_controls_and_keys(player):
 def test_it_keeps_time_at_any_speed_and_stops_after_its_plays(visit, tmp_path):
     path = render.day20(frames=9, delay="1s", hold=0, loop=1).save(tmp_path / "a.html").path
     page = visit(path, reduced_motion="reduce")
-    page.wait_for_selector("main[data-picture]")
     page.clock.install(time=0)
     page.clock.pause_at(1000)
     press(page, "]", " ")

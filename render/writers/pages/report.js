@@ -192,3 +192,5 @@ const sections = animations.map((animation, index) => new Section(animation, ind
 if (sections.length > 1) writeIndex(sections);
 if (sections.length) routeKeys(sections);
 else main.textContent = "No differences.";
+// The browser looked for the address's section before there was one.
+document.getElementById(location.hash.slice(1))?.scrollIntoView();
