@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import signal
@@ -13,6 +14,7 @@ import render
 from outside import library
 from render.base import drafts
 from render.base.spool import Spool
+from render.writers.writer import Writer
 
 RENDER = [sys.executable, "-m", "render"]
 ON_WINDOWS = sys.platform == "win32"
@@ -70,6 +72,44 @@ def test_an_interruption_changes_nothing(tmp_path, output, stop):
             process.send_signal(stop)
         assert (process.stderr.read(), process.wait()) == ("error: interrupted\n", 130)
     assert contents(tmp_path) == before
+
+
+def interrupting_at(moment):
+    """A profiler that presses Ctrl-C just as a file has been opened or a writer has been made."""
+    moments = itertools.count()
+
+    def profiler(frame, event, function):
+        has_opened = event == "c_return" and function in (open, os.open)
+        is_making = event == "return" and frame.f_code.co_name == "__init__"
+        has_made = is_making and isinstance(frame.f_locals.get("self"), Writer)
+        if (has_opened or has_made) and next(moments) == moment:
+            signal.raise_signal(signal.SIGINT)
+
+    return profiler
+
+
+def open_drafts():
+    """Linux lists them here. On Windows they show by staying behind."""
+    links = [] if ON_WINDOWS else map(os.path.realpath, Path("/proc/self/fd").glob("*"))
+    return [link for link in links if ".gridreel-" in link]
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_an_interruption_leaves_no_draft_open(tmp_path, output, request):
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
+    before, animation = contents(tmp_path), render.day11(frames=1)
+    for moment in itertools.count():
+        sys.setprofile(interrupting_at(moment))
+        try:
+            animation.save(f"{tmp_path}/{output}")
+            break
+        except KeyboardInterrupt:
+            sys.setprofile(None)
+            assert (open_drafts(), contents(tmp_path)) == ([], before)
+        finally:
+            sys.setprofile(None)
+    assert moment >= 4  # The lock, the draft, its writer's file, and the writer.
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 from .errors import Error
 
@@ -31,7 +31,7 @@ class Drafts:
         self._scratch: dict[Path, Path] = {}  # A hidden folder in each real one.
         self._made: list[Path] = []
         self._stale: list[Path] = []
-        self._claims = ExitStack()
+        self._files, self._claims = ExitStack(), ExitStack()
 
     def of(self, path: Path) -> Path:
         """Where to write what will become `path`."""
@@ -42,10 +42,15 @@ class Drafts:
             target = Path(os.path.realpath(path))
             draft = self._scratch_in(target.parent) / target.name
             try:
-                draft.touch(exist_ok=False)
+                draft.open("xb").close()  # An interrupted `touch` would leave it open.
             except FileExistsError:
                 raise Error(f"{path}: two outputs would be this one file") from None
         return draft
+
+    def open(self, draft: Path) -> BinaryIO:
+        """It is closed at the end, if not before: Windows cannot remove a file that is open."""
+        with _uninterrupted():
+            return self._files.enter_context(draft.open("wb"))
 
     def discard(self, path: Path) -> None:
         """Drops its draft, and leaves the path as it is."""
@@ -64,6 +69,8 @@ class Drafts:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         with _uninterrupted():
             try:
+                with suppress(OSError):  # After a failure, flushing would only fail again.
+                    self._files.close()
                 if failure is None:
                     self._move_into_place()
             finally:
@@ -84,7 +91,8 @@ class Drafts:
             _remove_abandoned(folder)
             self._scratch[folder] = scratch = folder / f"{_SCRATCH}{os.urandom(6).hex()}"
             scratch.mkdir(parents=True)
-            self._claims.enter_context(_claim(scratch))
+            with _uninterrupted():
+                self._claims.enter_context(_claim(scratch))
         return self._scratch[folder]
 
     def _move_into_place(self) -> None:

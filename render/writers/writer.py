@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import BinaryIO, Self, TypeVar
+from typing import Self, TypeVar
 
 from ..base.drafts import Drafts
 from ..base.errors import Error
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Writer(ABC):
-    """Leaving its `with` block releases its files and threads, whether or not it was closed."""
+    """Leaving its `with` block ends its threads and programs, whether or not it was closed."""
 
     wants_detail = False
     needs_font = True  # Whether it shows words as pixels.
@@ -61,7 +61,7 @@ class FileWriter(Writer):
         if header.is_too_fast_for_a_gif:
             raise Error(f"{path}: {TOO_FAST}")
         self.draft = drafts.of(path)
-        self._file: BinaryIO = self._held.enter_context(self.draft.open("wb"))
+        self._file = drafts.open(self.draft)
 
     def _write(self, data: bytes) -> None:
         self.written += self._file.write(data)
