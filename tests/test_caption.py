@@ -9,6 +9,15 @@ import render
 from render.drawing import caption
 from render.drawing.font import OURS
 
+# The characters that have so many dots in the font, which test_frozen_looks.py holds still.
+WITH_DOTS = {
+    0: " \t", 1: ".", 2: ":`", 3: "',-…", 4: ";", 5: "^_~", 6: '!"', 7: "()/<>\\", 8: "|",
+    9: "ilrvx+?{}", 10: "1Y=", 11: "7cjIJLT*[]", 12: "fnotuw", 13: "kszCVX%", 14: "234ahFKç",
+    15: "69ePSUZ&", 16: "bdmpqyO", 17: "58GHNQ$éñ", 18: "gADEMRW", 19: "0", 20: "B#", 21: "@",
+    24: "Å",
+}  # fmt: skip
+DOTS = {character: dots for dots, characters in WITH_DOTS.items() for character in characters}
+
 
 @given(
     text=st.text(string.printable[:96] + "éÅçñ…", min_size=1, max_size=90), scale=st.integers(1, 70)
@@ -17,7 +26,7 @@ def test_a_caption_is_never_clipped(text, scale):
     template = text.replace("{", "{{").replace("}", "}}")
     look = {"colors": "black,blue", "cells": "square", "scale": scale}
     (picture,) = render.day11("0000000000", frames=0, caption=template, **look)
-    dots = int(OURS.lettering(text).sum())
+    dots = sum(DOTS[character] for character in text)
     assert np.count_nonzero(picture[..., 0]) in [dots * zoom**2 for zoom in (1, 2, 3)]
 
 

@@ -58,7 +58,7 @@ rng = np.random.default_rng(0)
 for shape in rng.integers(0, 6, (500, 2)):
     kept, new = (rng.random((2, *shape)) < 0.2).astype(rng.choice(["u1", "i8"]))
     kept, new = kept.copy(), new.copy()[::-1]
-    assert _changes.catch_up(kept, new) is None or (kept == new).all()
+    assert _changes.catch_up(kept, new) is not None and (kept == new).all()
     _changes.touched_keys(*(dict.fromkeys(range(size), size % 2) for size in shape.tolist()))
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)

@@ -113,19 +113,19 @@ def test_flashing_transparency_counts(cli):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "flashes"),
     [
-        "day11 --frames 30 --scale 30 --fps 50",
-        "day11 --frames 30 --scale 30 --fps 50 --cells dot --digits",
-        "day11 --frames 30 --scale 14 --fps 50 --cells square",
-        "day11 --frames 30 --scale 15 --fps 50 --cells square",
-        "day20 --frames 9 --scale 6 --fps 9 --colors gray,red",
-        "day20 --frames 9 --scale 6 --fps 9 --background soft",
+        ("day11 --frames 30 --scale 30 --fps 50", True),
+        ("day11 --frames 30 --scale 30 --fps 50 --cells dot --digits", True),
+        ("day11 --frames 30 --scale 14 --fps 50 --cells square", False),
+        ("day11 --frames 30 --scale 15 --fps 50 --cells square", True),
+        ("day20 --frames 9 --scale 6 --fps 9 --colors gray,red", True),
+        ("day20 --frames 9 --scale 6 --fps 9 --background soft", False),
     ],
 )
-def test_the_check_on_cells_agrees_with_the_check_on_pixels(cli, line):
+def test_the_check_on_cells_agrees_with_the_check_on_pixels(cli, line, flashes):
     warned = "warning" in cli(f"{line} --no-caption -o a.gif").err
-    assert cli("lint a.gif").status == warned
+    assert (warned, cli("lint a.gif").status) == (flashes, int(flashes))
 
 
 @pytest.mark.slow

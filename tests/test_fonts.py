@@ -1,14 +1,14 @@
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ImageFont, features
+from PIL import Image, ImageDraw, ImageFont, features
 
 import outside
 import render
-from render.drawing import caption
 from render.drawing.font import font_of
 from render.drawing.font_file import open_font
 
@@ -54,14 +54,21 @@ def test_a_font_costs_one_colour_and_reaches_cells_captions_and_sheets(dejavu, t
     assert len(np.unique(labelled.reshape(-1, 3), axis=0)) == 2
 
 
+@cache
+def dots_by_pillow(path, text):
+    pen = ImageDraw.Draw(image := Image.new("1", (80, 40)))
+    pen.text((10, 10), text, 1, ImageFont.truetype(path, 16))
+    return np.count_nonzero(image)
+
+
 @given(text=st.text("Wij 019ЖшΩ✓É\n", min_size=1, max_size=90), width=st.integers(1, 900))
 def test_a_caption_is_never_clipped(dejavu, text, width):
-    font, texts = font_of(dejavu), caption.outlines(text, [{}])
-    strip = caption.Lines(texts, max(width, caption.narrowest_width(texts, font)), font)
-    lines = strip._wrap(text)  # Not letter by letter, since neighbours may share a dot.
-    assert "".join("".join(lines).split()) == "".join(text.split())
-    assert strip.dots(text).sum() == sum(font.lettering(line).sum() for line in lines)
-    assert strip.height % 2 == 0
+    text = text.replace("WЖ", "W Ж")  # The only neighbours that may share a dot.
+    look = {"colors": "black,white", "scale": 1, "font": dejavu}
+    (picture,) = render.animate([np.zeros((2, width), bool)], caption=text, **look)
+    dots = sum(dots_by_pillow(dejavu, letter) for letter in "".join(text.split()))
+    assert np.count_nonzero(picture.any(axis=2)) in [dots * zoom**2 for zoom in (1, 2, 3)]
+    assert len(picture) % 2 == 0
 
 
 def test_a_box_is_not_taken_for_a_missing_glyph(dejavu):

@@ -48,10 +48,8 @@ def test_counting_waves_adds_no_run(monkeypatch):
     core, stepped = day11._core(np.zeros((1, 1), np.uint8)), []
     run = core.run
     monkeypatch.setattr(core, "run", lambda *a: stepped.append(done := run(*a)) or done)
-    last = len(render.day11()) - 1
-    stepped.clear()
     list(render.day11(waves=True, scale=1))
-    assert sum(run.steps for run in stepped) == 2 * last
+    assert sum(run.steps for run in stepped) == 2 * 118  # The sample synchronises at that step.
 
 
 @pytest.mark.parametrize("command", ["day11 --frames 60", "day20 --frames 40", "life --frames 200"])
@@ -61,6 +59,7 @@ def test_stored_cells_give_what_the_simulation_would(cli, command, name):
     said = cli(f"{command} --scale 1 --max-size {limit} -o {name}").err
     every = int(said.partition("--every ")[2].partition(")")[0])
     fitted = Path(name).read_bytes()
+    Path(name).unlink()
     cli(f"{command} --scale 1 --every {every} -o {name}")
     assert fitted == Path(name).read_bytes()
 

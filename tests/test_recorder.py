@@ -36,7 +36,12 @@ def test_it_draws_what_animate_draws(count, options):
         cells[:] = counter(step)
         recorder.add(cells, square=step**2)
     frames = (render.Frame(counter(step), facts={"square": step**2}) for step in range(count))
-    assert_same(recorder.animation(), render.animate(frames, scale=1, **options))
+    drawn = list(recorder.animation())
+    assert_same(drawn, render.animate(frames, scale=1, **options))
+    last = min(count - 1, options.get("frames", count))
+    left = (drawn[0].shape[1] - 22) // 2  # The caption is the wider.
+    shown = steps_shown(picture[:, left:] != picture[0, left + 20] for picture in drawn)
+    assert shown == [*range(options.get("start", 0), last, options.get("every", 1)), last]
 
 
 def test_a_step_that_is_not_drawn_is_not_read():

@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,6 @@ from hypothesis import strategies as st
 
 import render
 from render.drawing import box_art
-from render.drawing.font import OURS
 from render.model.themes import THEMES
 from viewing import luminance
 
@@ -19,12 +19,35 @@ ARMS = {
     "═": ".d.d", "║": "d.d.", "╔": ".dd.", "╬": "dddd", "╤": ".dld", "╜": "d..l", "╫": "dldl",
     "╼": ".h.l", "╡": "l.ld",
 }  # fmt: skip
+LETTERING = {
+    "A": ".###. #...# #...# ##### #...# #...# #...#",
+    "g": ".#### #...# #...# #...# .#### ....# .###.",
+    "é": "...#. ..#.. ..... .###. #...# ##### #.... .####",
+    "#": ".#.#. .#.#. ##### .#.#. ##### .#.#. .#.#.",
+    "-20": """
+        ......###...###.
+        .....#...#.#...#
+        .........#.#..##
+        ###.....#..#.#.#
+        .......#...##..#
+        ......#....#...#
+        .....#####..###.""",
+    "wall": """
+        .............##....##..
+        ..............#.....#..
+        #...#..###....#.....#..
+        #...#.....#...#.....#..
+        #.#.#..####...#.....#..
+        #.#.#.#...#...#.....#..
+        .#.#...####....##....##""",
+}
+PAGE = (5, 13, 31)  # In the default theme.
 SIDES = st.integers(9, 70)
 
 
 def ink(step, **options):
     (picture,) = render.animate([step], cells="text", **options)
-    return (picture != THEMES["abyss"].page).any(axis=2)
+    return (picture != PAGE).any(axis=2)
 
 
 def pieces(mask):
@@ -85,9 +108,9 @@ def test_all_box_drawing_and_blocks_differ_and_halves_make_a_whole(side):
     assert masks["→"][:, -1].any()
 
 
-@pytest.mark.parametrize("text", ["A", "g", "é", "#", "-20", "wall"])
+@pytest.mark.parametrize("text", LETTERING)
 def test_a_value_is_its_whole_lettering_at_every_scale(text):
-    letters = OURS.lettering(text) > 0
+    letters = np.array([list(row) for row in LETTERING[text].split()]) == "#"
     for scale in range(30, 60):
         zoomed = (trimmed(letters.repeat(n, axis=0).repeat(n, axis=1)) for n in range(1, 7))
         assert trimmed(ink([[text]], scale=scale)) in zoomed
@@ -127,8 +150,9 @@ def test_a_sheet_and_a_size_limit_keep_long_values_readable(tmp_path):
     animation = render.animate([np.arange(1000, 1200).reshape(5, 40)], cells="text")
     least = 40 * (4 * 6 - 1)
     assert animation.sheet(tmp_path / "s.png").width > least
-    with pytest.raises(render.Error, match="cannot meet the limit"):
+    with pytest.raises(render.Error, match="cannot meet the limit") as refusal:
         animation.save(tmp_path / "a.gif", max_size=100)
+    assert int(re.search(r"smallest reached is (\d+)x", str(refusal.value))[1]) > least
 
 
 @pytest.mark.parametrize(

@@ -141,7 +141,7 @@ def test_it_survives_commonmark_and_a_table(go, figure):
     page = go(page_of(figure, around=f"<table>{''.join(cells)}</table>"))
     assert shown(page) == ["a-light.webp"] * 2
     assert page.evaluate("[...document.images].map(image => image.alt)") == [ALT] * 2
-    assert widths(page) == [render.day20(frames=3, scale=16).size[0]] * 2
+    assert widths(page) == [400] * 2
 
 
 @pytest.mark.parametrize("generator", ["mkdocs", "hugo"])

@@ -7,6 +7,12 @@ import render
 from viewing import assert_same, pictures
 
 GLIDER = "bo$2bo$3o!"
+PHASES = [  # Its cells, and their corner. After four steps it has gone one down and one right.
+    ([[0, 1, 0], [0, 0, 1], [1, 1, 1]], (0, 0)),
+    ([[1, 0, 1], [0, 1, 1], [0, 1, 0]], (1, 0)),
+    ([[0, 0, 1], [1, 0, 1], [0, 1, 1]], (1, 0)),
+    ([[1, 0, 0], [0, 1, 1], [1, 1, 0]], (1, 1)),
+]
 BW = {"colors": "black,white", "no_caption": True, "cells": "square"}
 
 
@@ -20,8 +26,10 @@ def test_fit_shows_all_of_the_pattern_in_whole_cells_and_only_draws_back(points)
     steps = [set(points[: count + 1]) for count in range(len(points))]
     scales, fitted = [], render.animate(steps, camera="fit", scale=2, **BW)
     assert fitted.size == render.animate(steps, scale=2, **BW).size
-    for picture, cells in zip(fitted, render.animate(steps, scale=1, **BW), strict=True):
-        seen, true = tight(picture[..., 0] > 0), tight(cells[..., 0] > 0)
+    for picture, cells in zip(fitted, steps, strict=True):
+        plane = np.zeros((61, 61), bool)
+        plane[*(np.array(list(cells)) + 30).T] = True
+        seen, true = tight(picture[..., 0] > 0), tight(plane)
         scales.append(scale := len(seen) // len(true))
         assert np.array_equal(seen, true.repeat(scale, 0).repeat(scale, 1))
     assert scales == sorted(scales, reverse=True)
@@ -38,10 +46,10 @@ def test_follow_keeps_a_glider_and_never_goes_back():
     animation = render.life(GLIDER, frames=400, camera="follow", window="12x15", scale=1, **BW)
     assert animation.size == (15, 12)
     corners = []
-    for picture, state in zip(animation, render.states("life", GLIDER, frames=400), strict=True):
-        lit = picture[..., 0] > 0
-        assert np.array_equal(tight(lit), state.cells)
-        corners.append(state.origin - np.argwhere(lit).min(axis=0))
+    for step, picture in zip(range(401), animation, strict=True):
+        lit, (cells, corner) = picture[..., 0] > 0, PHASES[step % 4]
+        assert np.array_equal(tight(lit), cells)
+        corners.append(np.add(corner, step // 4) - np.argwhere(lit).min(axis=0))
     assert set(np.diff(corners, axis=0).flat) == {0, 1}
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import render
 from outside import library
 from render import Frame
-from render.model.themes import THEMES
 from viewing import assert_same
 
+PAGE, AMBER = (5, 13, 31), (255, 184, 46)  # In the default theme.
 HEIGHTS = np.arange(30).reshape(5, 6) / 29
 RAMP = {"range": (0, 1), "scale": 4}
 places = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 5)), max_size=12)
@@ -102,8 +102,7 @@ def test_an_outline_frames_a_region_of_a_puzzle():
     look = {"frames": 2, "scale": 4, "margin": 0, "no_caption": True}
     window = set(product(range(3, 6), range(4, 7)))  # The canvas starts at (-2, -2).
     expected = (
-        naively_marked(picture, window, "outline", THEMES["abyss"].finale)
-        for picture in render.day20(**look)
+        naively_marked(picture, window, "outline", AMBER) for picture in render.day20(**look)
     )
     assert_same(render.day20(outline=(1, 2, 3, 3), **look), expected)
 
@@ -129,5 +128,4 @@ def test_refusals(marks, options, cause):
 def test_a_fill_leaves_the_letter_of_a_text_cell():
     (bare,) = render.animate(["S"], cells="text", scale=20)
     (marked,) = render.animate([Frame("S", marks={"at": (0, 0)})], cells="text", scale=20)
-    page = THEMES["abyss"].page
-    assert np.array_equal((marked == page).all(axis=2), (bare != page).any(axis=2))
+    assert np.array_equal((marked == PAGE).all(axis=2), (bare != PAGE).any(axis=2))

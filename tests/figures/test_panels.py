@@ -5,11 +5,11 @@ import pytest
 
 import render
 from outside import library
-from render.model.themes import THEMES
 from viewing import assert_same, delays, pictures
 
 BARE = {"scale": 4, "no_caption": True}
 GAP = 24
+LIT = (79, 216, 200)  # In the default theme.
 
 
 def test_they_keep_in_step_and_a_shorter_one_holds_its_last(tmp_path):
@@ -37,7 +37,7 @@ def test_charts_of_one_fact_share_a_scale():
         return render.animate([render.Frame("." * 40, facts={"n": value})], chart="n", scale=8)
 
     (picture,) = render.panels([charted(2), charted(8)])
-    heights = (picture == THEMES["abyss"].lit).all(axis=2).sum(axis=0)
+    heights = (picture == LIT).all(axis=2).sum(axis=0)
     assert heights[:320].max() / heights[-320:].max() == pytest.approx(0.25, abs=0.02)
 
 

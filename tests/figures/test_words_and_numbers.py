@@ -7,10 +7,9 @@ import pytest
 
 import render
 from browser import canvas_pixels
-from render.model.themes import THEMES
 from viewing import assert_same, pictures
 
-ABYSS = THEMES["abyss"]
+LIT = (79, 216, 200)  # In the default theme.
 WORDS = {"title": "A <b>title</b>", "legend": True}
 FIELD = np.linspace(0, 1, 600).reshape(20, 30)
 
@@ -99,7 +98,7 @@ def test_the_player_explains_the_cell_under_a_camera(visit, tmp_path, camera, co
         page.keyboard.press("ArrowRight")
         page.locator("main[data-picture='1']").wait_for()
     canvas = page.locator("canvas")
-    lit = (canvas_pixels(canvas)[..., :3] == ABYSS.lit).all(axis=2)
+    lit = (canvas_pixels(canvas)[..., :3] == LIT).all(axis=2)
     y, x = (np.argwhere(lit).mean(axis=0) + 0.5) * canvas.bounding_box()["width"] / lit.shape[1]
     canvas.hover(position={"x": x, "y": y})
     page.get_by_text("row {}, column {}".format(*corner)).wait_for()
@@ -120,7 +119,7 @@ def test_bars_arrive_one_by_one_and_in_proportion(values):
     heights = []
     before = False
     for picture in render.animate(steps, chart="n", no_caption=True):
-        bars = (picture == ABYSS.lit).all(axis=2)
+        bars = (picture == LIT).all(axis=2)
         heights.append((bars & ~before).sum(axis=0).max())
         before = bars
     assert np.array(heights) / heights[0] == pytest.approx([1, 0.25, 0.5, 0, 0.75], abs=0.02)
@@ -163,19 +162,19 @@ def test_a_failed_check_still_names_the_cell(pytester):
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "flashes"),
     [
-        "day20 --frames 9 --fps 9 --camera fit",
-        "day20 --frames 9 --fps 9 --outline 0,0,3,3 --background calm --scale 3",
-        "day20 --frames 9 --fps 9 --scale 3 in.txt in.txt",
-        "day20 --frames 9 --fps 9 --scale 1 in.txt in.txt",
-        "day11 --frames 30 --fps 50 --scale 30 --title T --legend --chart flashes",
+        ("day20 --frames 9 --fps 9 --camera fit", True),
+        ("day20 --frames 9 --fps 9 --outline 0,0,3,3 --background calm --scale 3", False),
+        ("day20 --frames 9 --fps 9 --scale 3 in.txt in.txt", False),
+        ("day20 --frames 9 --fps 9 --scale 1 in.txt in.txt", False),
+        ("day11 --frames 30 --fps 50 --scale 30 --title T --legend --chart flashes", True),
     ],
 )
-def test_the_flash_check_agrees_with_lint(cli, line):
+def test_the_flash_check_agrees_with_lint(cli, line, flashes):
     Path("in.txt").write_text("#" + "." * 511 + "\n\n" + "#.\n" * 20)
     warned = "warning" in cli(f"{line} --no-caption -o a.gif").err
-    assert cli("lint a.gif").status == warned
+    assert (warned, cli("lint a.gif").status) == (flashes, int(flashes))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image, ImageSequence
 
 import render
 from render.golden.difference import compare
@@ -109,6 +110,10 @@ def test_a_golden_keeps_everything(tmp_path_factory, seed, colours, delays, play
     )
     stored = read_stored(path)
     assert compare(Clip(lambda: iter(stills), plays), stored, Tolerance()) is None
+    with Image.open(path) as image:  # A long delay takes several frames, so repeats are merged.
+        by_pillow = [frame.convert("RGBA").tobytes() for frame in ImageSequence.Iterator(image)]
+    written = [still.pixels.tobytes() for still in stills]
+    assert [data for data, _ in groupby(by_pillow)] == [data for data, _ in groupby(written)]
     assert (sum(still.milliseconds for still in stored.stills()), stored.plays) == (
         sum(delays),
         plays,

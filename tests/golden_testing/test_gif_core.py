@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import render
 import sanitisers
@@ -47,7 +47,8 @@ def test_whole_files_need_no_pillow(path, seed, colours, side, scale, by_pillow)
         first.save(path, save_all=True, append_images=[second], interlace=False)
     else:
         render.animate(steps, scale=scale).save(path)
-    expected = seen(path, built=False)
+    with Image.open(path) as image:
+        expected = [frame.convert("RGBA").tobytes() for frame in ImageSequence.Iterator(image)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(gif, "_decode", None)
         assert seen(path, built=True) == expected

@@ -72,9 +72,10 @@ def test_every_kind_of_change(cli, stage):
     assert cli("diff --git before")[:2] == (
         1,
         "changed: tests/golden/test_a/edited.png\n"
-        "  "
-        + cli("diff", draw("a", 1, ".."), draw("b", 99, "..")).out.replace("\n", "\n  ")[:-2]
-        + "renamed: tests/golden/test_a/arrived.png\n"
+        "  pixels: 1 picture of 1 changed: frame 0, pixel x=0, y=0: expected #010101, got #636363"
+        " (16 pixels in that picture); the largest colour distance is 98,"
+        " and it would pass with --max-distance 98 or --max-pixels 16\n"
+        "renamed: tests/golden/test_a/arrived.png\n"
         "  was tests/golden/test_a/moved.png\n"
         "added: tests/golden/test_a/new.png\n"
         "removed: tests/golden/test_a/deleted.png\n"

@@ -283,6 +283,7 @@ def test_any_text_gives_grids_or_an_input_error(format, pieces):
     except InputError as error:
         assert str(error).startswith("line ")
     else:
+        assert steps
         assert all(np.ndim(step) == 2 and np.size(step) for step in steps)
 
 
@@ -316,7 +317,8 @@ def test_a_label_between_rows_that_start_with_its_letter():
 def test_a_row_unlike_the_others_needs_the_flag(text):
     with pytest.raises(UnclearError, match="may be text"):
         read(text.replace("/", "\n"))
-    assert read(text.replace("/", "\n"), "chars")[0]
+    steps, _ = read(text.replace("/", "\n"), "chars")
+    assert ["".join(row).rstrip() for row in steps[-1]][-2:] == text.split("/")[-2:]
 
 
 @pytest.mark.parametrize("grid", ["Sabqponm/abcryxxl", "..1../.23../.....", "---/#.#/#.#/---"])

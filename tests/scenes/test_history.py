@@ -1,12 +1,15 @@
 """What the player would say of each cell is checked against a history kept cell by cell."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import render
+from naive import octopus_step, trench
 from render.model.themes import THEMES
 from render.options.keywords import CELL_SHAPES
 from viewing import assert_same, pictures
@@ -75,12 +78,10 @@ def test_users_steps(past, values, count):
 @pytest.mark.parametrize("past", [*PASTS, AGE_AND_TRAIL], ids=str)
 @pytest.mark.parametrize("background", ["true", "calm", "soft"])
 def test_day20(past, background):
-    given = {"random": "3x4", "seed": 1, "frames": 6}
-    states = list(render.states("day20", **given))
-    steps = np.array(
-        [np.pad(s.cells, 6 - n, constant_values=s.background) for n, s in enumerate(states)]
-    )
-    rest = np.array([state.background for state in states], np.uint8)
+    rule = [1, *np.random.default_rng(1).integers(2, size=510).tolist(), 0]
+    image = [[1, 0, 0, 1], [0, 1, 1, 0], [1, 1, 0, 0]]
+    given = {"input": image, "rule": rule, "frames": 6}
+    steps, rest = np.array(list(trench(rule, image, 6))), np.arange(7) % 2
     if background != "true":
         steps, rest = steps ^ rest[:, None, None], 0 * rest
     animation = render.day20(background=background, **given, **past)
@@ -94,8 +95,10 @@ def test_day20(past, background):
 
 @pytest.mark.parametrize("past", PASTS, ids=str)
 def test_day11(past):
-    given = {"random": "4x5", "seed": 2, "frames": 25}
-    energies = np.array([state.cells for state in render.states("day11", **given)])
+    grids = [np.random.default_rng(2).integers(10, size=(4, 5)).tolist()]
+    for _ in range(25):
+        grids.append(octopus_step(grids[-1])[0])
+    given, energies = {"input": grids[0], "frames": 25}, np.array(grids)
 
     def expected(step, place):
         flashes = [n for n in range(1, step + 1) if energies[n, *place] == 0]
@@ -119,24 +122,22 @@ def recorded(**options):
 @pytest.mark.slow
 @pytest.mark.parametrize("past", PASTS, ids=str)
 @pytest.mark.parametrize(
-    "make",
+    ("make", "stride_for_a_second"),
     [
-        lambda **o: render.day11(frames=39, **o),
-        lambda **o: render.day20(frames=39, background="soft", **o),
-        lambda **o: render.day20(frames=39, shrink=3, **o),
-        lambda **o: render.life(frames=39, viewport="-2,3,14,20", **o),
-        lambda **o: render.animate(wandering(0, 3), **o),
-        recorded,
+        (lambda **o: render.day11(frames=39, **o), 5),
+        (lambda **o: render.day20(frames=39, background="soft", **o), 11),  # Odd, to blink.
+        (lambda **o: render.day20(frames=39, shrink=3, **o), 11),
+        (lambda **o: render.life(frames=39, viewport="-2,3,14,20", **o), 5),
+        (lambda **o: render.animate(wandering(0, 3), **o), 10),
+        (recorded, 10),
     ],
     ids=["day11", "day20", "shrunk", "life", "animate", "recorder"],
 )
-def test_skipping_steps_changes_no_colour(make, past):
+def test_skipping_steps_changes_no_colour(make, stride_for_a_second, past):
     look = {"scale": 1, "no_caption": True, **past}
     whole = list(make(**look))
-    for chosen in [{"start": 5, "every": 7}, {"length": "1s"}]:
-        thinned = make(**look, **chosen)
-        assert len(thinned) < 10
-        assert_same(thinned, [whole[step] for step in thinned._pipeline.scene.schedule])
+    assert_same(make(start=5, every=7, **look), [whole[n] for n in (5, 12, 19, 26, 33, 39)])
+    assert_same(make(length="1s", **look), [*whole[:-1:stride_for_a_second], whole[-1]])
 
 
 @pytest.mark.parametrize("past", PASTS, ids=str)
@@ -156,15 +157,22 @@ def test_a_viewport_only_crops(past):
 @pytest.mark.slow
 @pytest.mark.parametrize("past", [*PASTS, AGE_AND_TRAIL], ids=str)
 @pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
-def test_every_look_has_room_in_the_palette(past, cells):
-    for look in [*({"theme": name} for name in THEMES), {"colors": "plasma"}]:
-        look |= {"cells": cells, "scale": 12, "frames": 200, "viewport": "0,0,4,4", **past}
-        for animation in [
-            render.day20(background="soft", shrink=2, **look),
-            render.day20(**look),
-            render.animate([np.arange(16).reshape(4, 4)], **look),
-        ]:
-            assert len(animation._pipeline.header.palette) <= 256
+def test_every_look_has_room_in_the_palette(tmp_path, past, cells):
+    makers = {
+        "shrunk": partial(render.day20, background="soft", shrink=2),
+        "day20": render.day20,
+        "own": partial(render.animate, [np.arange(16).reshape(4, 4)]),
+    }
+    look, refusals = {"cells": cells, "scale": 12, "frames": 200, "viewport": "0,0,4,4", **past}, []
+    for colours in [*({"theme": name} for name in THEMES), {"colors": "plasma"}]:
+        for name, make in makers.items():
+            try:
+                animation = make(**colours, **look)
+            except render.Error as error:
+                refusals.append((name, colours, str(error)))
+    assert refusals == []
+    with Image.open(animation.save(tmp_path / "a.png").path) as image:
+        assert image.mode == "P"
 
 
 def test_a_trail_costs_only_the_cells_that_fade():

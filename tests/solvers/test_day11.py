@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from render.solvers.arrays import to_host
 from render.solvers.box import Box
-from render.solvers.plain import day11 as plain
 from render.solvers.puzzle_input import parse_day11
 
 import naive
@@ -20,11 +19,24 @@ def read(path):
     return parse_day11(path.read_text(encoding="utf-8-sig"), pytest.fail)
 
 
+def cascade(energy):
+    """A reference for grids too large for the naive one: the next energy, and each cell's wave."""
+    rows, columns = energy.shape
+    padded, waves, number = np.pad(energy + 1, 1), np.zeros(energy.shape, np.int16), 0
+    energy = padded[1:-1, 1:-1]
+    while (ready := (energy > 9) & (waves == 0)).any():
+        waves[ready] = number = number + 1
+        for down, right in naive.AROUND:
+            padded[1 + down :, 1 + right :][:rows, :columns] += ready.view(np.uint8)
+    return np.where(waves, 0, energy), waves
+
+
 def test_steps_match_the_naive_solver(engine):
     @engine.for_all(grid=grids(9))
     def _(grid):
-        total = 0
-        for cavern in list(day11.states(engine.array(grid), at=range(1, 7))):
+        total, caverns = 0, list(day11.states(engine.array(grid), at=range(1, 7)))
+        assert len(caverns) == 6
+        for cavern in caverns:
             grid, waves = naive.octopus_step(grid)
             total += len(waves)
             numbers = to_host(cavern.wave)
@@ -37,15 +49,17 @@ def test_steps_match_the_naive_solver(engine):
 
 
 @pytest.mark.slow
-def test_skipping_steps_on_large_ragged_grids_matches_the_array_code(engine):
+def test_skipping_steps_on_large_ragged_grids_matches_a_reference(engine):
     @engine.for_all(energy=boards(9, 120, 300), skipped=st.integers(0, 9))
     def _(energy, skipped):
         cavern = next(day11.states(engine.from_numpy(energy), at=[skipped + 1]))
-        before, _, earlier = plain.run(energy, skipped)
-        after, flashes = plain.step(before)
-        np.testing.assert_array_equal(to_host(cavern.energy), after)
-        np.testing.assert_array_equal(to_host(cavern.wave), plain.wave_numbers(before))
-        assert (cavern.flashes, cavern.total) == (flashes, earlier + flashes)
+        flashes = []
+        for _ in range(skipped + 1):
+            energy, waves = cascade(energy)
+            flashes.append(np.count_nonzero(waves))
+        np.testing.assert_array_equal(to_host(cavern.energy), energy)
+        np.testing.assert_array_equal(to_host(cavern.wave), waves)
+        assert (cavern.flashes, cavern.total) == (flashes[-1], sum(flashes))
 
 
 @pytest.mark.slow
@@ -143,7 +157,10 @@ def test_ctrl_c_stops_an_endless_run():
 
 
 @needs_inputs
-@pytest.mark.parametrize(("path", "part1", "part2"), recorded_answers(11))
+@pytest.mark.parametrize(
+    ("path", "part1", "part2"),
+    [row for row in recorded_answers(11) if row.values[1:] != ("-", "-")],
+)
 def test_recorded_answers(path, part1, part2):
     energy = read(path)
     assert part1 in ("-", str(day11.total_flashes(energy)))

@@ -41,9 +41,9 @@ def on_a_torus(rule, pixels, canvas, steps):
 def test_steps_match_the_naive_solver(engine):
     @engine.for_all(rule=rules_for(engine), grid=grids(1))
     def _(rule, grid):
-        images = day20.states(rule, engine.array(grid))
+        images = islice(day20.states(rule, engine.array(grid)), 4)
         canvas = Box(0, 0, len(grid), len(grid[0])).grown(4, 4)
-        for expected, image in zip(naive.trench(rule, grid, 3, margin=1), images, strict=False):
+        for expected, image in zip(naive.trench(rule, grid, 3, margin=1), images, strict=True):
             assert image.window(canvas).tolist() == expected
             assert image.lit == (None if expected[0][0] else sum(map(sum, expected)))
 
@@ -111,7 +111,8 @@ def test_the_board_follows_a_glider(engine):
 def test_the_background_blinks_on_after_all_else_has_died(engine):
     rule = np.ones(512, np.uint8)
     rule[-1] = 0
-    for step, image in enumerate(day20.states(rule, engine.array(GLIDER), [100, 101]), start=100):
+    steps = [100, 101]
+    for step, image in zip(steps, day20.states(rule, engine.array(GLIDER), steps), strict=True):
         assert image.extent() is None
         assert image.window(Box(-1, -1, 1, 4)).tolist() == [[step % 2] * 4]
         assert image.lit == (None if step % 2 else 0)
@@ -144,7 +145,7 @@ def test_recorded_answers(engine, path, part1, part2):
 @needs_inputs
 def test_published_pictures():
     rule, pixels = parse_day20((INPUTS / "examples/day20_example.txt").read_text(), pytest.fail)
-    for step, image in enumerate(islice(day20.states(rule, pixels), 3)):
+    for step, image in zip(range(3), islice(day20.states(rule, pixels), 3), strict=True):
         rows = (INPUTS / f"examples/day20_example_step{step}_15x15.txt").read_text().split()
         expected = [[cell == "#" for cell in row] for row in rows]
         assert image.window(Box(-5, -5, 15, 15)).tolist() == expected

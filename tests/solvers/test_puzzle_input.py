@@ -1,13 +1,30 @@
 import textwrap
 
+import numpy as np
 import pytest
 
+import naive
 from puzzles import random_day20
+from viewing import assert_same, grey, pictures
 
 DAY11 = "5180\n2749\n9003\n"
 DAY20 = random_day20(6)
 RULE, IMAGE = DAY20.split("\n\n")
 CLEAN = {"day11": DAY11, "day20": DAY20}
+
+
+def naive_pictures():
+    rule, *image = ([int(cell == "#") for cell in line] for line in DAY20.split())
+    grid = [list(map(int, row)) for row in DAY11.split()]
+    octopuses = [grey(np.array(grid) * 20)]
+    for _ in range(2):
+        grid, _ = naive.octopus_step(grid)
+        octopuses.append(grey([[20 * energy or 255 for energy in row] for row in grid]))
+    trench = [grey(np.array(cells) * 255) for cells in naive.trench(rule, image, 2)]
+    return {"day11": octopuses, "day20": trench}
+
+
+EXPECTED = naive_pictures()
 
 
 def separated(text, separator):
@@ -36,7 +53,7 @@ def draw(cli, tmp_path):
     def run(day, data):
         (tmp_path / "in.txt").write_bytes(data if isinstance(data, bytes) else data.encode())
         outcome = cli(f"{day} --input in.txt --frames 2 --plain --scale 1 -o a.gif")
-        return outcome, outcome.status or (tmp_path / "a.gif").read_bytes()
+        return outcome, [] if outcome.status else pictures(tmp_path / "a.gif")
 
     return run
 
@@ -44,13 +61,17 @@ def draw(cli, tmp_path):
 @pytest.mark.parametrize("day", CLEAN)
 @pytest.mark.parametrize("form", SAVED_AS)
 def test_as_people_save_it(draw, day, form):
-    assert draw(day, SAVED_AS[form](CLEAN[day])) == draw(day, CLEAN[day])
+    outcome, drawn = draw(day, SAVED_AS[form](CLEAN[day]))
+    assert outcome.err == ""
+    assert_same(drawn, EXPECTED[day])
 
 
 @pytest.mark.parametrize("wrap", [512, 74, 64])
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\n\n\n"])
 def test_a_wrapped_rule_with_or_without_a_blank_line(draw, wrap, gap):
-    assert draw("day20", textwrap.fill(RULE, wrap) + gap + IMAGE) == draw("day20", DAY20)
+    outcome, drawn = draw("day20", textwrap.fill(RULE, wrap) + gap + IMAGE)
+    assert outcome.err == ""
+    assert_same(drawn, EXPECTED["day20"])
 
 
 @pytest.mark.parametrize("day", CLEAN)
@@ -67,7 +88,7 @@ def test_a_wrapped_rule_with_or_without_a_blank_line(draw, wrap, gap):
 )
 def test_a_title_or_fence_is_skipped_with_a_note(draw, day, around):
     outcome, drawn = draw(day, around.format(CLEAN[day]))
-    assert drawn == draw(day, CLEAN[day])[1]
+    assert_same(drawn, EXPECTED[day])
     assert outcome.err.startswith("note: in.txt: skipped line 1")
 
 

@@ -55,7 +55,8 @@ def test_day_20_never_takes_a_byte_for_each_cell():
 
 
 def test_day_11_is_the_same_in_pieces_and_on_any_device(engine, monkeypatch):
-    whole, like = random_input.day11(37, 41, 5), engine.array([[0]])
+    values = fields(np.random.PCG64(5).random_raw(380).tolist(), 16)[: 37 * 41]
+    whole, like = np.reshape(values, (37, 41)) * 10 // 65536, engine.array([[0]])
     monkeypatch.setattr(random_input, "_CELLS_AT_A_TIME", 128)
     monkeypatch.setattr(random_input, "_CELLS_TO_MOVE", 512)
     made = random_input.day11(37, 41, 5, like)
