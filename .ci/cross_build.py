@@ -87,7 +87,7 @@ def check_as_msvc(folder: Path) -> None:
     prelude = folder / "prelude.h"
     prelude.write_text(f"{Path('.ci/msvc.h').read_text()}#pragma GCC poison {builtins}\n")
     for source in (source for core in LISTED["CORES"] for source in core.sources):
-        files = ["-include", prelude, "-c", source, "-o", folder / "unused.obj"]
+        files = ["-I", SOURCE, "-include", prelude, "-c", source, "-o", folder / "unused.obj"]
         said = compile_for(WINDOWS, *AS_MSVC.split(), *files)
         if any("warning:" in line and SLOT_WARNING not in line for line in said.splitlines()):
             sys.exit(f"MSVC may not build {source}:\n{said}")

@@ -1,8 +1,7 @@
 /* Makes clang as like MSVC as it can be, for the C that follows. The system's headers need the GNU
  * dialect, so they are all read first. */
-#define Py_LIMITED_API 0x030B0000
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include "solvers/native/core.h"
+
 #include <immintrin.h>
 #include <intrin.h>
 #include <stdbool.h>

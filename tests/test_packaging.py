@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from itertools import count
 from pathlib import Path
@@ -73,7 +74,7 @@ def test_from_a_git_url(source, tmp_path):
     for words in (["init"], ["add", "."], ["commit", "-m", "Test"]):
         run(*git, *words, cwd=source)
     wheel = build_wheel(f"git+{Path(source).as_uri()}", tmp_path)
-    assert "cp311-abi3" in wheel.name
+    assert ("cp311-abi3" in wheel.name) != bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
     python = check_main_job(wheel, tmp_path, "C")
     assert notes(python, "-m", "render", "--version", folder=tmp_path) == ""
     assert notes(python, "-c", ALWAYS_SLOW, "day20", "--frames", "1", folder=tmp_path) == ""
@@ -95,6 +96,13 @@ def test_without_a_compiler(source, tmp_path):
 def test_every_c_file_is_in_the_list_of_cores():
     found = {path for top in ("render", "solvers") for path in (ROOT / top).rglob("*.c")}
     assert found == {ROOT / source for core in extensions.CORES for source in core.sources}
+
+
+def test_every_core_takes_pythons_api_from_the_one_header():
+    for core in extensions.CORES:
+        code = (ROOT / core.sources[0]).read_text("utf-8")
+        assert code.partition("#include ")[2].split()[0].endswith('core.h"'), core.module
+        assert "LAST_SLOTS" in code, core.module
 
 
 def test_a_lost_core_is_named_with_the_backends_and_early_in_a_long_run(cli, monkeypatch):

@@ -1,6 +1,6 @@
 /* Finding what changed, at the speed of memory. changes.py has the plain twins. */
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "../../solvers/native/core.h"
+
 #include <string.h>
 
 typedef struct {
@@ -61,10 +61,8 @@ static PyObject *catch_up(PyObject *module, PyObject *arguments) {
 }
 
 /* Only identity is compared, so no Python code runs that could change either dict. */
-static PyObject *touched_keys(PyObject *module, PyObject *arguments) {
-    (void)module;
-    PyObject *kept, *new, *old_key, *old_value, *key, *value;
-    if (!PyArg_ParseTuple(arguments, "O!O!", &PyDict_Type, &kept, &PyDict_Type, &new)) return NULL;
+static PyObject *compare_dicts(PyObject *kept, PyObject *new) {
+    PyObject *old_key, *old_value, *key, *value;
     if (PyDict_Size(new) < PyDict_Size(kept)) Py_RETURN_NONE;
     PyObject *keys = PyList_New(0);
     Py_ssize_t old_place = 0, place = 0;
@@ -79,6 +77,16 @@ static PyObject *touched_keys(PyObject *module, PyObject *arguments) {
     return keys;
 }
 
+static PyObject *touched_keys(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *kept, *new, *keys;
+    if (!PyArg_ParseTuple(arguments, "O!O!", &PyDict_Type, &kept, &PyDict_Type, &new)) return NULL;
+    Py_BEGIN_CRITICAL_SECTION2(kept, new);
+    keys = compare_dicts(kept, new);
+    Py_END_CRITICAL_SECTION2();
+    return keys;
+}
+
 static PyMethodDef methods[] = {
     {"catch_up", catch_up, METH_VARARGS,
      "catch_up(kept, new): copies what differs and gives its box, if rows are contiguous."},
@@ -87,7 +95,9 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_changes",
-                                        .m_methods = methods};
+static PyModuleDef_Slot slots[] = {LAST_SLOTS};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_changes", .m_methods = methods, .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__changes(void) { return PyModuleDef_Init(&definition); }

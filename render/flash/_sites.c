@@ -4,8 +4,8 @@
  * Showing a site its own colour again does nothing, so a block is followed whole or not at all,
  * and it has no state until it first changes.
  */
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "../../solvers/native/core.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +61,7 @@ typedef struct {
     uint64_t turned[KINDS];
 } Turns;
 
+/* It has no lock, so it is for one thread at a time, with or without a GIL. */
 typedef struct {
     PyObject_HEAD
     Py_ssize_t rows, columns, blocks_across, site_bytes, flashing[KINDS];
@@ -472,7 +473,7 @@ static int add_type(PyObject *module) {
     return status;
 }
 
-static PyModuleDef_Slot slots[] = {{Py_mod_exec, choose_loop}, {Py_mod_exec, add_type}, {0, NULL}};
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, choose_loop}, {Py_mod_exec, add_type}, LAST_SLOTS};
 
 static struct PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, .m_name = "_sites", .m_slots = slots};

@@ -3,8 +3,8 @@
  * Every string of the dictionary has already been written out once, so an entry is only where that
  * was and how long it is, and a code is one copy.
  */
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "../../solvers/native/core.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +119,9 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_gif", .m_methods = methods};
+static PyModuleDef_Slot slots[] = {LAST_SLOTS};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_gif", .m_methods = methods, .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__gif(void) { return PyModuleDef_Init(&definition); }

@@ -5,8 +5,8 @@
  * by one look-up and the upscaled picture is never built. A picture with hardly any runs is coded
  * pixel by pixel, straight from its cells.
  */
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "../../solvers/native/core.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -511,8 +511,11 @@ static PyObject *compress(PyObject *module, PyObject *pairs) {
         return PyErr_Format(PyExc_ValueError, "expected a list of 1 to %d bands", MAX_BANDS);
     Picture picture = {0};
     Py_buffer buffers[MAX_BANDS];
-    for (int band = 0; band < count; band++)
-        if (!add_band(&picture, &buffers[band], PyList_GetItem(pairs, band))) break;
+    for (int band = 0, ok = 1; ok && band < count; band++) {
+        PyObject *pair = PySequence_GetItem(pairs, band);
+        ok = pair && add_band(&picture, &buffers[band], pair);
+        Py_XDECREF(pair);
+    }
     PyObject *data = picture.band_count == count ? compress_picture(&picture) : NULL;
     for (int band = 0; band < picture.band_count; band++) PyBuffer_Release(&buffers[band]);
     return data;
@@ -524,7 +527,9 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_lzw",
-                                        .m_methods = methods};
+static PyModuleDef_Slot slots[] = {LAST_SLOTS};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_lzw", .m_methods = methods, .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__lzw(void) { return PyModuleDef_Init(&definition); }

@@ -1,8 +1,7 @@
 /* Day 11 with a queue. An octopus joins it at the one moment that its energy passes 9, so no
  * flash is looked for twice, and a step costs its cells plus its flashes. */
 
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "core.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -158,6 +157,9 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_day11", .m_methods = methods};
+static PyModuleDef_Slot slots[] = {LAST_SLOTS};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_day11", .m_methods = methods, .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__day11(void) { return PyModuleDef_Init(&definition); }

@@ -1,8 +1,6 @@
 /* Day 20 and Life on bit-packed cells. This file is the module; the headers do the work. */
 
-#define Py_LIMITED_API 0x030B0000
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
+#include "core.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -177,15 +175,17 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_day20", .m_methods = methods};
-
-PyMODINIT_FUNC PyInit__day20(void) {
+static int prepare(PyObject *module) {
     for (int byte = 0; byte < 256; byte++)
         for (int bit = 0; bit < 8; bit++)
             spread[byte][bit] = byte >> bit & 1;
     fastest = fastest_loops();
-    PyObject *module = PyModule_Create(&definition);
-    if (module && PyModule_AddStringConstant(module, "INSTRUCTION_SET", fastest->name) < 0)
-        Py_CLEAR(module);
-    return module;
+    return PyModule_AddStringConstant(module, "INSTRUCTION_SET", fastest->name);
 }
+
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, prepare}, LAST_SLOTS};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "_day20", .m_methods = methods, .m_slots = slots};
+
+PyMODINIT_FUNC PyInit__day20(void) { return PyModuleDef_Init(&definition); }
