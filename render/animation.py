@@ -76,13 +76,15 @@ class Animation:
         width, height = self.size
         return f"<Animation {self._pipeline.scene.name}: {width}x{height}, {len(self)} pictures>"
 
-    def _repr_png_(self) -> tuple[bytes, dict[str, str]]:
-        """For notebooks, all of which play an animated PNG."""
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
+        """Give a notebook an animated PNG, which all of them play, and its alt text."""
+        from base64 import b64encode
         from tempfile import TemporaryDirectory
 
         with TemporaryDirectory() as folder:
             file = File(f"{folder}/shown.png", max_size=limits.NOTEBOOK_BYTES)
-            return self._publish(file).path.read_bytes(), {"alt": file.alt}
+            data = b64encode(self._publish(file).path.read_bytes()).decode()
+        return {"image/png": data}, {"image/png": {"alt": file.alt}}
 
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
@@ -178,8 +180,8 @@ class Animation:
         folder : path
             Where to write the files. It is made if it is missing.
         name : str, optional
-            How the pictures' file names start. The default is the ASCII words of the folder's
-            name, so give one to figures whose folders are called alike.
+            How the pictures' file names start. The default comes from the folder's path, as
+            "day11-images" does from posts/day11/images. A folder keeps the default it once had.
         alt : str, optional
             The description for readers who cannot see it. The default is made from the run.
         base_url : str, optional

@@ -1,19 +1,27 @@
+import contextlib
 import itertools
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import render
-from outside import library
+from outside import ROOT, library, program
 from render.base import drafts
+from render.base.files import short_names
 from render.base.spool import Spool
+from render.writers import gif
 from render.writers.writer import Writer
 
 RENDER = [sys.executable, "-m", "render"]
@@ -54,8 +62,8 @@ def output(request, tmp_path):
 def test_an_interruption_changes_nothing(tmp_path, output, stop):
     before = contents(tmp_path)
     stop = signal.Signals[stop]
-    program = [sys.executable, "-c", SIGNALLING_ITSELF, str(stop.value)] if ON_WINDOWS else RENDER
-    command = [*program, "day11", "--frames", "100000", "-o", output]
+    start = [sys.executable, "-c", SIGNALLING_ITSELF, str(stop.value)] if ON_WINDOWS else RENDER
+    command = [*start, "day11", "--frames", "100000", "-o", output]
 
     def heed_it():  # Background jobs may inherit an order to ignore it.
         signal.signal(stop, signal.SIG_DFL)
@@ -148,10 +156,12 @@ def test_a_video_that_runs_out_of_room_says_so(tmp_path):
     assert contents(tmp_path) == {}
 
 
-@pytest.mark.parametrize("flags", ["-o out/", "--embed out", "-o out/a.gif -o out/b.png"])
+@pytest.mark.parametrize("flags", ["-o out/", "--embed out --name a", "-o out/a.gif -o out/b.png"])
 def test_an_interruption_while_files_move_lets_them_all_arrive(cli, monkeypatch, flags):
     line = f"day11 --frames 3 {flags} --scale"
-    cli(line.replace("out", "expected/out"), 5)
+    Path("expected").mkdir()
+    with contextlib.chdir("expected"):
+        cli(line, 5)
     cli(line, 9)
     replace = Path.replace
 
@@ -168,6 +178,7 @@ def test_an_interruption_while_files_move_lets_them_all_arrive(cli, monkeypatch,
         for folder in ("out", "expected/out")
     )
     assert new.items() >= expected.items()
+    assert len(expected) >= 2
 
 
 def test_a_later_run_removes_the_drafts_of_a_killed_one_but_not_of_a_live_one(tmp_path):
@@ -194,8 +205,131 @@ def test_one_failed_output_keeps_back_the_others(cli, tmp_path):
 )
 def test_no_output_replaces_the_input(cli, name, flags):
     Path(name).write_text("12\n34\n")
-    assert re.search("replace (the input|it)", cli(f"day11 {name} --frames 1 {flags}").refusal)
+    assert re.search(
+        "replace the input|not be replaced", cli(f"day11 {name} --frames 1 {flags}").refusal
+    )
     assert Path(name).read_text() == "12\n34\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "refusal"),
+    [
+        ("frames pngs -o pngs/frame_0001.png", "would replace the input"),
+        ("frames pngs -o pngs/all.png", "the next run would read this"),
+        ("frames pngs --sheet pngs/../pngs/all.PNG", "the next run would read this"),
+        ("frames pngs a.gif -o pngs/all.png", "the next run would read this"),
+        ("frames pngs/frame_0001.png -o pngs/", "would replace the input"),
+        ("frames pngs/frame_0002.png -o pngs/", "would replace the input"),
+        ("diff pngs a.gif --markdown pngs/frame_0001.png", "would replace the input"),
+    ],
+)
+def test_no_output_changes_a_folder_that_is_read(cli, tmp_path, line, refusal):
+    cli("day11 --frames 2 --plain --scale 1 -o pngs/ -o a.gif")
+    before = contents(tmp_path)
+    assert refusal in cli(line).refusal
+    assert contents(tmp_path) == before
+    assert cli("frames pngs -o pngs/all.gif").status == 0
+
+
+@pytest.mark.parametrize("command", ["day11 --frames 1", "themes"])
+def test_a_default_output_replaces_only_ours(cli, command):
+    assert [cli(command).status for _ in range(2)] == [0, 0]
+    (path,) = Path("outputs").iterdir()
+    Image.new("RGB", (9, 9), "red").save(path, disposal=1)
+    theirs = path.read_bytes()
+    assert "gridreel did not write this" in cli(command).refusal
+    assert path.read_bytes() == theirs
+    assert cli(command, "-o", path).status == 0
+
+
+@pytest.mark.parametrize("release", ["88616d4", "e15022c"])
+def test_a_default_output_of_an_earlier_release_is_ours(cli, release):
+    Path("outputs").mkdir()
+    shutil.copy(ROOT / "tests/released/stored" / release / "day11.gif", "outputs")
+    assert cli("day11 --frames 1").status == 0
+
+
+@pytest.mark.parametrize("colours", [1, 2, 3, 4, 127, 128, 255, 256, 900])
+@pytest.mark.parametrize("loop", [1, "forever"])
+def test_a_gif_of_ours_is_known_whatever_its_palette(tmp_path, colours, loop):
+    levels = np.arange(colours)
+    pixels = np.dstack([levels % 256, levels // 256, levels * 0]).astype(np.uint8)
+    with warnings.catch_warnings(action="ignore", category=render.Note):
+        render.animate([pixels], loop=loop, scale=1).save(tmp_path / "a.gif")
+    assert gif.is_ours(tmp_path / "a.gif")
+
+
+@pytest.mark.parametrize(
+    "line", ["ffmpeg -v error -i a.gif b.gif", "gifsicle -O3 --disposal=asis a.gif -o b.gif"]
+)
+def test_other_programs_gifs_are_not_taken_for_ours(cli, line):
+    cli("day11 --frames 3 -o a.gif")
+    name, *words = line.split()
+    subprocess.run([program(name), *words], check=True)
+    assert not gif.is_ours(Path("b.gif"))
+
+
+@pytest.mark.parametrize("use", ["save", "embed"])
+def test_two_runs_into_one_folder_leave_the_whole_of_one(tmp_path, monkeypatch, use):
+    runs = [render.day11(frames=9, scale=5), render.day11(frames=3, scale=6, plain=True)]
+    both_have_drawn, replace = threading.Barrier(2), Path.replace
+    leave = drafts.Drafts.__exit__
+
+    def write(animation, folder):
+        getattr(animation, use)(tmp_path / folder / "post")
+
+    def leaving_together(*arguments):
+        both_have_drawn.wait(60)
+        leave(*arguments)
+
+    with warnings.catch_warnings(action="ignore", category=render.Note):
+        for number, animation in enumerate(runs):
+            write(animation, f"alone{number}")
+        monkeypatch.setattr(drafts.Drafts, "__exit__", leaving_together)
+        monkeypatch.setattr(Path, "replace", lambda *paths: time.sleep(0.005) or replace(*paths))
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(write, runs, ["both"] * 2))
+    *alone, both = (
+        {path.name: path.read_bytes() for path in (tmp_path / folder / "post").iterdir()}
+        for folder in ("alone0", "alone1", "both")
+    )
+    assert both in alone
+
+
+@pytest.mark.parametrize(
+    ("paths", "names"),
+    [
+        ("/home/sam/r1/out.txt /home/sam/r2/out.txt", "r1 r2"),
+        ("/x/r1/data/out.txt /x/r2/data/out.txt", "r1 r2"),
+        ("/x/a.txt /y/b.csv", "a b"),
+        ("/x/r1/a.txt /x/r1/b.txt /x/r2/a.txt", "r1/a r1/b r2/a"),
+        ("/x/out.txt /x/out.csv", "out.txt out.csv"),
+        ("out.txt old/out.txt", "out old"),
+        ("~/out.txt /x/out.txt", "~ x"),
+        ("a.txt a.txt", "a a"),
+    ],
+)
+def test_inputs_are_named_by_what_tells_them_apart(paths, names):
+    assert short_names([Path(path).expanduser() for path in paths.split()]) == names.split()
+
+
+def test_nothing_that_is_published_holds_a_path(cli, tmp_path, monkeypatch):
+    secret = tmp_path / "sam"
+    inputs = [secret / run / "out.txt" for run in ("r1", "r2")]
+    for path, text in zip(inputs, ["#.\n\n.#", ".#\n\n#."], strict=True):
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+        cli("frames", path, "-o", path.with_suffix(".gif"))
+    out = secret / "published"
+    out.mkdir()
+    monkeypatch.chdir(out)
+    cli("frames", *inputs, "-o", out / "a.html", "-o", out / "a.webp", "--embed", out / "post")
+    gifs = [path.with_suffix(".gif") for path in inputs]
+    cli("diff", *gifs, "--html", out / "report.html", "--markdown", out / "summary.md")
+    files = [path for path in out.rglob("*") if path.is_file()]
+    assert [path for path in files if re.search(rb"\bsam[/\\-]", path.read_bytes())] == []
+    assert "r1: " in (out / "post/embed.md").read_text()
+    assert "r2/out.gif against r1/out.gif" in (out / "summary.md").read_text()
 
 
 def test_an_output_that_is_named_twice_is_written_once(cli):

@@ -1,18 +1,30 @@
-"""A backend that is missing or runs out of memory, as one line."""
+"""Reporting in one line that a backend is missing or has run out of memory."""
 
+import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..solvers import backends
 from .errors import Error
 
+_LIBRARIES = {__name__.partition(".")[0], "PIL", "array_api_compat", "jaxlib", *backends.BACKENDS}
+
 
 @contextmanager
 def computing() -> Iterator[None]:
+    """Turn a backend's failure into an `Error`, and let the user's own exceptions through."""
     try:
-        with backends.memory_guard():
-            yield
-    except backends.BackendError as error:
-        # The guard goes by wording, so it also catches what an inner guard has reported.
-        cause = error.__cause__
-        raise (cause if isinstance(cause, Error) else Error(str(error))) from None
+        yield
+    except Exception as error:
+        failure = not isinstance(error, Error) and backends.as_backend_error(error)
+        if failure and not is_the_users(error):
+            raise Error(str(failure)) from None
+        raise
+
+
+def is_the_users(error: BaseException) -> bool:
+    """Return whether an exception came to us through the user's code, such as a generator."""
+    frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
+    packages = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames}
+    return not packages <= _LIBRARIES | sys.stdlib_module_names

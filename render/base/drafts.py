@@ -3,41 +3,47 @@
 import errno
 import os
 import re
-import signal
 import stat
 import sys
-import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from .errors import Error
+from .files import pngs_in
+from .interrupts import uninterrupted
+from .locks import lock
 
-_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
-STOP_SIGNALS = [stop for stop in signal.Signals if stop.name in _STOPS]
-_SCRATCH = ".gridreel-"
-_SCRATCH_PATTERN = _SCRATCH + "[0-9a-f]" * 12
-_SECONDS_TO_CLAIM = 60
+_PREFIX = ".gridreel-"
+_SCRATCH_PATTERN = _PREFIX + "[0-9a-f]" * 12
 _SECONDS_TO_LET_GO = 2  # A virus scanner or a preview holds a file only for a moment.
+_SECONDS_BETWEEN_TRIES = 0.05
 
 
 class Drafts:
-    """Files that are written out of sight, and take their places together if the block succeeds."""
+    """Files that are written out of sight, and take their places together if the block succeeds.
 
-    def __init__(self, spared: Iterable[Path] = ()) -> None:
-        self._spared = [path for path in spared if path.exists()]
+    They never replace or remove one of `inputs`, nor add a picture to an input that is a folder.
+    """
+
+    def __init__(self, inputs: Iterable[Path] = ()) -> None:
+        present = [path for path in inputs if path.exists()]
+        self._input_folders = [path for path in present if path.is_dir()]
+        pictures = (path for folder in self._input_folders for path in pngs_in(folder))
+        self._inputs = {_identity(path) for path in (*present, *pictures) if path.exists()}
         self._scratch: dict[Path, Path] = {}  # A hidden folder in each real one.
         self._made: list[Path] = []
         self._stale: list[Path] = []
-        self._files, self._claims = ExitStack(), ExitStack()
+        self._last_checks: list[tuple[Path, Callable[[], None]]] = []
+        self._files, self._locks = ExitStack(), ExitStack()
 
     def of(self, path: Path) -> Path:
-        """Where to write what will become `path`."""
+        """Return the path at which to write what will become `path`."""
         with blaming(path):
             _check_name(path)
-            self._check_is_no_input(path)
+            self._check_leaves_inputs_alone(path)
             _check_replaceable(path)
             target = Path(os.path.realpath(path))
             draft = self._scratch_in(target.parent) / target.name
@@ -48,52 +54,71 @@ class Drafts:
         return draft
 
     def open(self, draft: Path) -> BinaryIO:
-        """It is closed at the end, if not before: Windows cannot remove a file that is open."""
-        with _uninterrupted():
+        """Open a draft, and close it at the end: Windows cannot remove a file that is open."""
+        with uninterrupted():
             return self._files.enter_context(draft.open("wb"))
 
-    def discard(self, path: Path) -> None:
-        """Drops its draft, and leaves the path as it is."""
+    def find(self, path: Path) -> Path:
+        """Return the draft that `of` made for `path`. Deleting it leaves that file as it is."""
         target = Path(os.path.realpath(path))
-        (self._scratch[target.parent] / target.name).unlink()
+        return self._scratch[target.parent] / target.name
 
     def remove(self, path: Path) -> None:
-        """Has that file go when the drafts arrive."""
-        self._check_is_no_input(path)
+        """Remove that file when the drafts take their places."""
+        self._check_leaves_inputs_alone(path)
         _check_replaceable(path)
         self._stale.append(path)
+
+    def before_moving(self, folder: Path, check: Callable[[], None]) -> None:
+        """Call `check` just before the drafts move, when no other run can change that folder."""
+        self._last_checks.append((folder, check))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        with _uninterrupted():
-            try:
-                with suppress(OSError):  # After a failure, flushing would only fail again.
+        try:
+            if failure is None:
+                self._lock_and_check()
+                with uninterrupted():
                     self._files.close()
-                if failure is None:
                     self._move_into_place()
-            finally:
-                for scratch in self._scratch.values():
-                    _remove(scratch)
-                self._claims.close()
-                for folder in reversed(self._made):
-                    with suppress(OSError):  # It is not empty.
-                        folder.rmdir()
+        finally:
+            with uninterrupted():
+                self._clean_up()
 
-    def _check_is_no_input(self, path: Path) -> None:
-        if path.exists() and any(map(path.samefile, self._spared)):
+    def _check_leaves_inputs_alone(self, path: Path) -> None:
+        if path.exists() and _identity(path) in self._inputs:
             raise Error(f"{path}: the output would replace the input")
+        is_picture = path.suffix.lower() == ".png" and path.parent.exists()
+        if is_picture and any(map(path.parent.samefile, self._input_folders)):
+            raise Error(f"{path}: the next run would read this as input; write it elsewhere")
 
     def _scratch_in(self, folder: Path) -> Path:
         if folder not in self._scratch:
             self._made += [made for made in [*folder.parents[::-1], folder] if not made.exists()]
+            folder.mkdir(parents=True, exist_ok=True)
             _remove_abandoned(folder)
-            self._scratch[folder] = scratch = folder / f"{_SCRATCH}{os.urandom(6).hex()}"
-            scratch.mkdir(parents=True)
-            with _uninterrupted():
-                self._claims.enter_context(_claim(scratch))
+            self._scratch[folder] = scratch = folder / f"{_PREFIX}{os.urandom(6).hex()}"
+            with uninterrupted(), suppress(OSError):  # The lock tells later runs that we live.
+                self._locks.enter_context(lock(scratch.with_suffix(".lock")))
+            scratch.mkdir()
         return self._scratch[folder]
+
+    def _lock_and_check(self) -> None:
+        # Every run locks in the same order, so that no two wait for each other.
+        for real in sorted({os.path.realpath(folder) for folder, _ in self._last_checks}):
+            self._wait_for_lock(Path(real, f"{_PREFIX}lock"))
+        for folder, check in self._last_checks:
+            with blaming(folder):
+                check()
+
+    def _wait_for_lock(self, path: Path) -> None:
+        with suppress(OSError):  # Some network drives have no locks.
+            while True:
+                with uninterrupted(), suppress(BlockingIOError):
+                    return self._locks.enter_context(lock(path))
+                time.sleep(_SECONDS_BETWEEN_TRIES)
 
     def _move_into_place(self) -> None:
         moves = {
@@ -112,16 +137,35 @@ class Drafts:
         for path in self._stale:
             path.unlink(missing_ok=True)
 
+    def _clean_up(self) -> None:
+        with suppress(OSError):  # After a failure, flushing would only fail again.
+            self._files.close()
+        for scratch in self._scratch.values():
+            _remove(scratch)
+        self._locks.close()
+        for folder in reversed(self._made):
+            with suppress(OSError):  # It is not empty.
+                folder.rmdir()
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` when the block succeeds."""
+    """Yield a path to write to, which takes the place of `path` when the block succeeds."""
     with Drafts() as drafts, blaming(path):
         yield drafts.of(path)
 
 
+def not_ours(path: Path, other_way: str) -> Error:
+    """Return the refusal to replace a file of the user's that has a name we chose."""
+    return Error(
+        f"{path}: gridreel did not write this, or it has been changed since, so it will not be"
+        f" replaced; move it away, or {other_way}"
+    )
+
+
 @contextmanager
 def blaming(path: Path) -> Iterator[None]:
+    """Make any system error in the block name `path`."""
     try:
         yield
     except OSError as error:
@@ -130,13 +174,19 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def blame(error: OSError, path: Path) -> None:
-    """Makes a system error name the path that the user gave, instead of a draft."""
+    """Make a system error name the path that the user gave, instead of a draft."""
     if error.errno is not None:
         error.filename, error.filename2 = str(path), None
 
 
+def _identity(path: Path) -> tuple[int, int]:
+    """Return what all the names of one file share, links and other spellings included."""
+    status = path.stat()
+    return status.st_dev, status.st_ino
+
+
 def _check_name(path: Path) -> None:
-    """Windows would take what follows a colon for a hidden stream, and leave an empty file."""
+    # Windows would take what follows a colon for a hidden stream, and leave an empty file.
     name = str(path).removeprefix(path.drive)
     if sys.platform == "win32" and (barred := re.search(r'[<>:"|?*]', name)):
         raise Error(f"{path}: a name cannot hold {barred[0]} on Windows")
@@ -152,13 +202,13 @@ def _check_replaceable(path: Path) -> None:
         return
     if not stat.S_ISREG(mode):
         raise Error(f"{path}: exists, and is not an ordinary file")
-    # A rename needs no leave from the file that it replaces, and root needs none at all.
+    # rename() ignores the target's permissions, and so does root.
     if not (mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "It is read-only", str(path))
 
 
 def _wait_until_closed(path: Path) -> None:
-    """Windows neither moves nor replaces an open file, and would not even rename it to itself."""
+    """Wait until Windows can rename the file to itself, which it cannot while it is open."""
     deadline = time.monotonic() + _SECONDS_TO_LET_GO
     while path.exists():
         with suppress(PermissionError):
@@ -166,36 +216,15 @@ def _wait_until_closed(path: Path) -> None:
             return
         if time.monotonic() > deadline:
             raise Error(f"{path}: cannot be replaced; close any program that has it open")
-        time.sleep(0.05)
-
-
-@contextmanager
-def _claim(scratch: Path) -> Iterator[bool]:
-    """Whether we hold its lock, which the system releases even if its holder is killed."""
-    with ExitStack() as held:
-        is_ours = False
-        with suppress(OSError):
-            if sys.platform == "win32":  # There the lock is a file that goes when it is closed.
-                lock = os.open(f"{scratch}.lock", os.O_CREAT | os.O_EXCL | os.O_TEMPORARY)
-                held.callback(os.close, lock)
-                is_ours = scratch.resolve() == scratch  # A link is not ours to empty.
-            else:
-                import fcntl
-
-                held.callback(os.close, lock := os.open(scratch, os.O_RDONLY | os.O_NOFOLLOW))
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                is_ours = True
-        yield is_ours
+        time.sleep(_SECONDS_BETWEEN_TRIES)
 
 
 def _remove_abandoned(folder: Path) -> None:
+    """Remove the drafts of runs that were killed, which no longer hold their locks."""
     for scratch in folder.glob(_SCRATCH_PATTERN):
-        with suppress(OSError):
-            # One that is new and empty may be just about to be claimed.
-            if any(scratch.iterdir()) or time.time() - scratch.stat().st_mtime > _SECONDS_TO_CLAIM:
-                with _claim(scratch) as is_abandoned:
-                    if is_abandoned:
-                        _remove(scratch)
+        with suppress(OSError), lock(scratch.with_suffix(".lock")):
+            if scratch.resolve() == scratch:  # A link is not ours to empty.
+                _remove(scratch)
 
 
 def _remove(scratch: Path) -> None:
@@ -203,20 +232,3 @@ def _remove(scratch: Path) -> None:
         for draft in scratch.iterdir():
             draft.unlink()
         scratch.rmdir()
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Puts off Ctrl-C and its like until the block has ended."""
-    arrived: list[int] = []
-    on_main_thread = threading.current_thread() is threading.main_thread()  # Others get none.
-    try:
-        with ExitStack() as restoring:
-            for stop in STOP_SIGNALS:
-                if on_main_thread and signal.getsignal(stop) not in (None, signal.SIG_IGN):
-                    handler = signal.signal(stop, lambda number, _: arrived.append(number))
-                    restoring.callback(signal.signal, stop, handler)
-            yield
-    finally:
-        if arrived:
-            signal.raise_signal(arrived[0])

@@ -4,6 +4,8 @@ import errno
 import json
 import os
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,6 +23,37 @@ def as_path(path: PathLike) -> Path:
 
 def input_name(path: Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+def pngs_in(folder: Path) -> list[Path]:
+    """Return the files that are read when that folder is an input."""
+    return [p for p in folder.iterdir() if p.suffix.lower() == ".png" and p.name[0] != "."]
+
+
+def short_names(paths: Sequence[Path], *, with_file_name: bool = False) -> list[str]:
+    """Name each path by the fewest parts that tell it from the others, so as to publish no more.
+
+    `/home/sam/r1/out.txt` and `/home/sam/r2/out.txt` become `r1` and `r2`.
+    """
+    whole = [_with_home_hidden(path) for path in paths]
+    levels = zip(*(path.parent.parts for path in whole), strict=False)
+    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, levels)))
+    folders = [path.parent.parts[max(shared, bool(path.anchor)) :] for path in whole]
+    # A file's name is cut to its stem, unless two files differ in nothing but their suffixes.
+    needs_suffix = len({(path.parent, path.stem) for path in whole}) < len(set(whole))
+    files = [path.name if with_file_name or needs_suffix else path.stem for path in whole]
+    names = files if with_file_name or len(set(files)) > 1 else [""] * len(files)
+    for depth in range(1, max(map(len, folders)) + 1):
+        outer = (parts[-depth] if depth <= len(parts) else "" for parts in folders)
+        longer = ["/".join(filter(None, pair)) for pair in zip(outer, names, strict=True)]
+        if len(set(longer)) > len(set(names)):
+            names = longer
+    return [name or file for name, file in zip(names, files, strict=True)]
+
+
+def _with_home_hidden(path: Path) -> Path:
+    whole, home = Path(os.path.abspath(path)), as_path("~")  # noqa: PTH100 (links keep their names)
+    return "~" / whole.relative_to(home) if whole.is_relative_to(home) else whole
 
 
 def read_text(path: Path) -> str:

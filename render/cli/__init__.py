@@ -14,8 +14,8 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..base import extensions
-from ..base.drafts import STOP_SIGNALS
 from ..base.errors import Error, FlashWarning, Note, note, on_command_line
+from ..base.interrupts import STOP_SIGNALS
 from .stream import Stream
 
 _COMMANDS = {

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base.drafts import Drafts
 from ..base.errors import Error
+from ..base.files import short_names
 from ..golden.difference import Difference, compare
 from ..golden.store import read_stored
 from ..golden.summary import Entry, as_markdown, printable, tally
@@ -61,7 +62,8 @@ def _compare_two(arguments: Namespace, tolerance: Tolerance) -> int:
         )
     expected, actual = map(read_stored, arguments.paths)
     difference = compare(expected, actual, tolerance)
-    title = "{1} against {0}".format(*arguments.paths)
+    old_name, new_name = short_names(arguments.paths, with_file_name=True)
+    title = f"{new_name} against {old_name}"
 
     def items() -> Iterator[dict[str, Any]]:
         from ..golden.show import report_items, tolerated_items
@@ -71,7 +73,7 @@ def _compare_two(arguments: Namespace, tolerance: Tolerance) -> int:
         else:
             yield from tolerated_items(expected, actual, tolerance, title)
 
-    entries = [Entry("changed", str(arguments.paths[1]), str(difference))] if difference else []
+    entries = [Entry("changed", new_name, str(difference))] if difference else []
     _save(arguments, title, entries, items())
     if arguments.json:
         print(json.dumps({"same": not difference, "differences": _findings(difference)}))
@@ -106,7 +108,7 @@ def _compare_with_git(arguments: Namespace, tolerance: Tolerance) -> int:
 def _save(
     arguments: Namespace, subject: str, entries: list[Entry], items: Iterable[dict[str, Any]]
 ) -> None:
-    with Drafts(spared=arguments.paths) as drafts:
+    with Drafts(inputs=arguments.paths) as drafts:
         if arguments.markdown:
             drafts.of(arguments.markdown).write_text(as_markdown(subject, entries), "utf-8")
         if arguments.html:

@@ -7,6 +7,7 @@ from typing import Any
 from .. import api
 from ..animation import Animation, check_panel_count
 from ..base.errors import Error
+from ..base.files import short_names
 from ..options.keywords import Option, Topic, declared
 from .flags import Flags, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
@@ -83,7 +84,7 @@ def execute(arguments: Namespace) -> int:
         check_panel_count(len(inputs))
         whole = {name: options.pop(name, None) for name in ("title", "columns")}
         whole |= {name: options.get(name) for name in ("font", "width")}
-        animation = api.panels(list(map(drawn, inputs)), labels=_labels(inputs), **whole)
+        animation = api.panels(list(map(drawn, inputs)), labels=short_names(inputs), **whole)
     else:
         animation = drawn(inputs[0] if inputs else None)
     write_outputs(animation, outputs, inputs, arguments.embed)
@@ -93,12 +94,6 @@ def execute(arguments: Namespace) -> int:
 def _flags_of(command: str) -> dict[str, Option]:
     """Only Python's steps can have marks."""
     return {name: option for name, option in declared(command).items() if name != "marks"}
-
-
-def _labels(paths: list[Path]) -> list[str]:
-    """The shortest names that tell them apart."""
-    stems = [path.stem for path in paths]
-    return stems if len(set(stems)) == len(stems) else list(map(str, paths))
 
 
 def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Animation:

@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from ..animation import Animation
+from ..base.drafts import not_ours
 from ..base.errors import Error, flag
 from ..base.files import PathLike, as_path
 from ..options.keywords import Topic
@@ -49,7 +50,7 @@ def add_outputs(flags: Flags, command: str) -> None:
     add = flags.under(Topic.POSTING)
     add("--embed", metavar="DIR", help="a figure for a blog, with embed.html and embed.md to paste")
     add("--alt", metavar="TEXT", help="the embed's alt text (default: made from the run)")
-    add("--name", metavar="NAME", help="how the embed's file names start (default: its folder's)")
+    add("--name", metavar="NAME", help="how the embed's file names start (default: from DIR)")
     add("--base-url", metavar="URL", help="where the embed's files will be served from")
     add("--allow-flashing", action="store_const", const=True, help="embed it even if it flashes")
 
@@ -75,7 +76,7 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
         words = arguments.name, arguments.alt, arguments.base_url, arguments.allow_flashing
         outputs.append(Embed(arguments.embed, *words, *budget))
     paths = (
-        arguments.output if arguments.output or outputs else [f"outputs/{arguments.command}.gif"]
+        arguments.output if arguments.output or outputs else [_default_output(arguments.command)]
     )
     outputs += [File(path, *budget) for path in {_real(path): path for path in paths}.values()]
     for output in outputs:
@@ -87,9 +88,18 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
 def write_outputs(
     animation: Animation, outputs: list[Output], inputs: list[Path], embed: str | None
 ) -> None:
-    print(*publish(animation._pipeline, outputs, spared=inputs), sep="\n")
+    print(*publish(animation._pipeline, outputs, inputs), sep="\n")
     if embed:
         print(f"upload the pictures in {embed}, and paste its embed.html or embed.md")
+
+
+def _default_output(command: str) -> Path:
+    from ..writers import gif
+
+    path = Path("outputs", f"{command}.gif")
+    if path.is_file() and not gif.is_ours(path):
+        raise not_ours(path, "name an output with -o")
+    return path
 
 
 def _real(path: PathLike) -> str:

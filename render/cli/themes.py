@@ -1,33 +1,44 @@
 """`render themes`: both puzzles in each theme."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from ..api import day11, day20
+from ..base.drafts import Drafts, not_ours
+from ..base.files import as_path
 from ..model.themes import DARK_AND_LIGHT, THEMES
-from ..publish.montage import save_montage
+from ..publish.montage import check_sheet_path, draft_montage
 
-_PAIRS_BY_DEFAULT = 3  # A released picture never changes, and this sheet was released with those.
+_DEFAULT_OUTPUT = Path("outputs/themes.png")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        default="outputs/themes.png",
-        metavar="FILE.png",
-        help="default %(default)s",
-    )
-    parser.add_argument("--all", action="store_true", help="every theme, not only the first six")
+    parser.add_argument("-o", "--output", metavar="FILE.png", help="default outputs/themes.png")
 
 
 def execute(arguments: Namespace) -> int:
+    path = _DEFAULT_OUTPUT if arguments.output is None else as_path(arguments.output)
+    check_sheet_path(path)
     panels = []
-    for pair in DARK_AND_LIGHT if arguments.all else DARK_AND_LIGHT[:_PAIRS_BY_DEFAULT]:
+    for pair in DARK_AND_LIGHT:
         for name, page in zip(pair, ("dark", "light"), strict=True):
             (cavern,) = day11(start=5, frames=5, scale=25, theme=name, no_caption=True)
             (trench,) = day20(start=50, scale=2, margin=5, theme=name, no_caption=True)
             panels.append((np.hstack([cavern, trench]), f"{name}, for {page} pages"))
-    print(save_montage(panels, 2, THEMES["chalk"], arguments.output))
+    with Drafts() as drafts:
+        saved = draft_montage(panels, 2, THEMES["chalk"], path, drafts)
+        if arguments.output is None and path.exists() and not _starts_like(path, drafts.find(path)):
+            raise not_ours(path, "name an output with -o")
+    print(saved)
     return 0
+
+
+def _starts_like(path: Path, sheet: Path) -> bool:
+    """Return whether a picture has the sheet's top border, as every sheet of themes does."""
+    with suppress(OSError), Image.open(path) as old, Image.open(sheet) as new:
+        return np.array_equal(np.asarray(old)[0], np.asarray(new)[0])
+    return False

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from ..base.drafts import Drafts
 from ..model.pixels import Pixels
 from ..model.themes import THEMES
-from ..publish.montage import save_montage
+from ..publish.montage import draft_montage
 from .align import Fingerprint, Pair
 from .clusters import clusters
 from .difference import Difference, name
@@ -44,7 +45,9 @@ def save_picture(difference: Difference, path: Path) -> None:
     ]
     images = _on_checkers(expected), _on_checkers(actual), marked
     panels = [np.asarray(image.convert("RGB")) for image in images]
-    save_montage(list(zip(panels, [*labels, "difference"], strict=True)), 3, THEMES["chalk"], path)
+    labelled = list(zip(panels, [*labels, "difference"], strict=True))
+    with Drafts() as drafts:
+        draft_montage(labelled, 3, THEMES["chalk"], path, drafts)
 
 
 def on_one_canvas(pair: Pair) -> list[Pixels]:

@@ -7,12 +7,20 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..base.errors import Error, note, option
+from ..base.files import as_path
 from ..options import values
 
 _UNFIT_FOR_A_FILE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')  # On some system or other.
 _TEMPLATE_TAG = re.compile(r"(\{\{.*?\}\}|\{%.*?%\})")
 _IPV6_HOST = re.compile(r"(?:\w+:)?//\[[0-9A-Fa-f:.]+\]")
 _LONE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+_LONGEST_NAME = 56  # Characters of up to 4 bytes each, in a file's name of at most 255.
+_COMMON_FOLDERS = {
+    *("image", "images", "img", "imgs", "pictures", "pics", "gif", "gifs", "media", "files"),
+    *("figure", "figures", "fig", "figs", "anim", "animation", "animations", "embed", "embeds"),
+    *("assets", "static", "public", "resources", "uploads", "src", "site", "_site", "_static"),
+    *("content", "docs", "blog", "posts", "_posts", "out", "output", "outputs", "build", "dist"),
+}
 
 
 def name(value: object) -> str:
@@ -24,15 +32,24 @@ def name(value: object) -> str:
 
 
 def name_after(folder: Path, default: str) -> str:
-    """Its ASCII words, joined by hyphens. Published pages rely on exactly these names."""
-    text = Path(os.path.realpath(folder)).name
-    stem = "-".join(re.findall(r"[A-Za-z0-9_]+", text)) or default
-    if any(not letter.isascii() and unicodedata.category(letter)[0] in "LMN" for letter in text):
-        note(
-            f"the pictures' names start with {stem!r}, since only ASCII is taken from the"
-            f" folder's name; choose your own with {option('name')}"
-        )
-    return stem
+    """Return a name that tells this folder's pictures from those of the site's other folders.
+
+    It is the path from the working folder, less the folders at its start that every site has:
+    `posts/day11/images` gives `day11-images`, and so does `images` from inside `posts/day11`.
+    """
+    real, here, home = (Path(os.path.realpath(path)) for path in (folder, ".", as_path("~")))
+    # From the folder outwards. The home folder would give away the user's name.
+    lineage = [p for p in (real, *real.parents) if p.name and not home.is_relative_to(p)]
+    typed = [] if here in home.parents else [p for p in lineage if here in p.parents]
+    telling = [p for p in lineage if p.name.lower() not in _COMMON_FOLDERS]
+    first = next(iter([p for p in telling if p in typed][::-1] or telling), real)
+    text = " ".join(p.name for p in reversed(lineage) if p.is_relative_to(first))
+    words = "".join(c if _is_in_a_word(c) else " " for c in unicodedata.normalize("NFC", text))
+    return "-".join(words.split())[-_LONGEST_NAME:].lstrip("-") or default
+
+
+def _is_in_a_word(character: str) -> bool:
+    return character == "_" or unicodedata.category(character).startswith(("L", "M", "N", "So"))
 
 
 def base_url(value: object) -> str:

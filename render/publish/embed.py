@@ -12,11 +12,10 @@ from ..model.themes import DARK_AND_LIGHT, THEMES
 from ..options import values
 from ..pipeline import Pipeline
 from ..writers import writer_for
-from ..writers.writer import FileWriter
 from . import addresses, snippets
 from .budget import fit
 from .file import Writing, weigh
-from .ledger import Ledger, digest_of
+from .ledger import Ledger, Name
 from .output import Job, Output, Saved
 from .safety import flash_check
 from .sites import read_budget
@@ -49,11 +48,18 @@ class Embed(Output):
         looks = _looks(pipeline)
         if len(looks) == 1:
             note("only a theme has a light and a dark variant, so this embed has one look")
-        stem = self._name or addresses.name_after(self.path, pipeline.scene.name)
-        self._ledger = Ledger(self.path, stem, self._name is not None, job)
+        self._job, self._ledger = job, Ledger(self.path)
+        self._stem = stem = (
+            self._name
+            or self._ledger.default_stem()
+            or addresses.name_after(self.path, pipeline.scene.name)
+        )
+        self._record = job.drafts.of(self.path / Ledger.FILE_NAME)
+        job.drafts.before_moving(self.path, self._make_room)
         self._scene, self._plays = pipeline.scene, pipeline.header.plays
         self._is_light = any(pipeline.look.theme == THEMES[light] for _, light in DARK_AND_LIGHT)
-        self._snippets = [job.drafts.of(self.path / name) for name in ("embed.html", "embed.md")]
+        paths = (self.path / name for name in snippets.FILE_NAMES)
+        self._snippets = {path: job.drafts.of(path) for path in paths}
         self._looks = [
             _Look(look, self.path / f"{stem}{ending}", self._suffixes, job)
             for ending, look in looks.items()
@@ -67,16 +73,22 @@ class Embed(Output):
                 f"{self.complaints[0]}; {option('allow_flashing', True)} embeds it as it is"
             )
         most_bytes = self._budget.bytes if self._budget else math.inf
-        variants = [look.close(most_bytes) for look in self._looks]
+        variants = [look.close(most_bytes, self._ledger) for look in self._looks]
         self.is_exact = all(variant.is_exact for variant in variants)
         alt = self._scene.describe(self._looks[0].last_facts) if self._alt is None else self._alt
         figure = snippets.Figure(variants, alt, self._base_url)
         with blaming(self.path):
-            page, markdown = self._snippets
+            page, markdown = self._snippets.values()
             page.write_text(figure.html(self._plays), "utf-8")
             markdown.write_text(figure.markdown(variants[-1 if self._is_light else 0]), "utf-8")
-            self._ledger.close(dict(pair for look in self._looks for pair in look.digests.items()))
         return variants[0].smallest
+
+    def _make_room(self) -> None:
+        pictures = {path: draft for look in self._looks for path, draft in look.kept.items()}
+        name = Name(self._stem, is_named=self._name is not None)
+        # The record is read again, since another run may have filled the folder meanwhile.
+        record = Ledger(self.path).update(name, pictures | self._snippets, self._job)
+        self._record.write_text(record, "ascii")
 
 
 class _Look:
@@ -87,7 +99,7 @@ class _Look:
         self._writings = [Writing(writer_for(path), path, pipeline, job) for path in paths]
         self._poster = stem.with_name(f"{stem.name}-poster.png")
         self._canvas, self._palette, self._drafts = Canvas(), pipeline.header.palette, job.drafts
-        self.digests: dict[Path, str] = {}  # Of the files that it keeps, once it is closed.
+        self.kept: dict[Path, Path] = {}  # The draft of each file, once it is closed.
         self.check = flash_check(pipeline, job.run)
         job.run.sinks_of(pipeline).append(self)
 
@@ -95,23 +107,26 @@ class _Look:
         self._canvas.paint(picture.parts)
         self.last_facts = picture.grid.step.facts
 
-    def close(self, most_bytes: float) -> Variant:
-        gif, *others = written = [writing.close() for writing in self._writings]
+    def close(self, most_bytes: float, ledger: Ledger) -> Variant:
+        """Keep the GIF, the poster and the smallest lossless file whose name is free."""
+        written = [writing.close() for writing in self._writings]
+        drafts = {saved: self._drafts.find(saved.path) for saved in written}
+        gif, *others = drafts
         is_exact = self._writings[0].writer.is_exact
-        lossless = written if is_exact else others
-        allowed = (saved for saved in lossless if saved.bytes <= most_bytes)
+        allowed = (
+            saved
+            for saved in (drafts if is_exact else others)
+            if saved.bytes <= most_bytes and ledger.may_replace(saved.path, drafts[saved])
+        )
         smallest = min(allowed, key=lambda saved: saved.bytes, default=gif)
-        for saved, writing in zip(written, self._writings, strict=True):
+        for saved, draft in drafts.items():
             if saved in (gif, smallest):
-                assert isinstance(writing.writer, FileWriter)
-                with blaming(saved.path):
-                    self.digests[saved.path] = digest_of(writing.writer.draft)
+                self.kept[saved.path] = draft
             else:
-                self._drafts.discard(saved.path)
+                draft.unlink()
         with blaming(self._poster):
-            draft = self._drafts.of(self._poster)
+            self.kept[self._poster] = draft = self._drafts.of(self._poster)
             as_image(self._canvas.bands, self._palette).save(draft, "PNG")
-            self.digests[self._poster] = digest_of(draft)
         return Variant(smallest, gif.path, self._poster, is_exact)
 
 

@@ -1,66 +1,116 @@
-"""Which pictures embeds have written to a folder, so that a rerun can remove its old ones."""
+"""Which files in an embed's folder are ours, so that a rerun replaces and removes only those."""
 
 import hashlib
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.drafts import not_ours
 from ..base.errors import note
+from . import snippets
 from .output import Job
 
-_FILE_NAME = ".gridreel.json"
 _ENDINGS = r"(-dark|-light)?(\.gif|\.png|\.webp|-poster\.png)"
+
+
+class Name(NamedTuple):
+    """How the file names of one figure start."""
+
+    stem: str
+    is_named: bool  # Whether the user chose it.
+
+
+_SHARED = Name("", is_named=True)  # The snippets belong to whichever figure was written last.
 
 
 class _Entry(NamedTuple):
     stem: str
-    is_named: bool  # If not, the stem came from the folder, whose name may have changed since.
+    is_named: bool
     sha256: str  # A file that someone has changed is theirs.
 
 
 class Ledger:
-    def __init__(self, folder: Path, stem: str, is_named: bool, job: Job) -> None:
-        self._folder, self._stem, self._is_named, self._job = folder, stem, is_named, job
-        self._draft = job.drafts.of(folder / _FILE_NAME)
+    """The record of a folder, as it stands when this is made.
 
-    def close(self, digests: Mapping[Path, str]) -> None:
-        """Records these pictures, and has those that they supersede removed."""
-        entries = {
-            path.name: _Entry(self._stem, self._is_named, digest)
-            for path, digest in digests.items()
-        }
-        earlier = self._read()
-        # By the file, since two names may be one where case is ignored.
-        needed = [path for path in [*digests, *self._job.paths] if path.is_file()]
+    Where the record is silent, as in a folder of the first release or a clone that ignores it,
+    a snippet that has our exact form vouches for itself and for the pictures that it shows.
+    """
+
+    FILE_NAME = ".gridreel.json"
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._entries = folder, _read_entries(folder / self.FILE_NAME)
+        self._vouched: set[str] = set()
+        for name in snippets.FILE_NAMES:
+            with suppress(OSError, UnicodeError):
+                if shown := snippets.pictures_shown((folder / name).read_text("utf-8")):
+                    self._vouched |= {name, *shown}
+
+    def default_stem(self) -> str | None:
+        """Return how an earlier run without a name started its file names, if there was one."""
+        if self._entries:
+            return next((e.stem for e in self._entries.values() if not e.is_named), None)
+        posters = sorted(name for name in self._vouched if name.endswith("-poster.png"))
+        if len(posters) > 1:
+            return posters[0].removesuffix("-dark-poster.png")
+        return posters[0].removesuffix("-poster.png") if posters else None
+
+    def may_replace(self, path: Path, draft: Path) -> bool:
+        """Return whether nothing of the user's would be lost if `draft` took that path."""
+        if not path.exists():
+            return True
+        entry, digest = self._entries.get(path.name), _digest(path)
+        is_ours = digest == entry.sha256 if entry else path.name in self._vouched
+        return is_ours or digest == _digest(draft)
+
+    def update(self, name: Name, drafts: Mapping[Path, Path], job: Job) -> str:
+        """Make room for a figure's drafts, and return the text of the folder's new record."""
+        entries = {}
+        for path, draft in drafts.items():
+            if not self.may_replace(path, draft):
+                raise not_ours(path, "embed in another folder")
+            owner = _SHARED if path.name in snippets.FILE_NAMES else name
+            entries[path.name] = _Entry(*owner, _digest(draft))
+        entries |= self._remove_superseded(name.stem, [*drafts, *job.paths], job)
+        fields = {file: entry._asdict() for file, entry in entries.items()}
+        return json.dumps(fields, indent=1, sort_keys=True) + "\n"
+
+    def _remove_superseded(self, stem: str, needed: list[Path], job: Job) -> dict[str, _Entry]:
+        """Remove the figure's old pictures, and return the entries of the other figures."""
+        needed = list(filter(Path.is_file, needed))
         others, unknown = [], []
-        for path in sorted(self._folder.iterdir()):
-            entry = earlier.get(path.name)
-            is_alike = re.fullmatch(re.escape(self._stem) + _ENDINGS, path.name)
-            if not (entry or is_alike) or not path.is_file() or any(map(path.samefile, needed)):
+        for path in sorted(filter(Path.is_file, self._folder.iterdir())):
+            entry = self._entries.get(path.name)
+            is_alike = re.fullmatch(re.escape(stem) + _ENDINGS, path.name)
+            # By the file, since two names may be one where case is ignored.
+            if not (entry or is_alike) or any(map(path.samefile, needed)):
                 continue
-            if entry and entry.stem != self._stem and (entry.is_named or self._is_named):
-                entries[path.name] = entry
+            if entry and entry.stem != stem:
                 others.append(path)
-            elif entry and not path.is_symlink() and digest_of(path) == entry.sha256:
-                self._job.drafts.remove(path)
+            elif entry and not path.is_symlink() and _digest(path) == entry.sha256:
+                job.drafts.remove(path)
             else:
                 unknown.append(path)
         _note_left(others, "from an embed of another name")
         _note_left(unknown, "changed, or not on record as written by an embed")
-        fields = {name: entry._asdict() for name, entry in entries.items()}
-        self._draft.write_text(json.dumps(fields, indent=1, sort_keys=True) + "\n", "ascii")
-
-    def _read(self) -> dict[str, _Entry]:
-        try:
-            fields = json.loads((self._folder / _FILE_NAME).read_bytes())
-            return {name: _Entry(**entry) for name, entry in fields.items()}
-        except (FileNotFoundError, ValueError, TypeError, AttributeError):
-            return {}  # Without a record, nothing is removed.
+        return {path.name: self._entries[path.name] for path in others}
 
 
-def digest_of(path: Path) -> str:
+def _read_entries(path: Path) -> dict[str, _Entry]:
+    try:
+        entries = {name: _Entry(**entry) for name, entry in json.loads(path.read_bytes()).items()}
+        # A stem becomes part of a path, so it must be that of a file in this folder.
+        return {n: e for n, e in entries.items() if Path(n).name == n and n.startswith(e.stem)}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}  # Without a record, nothing is removed.
+
+
+def _digest(path: Path) -> str:
+    if path.name in snippets.FILE_NAMES:  # Git may change their line endings.
+        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -19,14 +19,6 @@ from .output import Saved
 _GAP = 12
 
 
-def save_montage(
-    panels: Sequence[tuple[Cells, str]], columns: int, theme: Theme, path: PathLike
-) -> Saved:
-    check_sheet_path(path)
-    with Drafts() as drafts:
-        return draft_montage(panels, columns, theme, Path(path), drafts)
-
-
 def draft_montage(
     panels: Sequence[tuple[Cells, str]],
     columns: int,

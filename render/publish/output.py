@@ -78,16 +78,16 @@ class Output(ABC):
 
 
 def publish(
-    pipeline: Pipeline, outputs: Sequence[Output], spared: Sequence[Path] = ()
+    pipeline: Pipeline, outputs: Sequence[Output], inputs: Sequence[Path] = ()
 ) -> list[Saved]:
-    """No output may replace or remove a file in `spared`."""
+    """Write the outputs, none of which may change one of `inputs`."""
     if any(output.needs_font for output in outputs):
         pipeline.check_font()
     detailed = any(output.wants_detail for output in outputs)
-    with computing(), Drafts(spared) as drafts, ExitStack() as held:
+    with computing(), Drafts(inputs) as drafts, ExitStack() as held:
         if any(output.has_limit for output in outputs):
             pipeline = pipeline.stored(detailed)
-        job = Job(Pass(), drafts, held, [*spared, *(output.path for output in outputs)])
+        job = Job(Pass(), drafts, held, [*inputs, *(output.path for output in outputs)])
         for output in outputs:
             output.open(pipeline, job)
         job.run.run(", ".join(output.path.name for output in outputs), detailed)

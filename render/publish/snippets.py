@@ -3,13 +3,14 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from ..writers.pages import script_lines
 from .output import Saved
 
+FILE_NAMES = ("embed.html", "embed.md")
 TYPES = {".gif": "image/gif", ".webp": "image/webp", ".png": "image/apng"}
 _DARK = "(prefers-color-scheme: dark)"
 _REDUCED_MOTION = "(prefers-reduced-motion: reduce)"
@@ -19,6 +20,13 @@ _NARROWEST_COLUMN = 280  # CSS pixels, on a small phone.
 # A line break ends Markdown's HTML block, and braces start a site generator's tags. The rest is
 # markup, mathematics or an emoji's name wherever the block is read as a paragraph, as in a list.
 _MARKUP = re.compile(r"[\t\r\n{}\[\]`*_\\|$~^\ud800-\udfff]|:(?=\S)")
+# The form that every release has given both snippets.
+_OUR_FORM = re.compile(
+    r"(<(figure|div)[^<>]*>\n)?<picture[^<>]*>\n"
+    r'(?P<tags>  <source media="\(prefers-reduced-motion[^<>]*>\n(  <(source|img) [^<>]*>\n)+)'
+    r"</picture>\n(</div>\n|(<div><button[^\n]*\n)?<script>\n.*</script>\n</figure>\n)?",
+    re.DOTALL,
+)
 
 
 class Variant(NamedTuple):
@@ -111,6 +119,13 @@ class Figure(NamedTuple):
 
     def _url(self, path: Path) -> str:
         return self.base_url + quote(path.name)
+
+
+def pictures_shown(text: str) -> list[str]:
+    """Return the file names in a snippet, or none if it does not have the form of ours."""
+    found = _OUR_FORM.fullmatch(text)
+    urls = re.findall(r' src(?:set)?="([^"]*)"', found["tags"]) if found else []
+    return [PureWindowsPath(unquote(url)).name for url in urls]  # Which splits at either slash.
 
 
 def _text(*lines: str) -> str:

@@ -11,6 +11,7 @@ from PIL import Image
 
 from ..base import limits
 from ..base.errors import Error
+from ..base.files import pngs_in
 from ..base.png_chunks import SIGNATURE
 from ..model.pixels import Pixels
 from .clip import Clip, DamageError, Still
@@ -75,9 +76,7 @@ def _open_folder(folder: Path) -> Clip:
             part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)
         ]
 
-    files = [
-        p for p in folder.iterdir() if p.suffix.lower() == ".png" and not p.name.startswith(".")
-    ]
+    files = pngs_in(folder)
     if not files:
         raise Error(f"{folder}: there are no PNG files in it")
     files.sort(key=in_counting_order)

@@ -3,6 +3,7 @@
 True colours wait for the last picture, since only then is it known which palettes they need.
 """
 
+import re
 import struct
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -24,6 +25,11 @@ _KEEP_PREVIOUS, _HAS_TRANSPARENCY = 1 << 2, 1
 _HAS_TABLE, _FULL_DEPTH = 0x80, 0x70
 _CONTROL = struct.Struct("<3sBHBB")
 _DESCRIPTOR = struct.Struct("<cHHHHB")
+_OUR_START = re.compile(
+    rb"GIF89a(?P<size>....)(?P<flags>[\xf0-\xf7])\0\0(?P<table>(...)+?)"
+    rb"(!\xff\x0bNETSCAPE2\.0\x03\x01..\0)?!\xf9\x04\x04..(?P<spare>.)\0,\0{4}(?P=size)",
+    re.DOTALL,
+)
 
 
 def compress_with_pillow(bands: list[Band], /) -> bytes:
@@ -105,6 +111,20 @@ class Gif(FileWriter):
 
 
 WRITER = Gif
+
+
+def is_ours(path: Path) -> bool:
+    """Return whether a GIF starts as only ours do, which takes no mark and so costs no bytes.
+
+    Our first frame is opaque and covers the screen, and yet it names the palette's spare index as
+    its transparent one. Only a palette that is full, or has just the page's colour, may have none.
+    """
+    with path.open("rb") as file:
+        found = _OUR_START.match(file.read(1024))
+    if not found or len(found["table"]) != 6 << (found["flags"][0] & 7):
+        return False
+    colours = len(found["table"]) // 3
+    return colours in (2, 256) or colours // 2 <= found["spare"][0] < colours
 
 
 def _frame_with_own_palette(patch: Patch) -> bytes:

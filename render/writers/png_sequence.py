@@ -1,10 +1,11 @@
 """A folder of numbered PNGs, one for each picture."""
 
+import os
 import re
 from pathlib import Path
 
-from ..base.drafts import Drafts
-from ..base.errors import Error, note
+from ..base.drafts import Drafts, not_ours
+from ..base.errors import note
 from ..base.png_chunks import chunk
 from ..model.canvas import Canvas
 from ..model.picture import Band, Header, Picture
@@ -24,7 +25,8 @@ class PngSequence(Writer):
         self._format = png.Format(header.palette)
         self._head = self._format.head(self.size, _OUR_MARK)
         self._files = self._encoder(self._file, self._save)
-        self._make_room()
+        self._old_frames()  # To refuse before any work is done.
+        drafts.before_moving(path, self._make_room)
 
     def add(self, picture: Picture) -> None:
         bands = self._canvas.paint(picture.parts)
@@ -44,29 +46,33 @@ class PngSequence(Writer):
         self._done += 1
 
     def _make_room(self) -> None:
-        foreign = []
+        stale, foreign = self._old_frames()
+        for path in stale:
+            self._drafts.remove(path)
+        if foreign:
+            more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
+            note(f"left {foreign[0]}{more} in place: not written by gridreel")
+
+    def _old_frames(self) -> tuple[list[Path], list[Path]]:
+        """Return the frames that this run does not replace: ours, and other programs'."""
+        stale, foreign = list[Path](), list[Path]()
         for path in sorted(self._folder.glob("frame_*.png")):
             if not (match := re.fullmatch(r"frame_([0-9]{4,})", path.stem)):
                 continue
             number = int(match[1])
-            is_needed = number < self.header.pictures and path.name == self._name(number)
-            if _is_ours(path):
-                if not is_needed:
-                    self._drafts.remove(path)
-            elif is_needed:
-                raise Error(f"{path}: gridreel did not write this, and will not replace it")
-            else:
-                foreign.append(path)
-        if foreign:
-            more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
-            note(f"left {foreign[0]}{more} in place: not written by gridreel")
+            if number >= self.header.pictures or path.name != self._name(number):
+                (stale if _is_ours(path) else foreign).append(path)
+            elif not _is_ours(path):
+                raise not_ours(path, "choose another folder")
+        return stale, foreign
 
 
 WRITER = PngSequence
 
 
 def _is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(_HEADER_BYTES + len(_OUR_MARK)).endswith(_OUR_MARK)
+    try:
+        with path.open("rb") as file:
+            return file.read(_HEADER_BYTES + len(_OUR_MARK)).endswith(_OUR_MARK)
+    except OSError:
+        return not os.path.lexists(path)  # Another run has just removed a frame of its own.

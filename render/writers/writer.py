@@ -60,8 +60,7 @@ class FileWriter(Writer):
         super().__init__(header, path, drafts)
         if header.is_too_fast_for_a_gif:
             raise Error(f"{path}: {TOO_FAST}")
-        self.draft = drafts.of(path)
-        self._file = drafts.open(self.draft)
+        self._file = drafts.open(drafts.of(path))
 
     def _write(self, data: bytes) -> None:
         self.written += self._file.write(data)

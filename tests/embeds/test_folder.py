@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import render
+from outside import ROOT
 from viewing import assert_same, pictures
 
 SMALL = "day11 --frames 1 --scale 5"
@@ -14,6 +15,10 @@ SMALL = "day11 --frames 1 --scale 5"
 
 def names(folder):
     return {path.name for path in Path(folder).glob("[!.]*")} - {"embed.html", "embed.md"}
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).iterdir()}
 
 
 def mentioned(folder):
@@ -43,21 +48,88 @@ def test_flashing_is_refused_unless_allowed(cli):
 
 
 @pytest.mark.parametrize(
-    ("folder", "stem", "loses_letters"),
+    ("folder", "stem"),
     [
-        ("posts/day11/images", "images", False),
-        ("my figure, #1", "my-figure-1", False),
-        ("v1.2_b", "v1-2_b", False),
-        ("---", "day11", False),
-        ("été", "t", True),
-        ("e\u0301te\u0301 2", "e-te-2", True),
-        ("日本", "day11", True),
+        ("cave", "cave"),
+        ("docs/octopuses", "octopuses"),
+        ("posts/day11/images", "day11-images"),
+        ("content/posts/2021/day20/images", "2021-day20-images"),
+        ("images", "my-blog-images"),
+        ("../elsewhere/cave", "cave"),
+        ("../elsewhere/static/img", "elsewhere-static-img"),
+        ("~/images", "images"),
+        ("my figure, #1", "my-figure-1"),
+        ("v1.2_b", "v1-2_b"),
+        ("---", "day11"),
+        ("été", "été"),
+        ("e\u0301te\u0301 2", "été-2"),
+        ("日本", "日本"),
+        ("a" * 70 + "/b", "a" * 54 + "-b"),
     ],
 )
-def test_files_are_named_after_the_folder_as_in_the_release(cli, folder, stem, loses_letters):
-    said = cli(SMALL, f"--embed={folder}").err
-    assert "choose your own with --name" in said if loses_letters else not said
-    assert f"{stem}-dark.gif" in names(folder)
+def test_files_are_named_after_the_folders_path(cli, tmp_path, monkeypatch, folder, stem):
+    (blog := tmp_path / "sam/my blog").mkdir(parents=True)
+    monkeypatch.chdir(blog)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(blog.parent))
+    assert cli(SMALL, f"--embed={folder}").err == ""
+    assert f"{stem}-dark.gif" in names(Path(folder).expanduser())
+
+
+@pytest.mark.parametrize(
+    "name", ["cave-dark.gif", "cave-light-poster.png", "embed.md", "embed.html"]
+)
+@pytest.mark.parametrize("earlier", [False, True])
+def test_a_file_of_the_users_is_never_replaced(cli, name, earlier):
+    if earlier:
+        cli(f"{SMALL} --embed cave")
+    Path("cave").mkdir(exist_ok=True)
+    with Path("cave", name).open("ab") as file:
+        file.write(b"mine")
+    before = contents("cave")
+    assert f"{name}: gridreel did not write this" in cli(f"{SMALL} --embed cave").refusal
+    assert contents("cave") == before
+
+
+def test_an_edit_inside_a_snippet_is_not_lost(cli):
+    cli(f"{SMALL} --embed cave --alt Before")
+    Path("cave/embed.md").write_text(Path("cave/embed.md").read_text().replace("Before", "Mine"))
+    assert "embed.md: gridreel did not" in cli(f"{SMALL} --embed cave").refusal
+
+
+def test_a_format_whose_name_is_taken_is_left_out(cli):
+    Path("cave").mkdir()
+    theirs = [Path(f"cave/cave-dark.{kind}") for kind in ("png", "webp")]
+    for path in theirs:
+        path.write_text("mine")
+    assert cli(f"{SMALL} --embed cave").status == 0
+    assert [path.read_text() for path in theirs] == ["mine", "mine"]
+    assert not mentioned("cave") & {path.name for path in theirs}
+
+
+@pytest.mark.parametrize("release", ["88616d4", "e15022c"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_folder_of_an_earlier_release_takes_reruns_and_keeps_its_names(cli, release, newline):
+    folder = Path(shutil.copytree(ROOT / "tests/released/stored" / release / "images", "a/images"))
+    for frames in (2, 3):
+        for snippet in folder.glob("embed.*"):
+            snippet.write_text(snippet.read_text("utf-8"), "utf-8", newline=newline)
+        assert cli(f"day11 --scale 5 --embed a/images --frames {frames}").status == 0
+        assert len(pictures(folder / "images-dark.gif")) == frames + 1
+        assert "images-light.gif" in mentioned(folder)
+
+
+def test_an_old_snippet_vouches_only_for_what_it_shows(cli):
+    shutil.copytree(ROOT / "tests/released/stored/88616d4/images", "images")
+    Path("images/images.gif").write_text("mine")
+    assert "images.gif: gridreel did not" in cli(f"{SMALL} --embed images --plain").err
+
+
+def test_pictures_without_their_record_and_snippets_take_the_same_run_again(cli):
+    cli(f"{SMALL} --embed cave")
+    for name in (".gridreel.json", "embed.md", "embed.html"):
+        Path("cave", name).unlink()
+    assert cli(f"{SMALL} --embed cave").status == 0
 
 
 def test_names_tell_apart_folders_that_are_called_alike(cli):
@@ -129,8 +201,8 @@ def test_a_rerun_removes_its_old_pictures(cli, first, second, name):
 def test_a_rerun_in_a_renamed_folder(cli):
     cli(f"{SMALL} --embed draft")
     Path("draft").rename("post")
-    cli(f"{SMALL} --embed post")
-    assert names("post") == mentioned("post")
+    cli(f"{SMALL} --embed post --plain")
+    assert names("post") == mentioned("post") >= {"draft.gif"}
 
 
 def test_a_rerun_leaves_what_is_the_users(cli):
@@ -172,6 +244,6 @@ def test_without_a_sound_record_nothing_is_removed(cli, record):
 
 def test_a_failed_rerun_removes_nothing(cli):
     cli(f"{SMALL} --embed post")
-    before = {path: path.read_bytes() for path in Path("post").iterdir()}
+    before = contents("post")
     assert "seizures" in cli("day20 --frames 9 --fps 10 --scale 10 --plain --embed post").err
-    assert {path: path.read_bytes() for path in Path("post").iterdir()} == before
+    assert contents("post") == before

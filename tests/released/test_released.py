@@ -15,3 +15,7 @@ RECORD = json.loads(Path(__file__).with_name("88616d4.json").read_text())
 @pytest.mark.parametrize("name", RECORD)
 def test_it_draws_what_was_released(name):
     assert sweep.digest(CASES[name]) == RECORD[name]
+
+
+def test_the_record_is_whole():
+    assert len(RECORD) == 444
