@@ -4,9 +4,10 @@ import sys
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from importlib import import_module, util
+from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import pytest
 
@@ -67,7 +68,7 @@ class _Run:
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        kinds = ("collected", "passed", "troubled", "used", "written", "failed", "gaps")
+        kinds = ("collected", "passed", "in doubt", "checking", "used", "written", "failed", "gaps")
         self.notes: dict[str, set[Any]] = {kind: set() for kind in kinds}
         self.closing_lines: list[str] = []
         self._owners: dict[tuple[Path, str, str], list[pytest.Item]] = {}
@@ -90,10 +91,15 @@ class _Run:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, Any, None]:
         report = (yield).get_result()
-        if call.excinfo or not report.passed:  # In any phase or subtest.
-            self.notes["troubled"].add(_identify(item))
+        test = _identify(item)
+        # A test that takes the fixture and checks nothing may have found no data to loop over.
+        is_idle = (
+            "golden" in getattr(item, "fixturenames", ()) and test not in self.notes["checking"]
+        )
+        if call.excinfo or not report.passed or (report.when == "teardown" and is_idle):
+            self.notes["in doubt"].add(test)
         elif report.when == "call":
-            self.notes["passed"].add(_identify(item))
+            self.notes["passed"].add(test)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
@@ -151,17 +157,13 @@ class _Run:
         modules = {Path(module) for module, *_ in self.notes["collected"]}
         if not any(module.with_name("golden").is_dir() for module in modules):
             return []
-        finished = self.notes["passed"] - self.notes["troubled"]
-        unfinished = [
-            (Path(module), name)
-            for module, *names in self.notes["collected"] - finished
-            for name in names
-        ]
-        return list(
-            _gridreel("golden.naming").unused(
-                modules, set(map(Path, self.notes["used"])), unfinished
-            )
+        collected, finished = self.notes["collected"], self.notes["passed"] - self.notes["in doubt"]
+        tests, in_doubt = (
+            [(Path(module), name) for module, *names in some for name in names]
+            for some in (collected, collected - finished)
         )
+        used = set(map(Path, self.notes["used"]))
+        return list(_gridreel("golden.naming").unused(tests, in_doubt, used))
 
     def _list(self, heading: str, paths: Iterable[Path]) -> None:
         root = self.config.rootpath
@@ -179,6 +181,9 @@ class _LateFailure(NamedTuple):
 
 _RUN = pytest.StashKey[_Run]()
 _LATE_FAILURES = pytest.StashKey[list[_LateFailure]]()  # Only while a test's function runs.
+_RAISED = pytest.StashKey[list[BaseException]]()  # By the checks that failed at once.
+_EXCUSES = (pytest.skip.Exception, pytest.xfail.Exception)
+_PYTEST_GOLDEN = "pytest_golden.plugin"  # Another plugin, whose fixture has the same name.
 
 
 class Golden:
@@ -209,7 +214,8 @@ class Golden:
         """Fail the test unless `subject` looks like its golden, which is the stored animation.
 
         The test goes on after a failed check, and fails when it ends. Inside a `try` or `with`,
-        in a fixture, under `xfail` and under `--pdb`, the check raises at once.
+        in a fixture, under `xfail` and under `--pdb`, the check raises at once. A check that fails
+        on another thread fails the test too.
 
         Parameters
         ----------
@@ -253,6 +259,7 @@ class Golden:
         borrows = action != "update" and short_path.exists() and not path.exists()
         stored = short_path if borrows else path
         run.notes["used"].add(str(stored))
+        run.notes["checking"].add(_identify(self._item))
         title = self._item.nodeid + (f" ({name})" if name else "")
         try:
             tolerance = _gridreel("golden.tolerance").read_tolerance(
@@ -262,6 +269,8 @@ class Golden:
                 subject, path, stored, tolerance, config.rootpath, title, action
             )
         except (_gridreel("base.errors").Error, FileNotFoundError) as error:
+            if isinstance(error, FileNotFoundError) and not isinstance(subject, str | PathLike):
+                raise  # It comes from the user's own generator.
             problem = str(error)
         else:
             if problem and action != "report":
@@ -274,16 +283,15 @@ class Golden:
             self._fail(problem)
 
     def _fail(self, problem: str) -> None:
-        """Later, unless something may be waiting for the exception."""
+        """Fail the test when it ends, or at once if something may be waiting for the exception."""
         __tracebackhide__ = True
         item = self._item
         late = item.stash.get(_LATE_FAILURES, None)
-        traceback = _gridreel("golden.callers").uncaught_traceback(
-            sys._getframe(1), "pytest_pyfunc_call"
-        )
+        traceback = _gridreel("golden.callers").uncaught_traceback(sys._getframe(1))
         is_awaited = _is_known_to_fail(item) or item.config.getoption("usepdb", False)
         if late is None or traceback is None or is_awaited:
-            pytest.fail(problem)
+            item.stash.setdefault(_RAISED, []).append(failure := pytest.fail.Exception(problem))
+            raise failure
         late.append(_LateFailure(problem, traceback, len(item.own_markers)))
 
 
@@ -302,10 +310,43 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, None
     outcome.force_exception(failure.with_traceback(late[0].traceback))
 
 
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, None]:
+    """Fail a test whose check raised on another thread, where nothing saw the exception."""
+    outcome = yield
+    raised = item.stash.get(_RAISED, [])
+    lost = [failure for failure in raised if _gridreel("golden.callers").was_lost(failure)]
+    raised[:] = [failure for failure in raised if failure not in lost]
+    if lost and (not outcome.excinfo or isinstance(outcome.excinfo[1], _EXCUSES)):
+        outcome.force_exception(lost[0])
+
+
+pytest_runtest_teardown = pytest_runtest_call  # For the threads that a fixture waits for.
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(fixturedef: Any, request: Any) -> Generator[None, Any, None]:
+    """Give pytest-golden's fixture our `check` method, so that one `golden` serves both."""
+    outcome = yield
+    is_theirs = fixturedef.argname == "golden" and fixturedef.func.__module__ == _PYTEST_GOLDEN
+    if is_theirs and not outcome.excinfo:
+        outcome.get_result().check = Golden(request.node).check
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_load_initial_conftests(parser: pytest.Parser) -> Generator[None, None, None]:
-    """Adds our flags after the suite's own, which may have the same names."""
+    """Add our flags after the suite's own, which may have the same names."""
     yield
+    _add_flags(parser)
+
+
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    """Add our flags if a conftest is loading this plugin, which is too late for the hook above."""
+    if any(name.endswith("conftest.py") for name, _ in pluginmanager.list_name_plugin()):
+        _add_flags(parser)
+
+
+def _add_flags(parser: pytest.Parser) -> None:
     for flag, summary in [
         ("--golden-update", "write the goldens that are missing or differ"),
         ("--golden-prune", "after a full run, remove goldens that no test uses"),
@@ -332,4 +373,7 @@ def golden(request: pytest.FixtureRequest) -> Golden:
     >>> def test_glider(golden):
     ...     golden.check(render.life("bo$2bo$3o!", frames=4, scale=4))
     """
+    other = sys.modules.get(_PYTEST_GOLDEN)
+    if other and request.config.pluginmanager.is_registered(other):
+        return cast(Golden, request.getfixturevalue("golden"))  # The one that ours overrides.
     return Golden(request.node)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
@@ -19,7 +20,7 @@ def golden_path(module: Path, test: str, name: str | None) -> Path:
     else:
         digest = hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()
         stem = f"{_slug(' '.join(parts))}-{digest[:8]}"
-    return module.parent / FOLDER / module.stem / f"{stem}.png"
+    return _home(module) / f"{stem}.png"
 
 
 def is_golden_path(path: PurePath) -> bool:
@@ -43,19 +44,44 @@ def mark_of(path: Path) -> list[str] | None:
 
 
 def unused(
-    modules: set[Path], used: set[Path], unfinished: Iterable[tuple[Path, str]]
+    tests: Iterable[tuple[Path, str]], in_doubt: Iterable[tuple[Path, str]], used: set[Path]
 ) -> Iterator[Path]:
-    """Goldens beside the modules that ran. A test that did not pass may yet need its own."""
-    spared = [(module.parent / FOLDER / module.stem, _slug(test)) for module, test in unfinished]
-    for folder in sorted({module.parent for module in modules}):
+    """Yield the goldens beside the collected tests that surely no test needs, on any machine.
+
+    A test is its module and its name there. One that is in doubt keeps the goldens of all its
+    cases, since its list of cases may be longer elsewhere. So does one that was not collected.
+    """
+    collected: defaultdict[Path, set[str]] = defaultdict(set)
+    for module, test in tests:
+        collected[module].update(_function_of(test).split("::"))
+    spared = {(_home(module), _slug(_function_of(test))) for module, test in in_doubt}
+    absent: defaultdict[Path, set[str]] = defaultdict(set)
+    for module, names in collected.items():
+        absent[_home(module)].update(map(_slug, _names_defined_in(module) - names))
+    ran = set(absent)
+    for folder in sorted({module.parent for module in collected}):
+        idle = {_home(file) for file in folder.iterdir() if file.is_file()} - ran
         for path in sorted(set(folder.glob(f"{FOLDER}/*/*.png")) - used):
-            module = folder / f"{path.parent.name}.py"
-            did_not_run = module.exists() and module not in modules
-            is_spared = any(
-                path.parent == home and _could_be_of(path, slug) for home, slug in spared
+            is_kept = (
+                path.parent in idle
+                or not absent[path.parent].isdisjoint(re.split("[.-]", path.stem))
+                or any(path.parent == home and _could_be_of(path, slug) for home, slug in spared)
             )
-            if not (did_not_run or is_spared) and mark_of(path):
+            if not is_kept and mark_of(path):
                 yield path
+
+
+def _home(module: Path) -> Path:
+    return module.parent / FOLDER / module.stem
+
+
+def _function_of(test: str) -> str:
+    return test.partition("[")[0]
+
+
+def _names_defined_in(module: Path) -> set[str]:
+    source = module.read_text("utf-8", errors="replace") if module.is_file() else ""
+    return set(re.findall(r"(?m)^\s*(?:async\s+)?(?:def|class)\s+(\w+)", source))
 
 
 def _could_be_of(path: Path, slug: str) -> bool:

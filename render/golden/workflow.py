@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from ..base.errors import Error
 from ..readers import Clip, Still, open_clip
 from .difference import compare
+from .naming import mark_of
 from .pending import path_from, pending_for
 from .store import is_untimed, read_stored, write_golden
 from .subjects import as_clip
@@ -41,6 +42,9 @@ def check(
         message = f"timing: {relative} has none, so it cannot guard this animation's"
     else:
         return None
+    if action != "report" and golden.exists() and not mark_of(golden):
+        refusal = "gridreel did not write this golden, and will not replace it; delete it first"
+        raise Error(f"{message}\n{refusal}")
     if action == "update":
         write_golden(actual, golden)
     if action != "queue":

@@ -3,12 +3,14 @@
 import io
 import re
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from browser import canvas_pixels
+from outside import library
 from viewing import pictures
 
 SUITE = """
@@ -21,7 +23,8 @@ def test_cavern(golden):
 
 @pytest.fixture
 def run(pytester):
-    return lambda *flags: pytester.runpytest_subprocess("-p", "no:hypothesispytest", *flags)
+    idle = (f"-pno:{name}" for name in ("hypothesispytest", "pytest-golden", "anyio"))
+    return partial(pytester.runpytest_subprocess, *idle)
 
 
 def goldens(pytester):
@@ -97,8 +100,8 @@ def test_only_truly_unused_goldens_are_listed_and_pruned(pytester, run):
         conftest="def pytest_collection_modifyitems(items):\n    items.pop()",
     )
     run().stdout.fnmatch_lines(["unused goldens*", "*test_gone.png", "*test_module.png"])
-    for partial in (["-k", "kept"], ["test_a.py::test_kept"]):
-        run("--golden-prune", *partial).stdout.fnmatch_lines(["nothing removed*"])
+    for narrowing in (["-k", "kept"], ["test_a.py::test_kept"]):
+        run("--golden-prune", *narrowing).stdout.fnmatch_lines(["nothing removed*"])
     assert goldens(pytester).keys() == before
     run("--golden-prune", "-n2")
     assert before - goldens(pytester).keys() == {"test_gone.png", "test_module.png"}
@@ -361,8 +364,9 @@ def test_outcomes_are_those_of_a_check_that_raises_at_once(pytester, run):
 
         def test_passed_called_by_raises(golden): pytest.raises(Failed, golden.check, WRONG)
 
-        def test_passed_thread(golden):
-            assert concurrent.futures.ThreadPoolExecutor().submit(helper, golden).exception()
+        def test_passed_future(golden):
+            with pytest.raises(Failed):
+                concurrent.futures.ThreadPoolExecutor().submit(helper, golden).result()
 
         def test_skipped_caught(golden):
             try:
@@ -389,3 +393,123 @@ def test_outcomes_are_those_of_a_check_that_raises_at_once(pytester, run):
     assert [got.lower() for _, got in outcomes] == [expected for expected, _ in outcomes]
     assert not (pytester.path / "reached").exists()
     result.stdout.fnmatch_lines(["*ZeroDivisionError*", "*no golden at*then_error.png"])
+
+
+def test_a_check_on_another_thread_fails_its_test(pytester, run):
+    pytester.makepyfile(
+        test_a="""
+        import concurrent.futures, multiprocessing.pool, threading, pytest
+
+        def check(golden): golden.check([[[0]]])
+
+        def check_locked(golden):
+            with threading.Lock():
+                check(golden)
+
+        def expect_failure(golden):
+            with pytest.raises(pytest.fail.Exception):
+                check(golden)
+
+        def on_a_thread(function, golden):
+            thread = threading.Thread(target=function, args=[golden])
+            thread.start()
+            thread.join()
+
+        @pytest.fixture
+        def late(golden):
+            yield
+            on_a_thread(check, golden)
+
+        def test_failed_thread(golden): on_a_thread(check, golden)
+        def test_failed_locked(golden): on_a_thread(check_locked, golden)
+        def test_failed_then_skip(golden): on_a_thread(check_locked, golden); pytest.skip()
+        def test_failed_pool(golden): multiprocessing.pool.ThreadPool(1).map(check, [golden])
+        def test_failed_future(golden):
+            with concurrent.futures.ThreadPoolExecutor() as pool:
+                pool.submit(check, golden)
+        def test_passed_expected(golden): on_a_thread(expect_failure, golden)
+        def test_passed_but_for_its_teardown(late): pass
+        """
+    )
+    result = run()
+    result.assert_outcomes(failed=5, passed=2, errors=1)
+    result.stdout.no_fnmatch_line("FAILED*test_passed*")
+
+
+def test_goldens_that_another_machine_may_need_are_not_pruned(pytester, run):
+    pytester.makepyfile(
+        test_a="""
+        from pathlib import Path
+        import pytest
+        DATA = sorted(path.stem for path in Path().glob("*.dat"))
+
+        @pytest.mark.parametrize("name", DATA)
+        def test_cases(golden, name): golden.check([[[0]]])
+
+        class TestClass:
+            @pytest.mark.parametrize("name", DATA)
+            def test_method(self, golden, name): golden.check([[[0]]])
+
+        def test_loop(golden):
+            for name in DATA: golden.check([[[0]]], name)
+
+        if DATA:
+            def test_conditional(golden): golden.check([[[0]]])
+
+        @pytest.mark.parametrize("name", ["kept", *DATA[:1]])
+        def test_fewer(golden, name): golden.check([[[0]]])
+        """
+    )
+    data = [pytester.makefile(".dat", **{name: ""}) for name in "ab"]
+    run("--golden-update").assert_outcomes(passed=8)
+    before = goldens(pytester).keys()
+    for path in data:
+        path.unlink()
+    run("--golden-prune")
+    assert [name[:13] for name in before - goldens(pytester).keys()] == ["test_fewer-a-"]
+
+
+def test_a_picture_that_we_did_not_write_is_compared_but_never_replaced(pytester, run):
+    pytester.makepyfile(test_a=plain("same", 0) + plain("other", 9))
+    (folder := pytester.path / "golden/test_a").mkdir(parents=True)
+    for name in ("same", "other"):
+        Image.new("L", (1, 1)).save(folder / f"test_{name}.png")
+    before = goldens(pytester)
+    result = run("--golden-update")
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*gridreel did not write this golden*"])
+    assert goldens(pytester) == before
+
+
+def test_a_generators_own_exception_passes_through(pytester, run):
+    pytester.makepyfile("def test(golden): golden.check(open(name) for name in ['absent'])")
+    run().stdout.fnmatch_lines(["E*FileNotFoundError*absent*"])
+
+
+@pytest.mark.parametrize("autoload", [False, True])
+def test_a_conftest_may_load_the_plugin(pytester, run, monkeypatch, autoload):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "" if autoload else "1")
+    pytester.makeconftest("pytest_plugins = ['pytest_gridreel']")
+    pytester.makepyfile(test_a=plain("it", 0))
+    run("--golden-update", "--golden-prune").assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_pytest_golden_works_beside_us(pytester, monkeypatch, order):
+    library("pytest_golden")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makefile(".yml", case="input: 2\noutput: 4")
+    pytester.makepyfile(
+        test_a="""
+        import pytest
+
+        @pytest.mark.golden_test("*.yml")
+        def test_marked(golden): assert 2 * golden["input"] == golden.out["output"]
+        def test_opened(golden): assert golden.open("case.yml")["input"] == 2
+        def test_ours(golden): golden.check([[[0]]])
+        """
+    )
+    plugins = ["-ppytest_gridreel", "-ppytest_golden.plugin"][::order]
+    pytester.runpytest_subprocess(*plugins).assert_outcomes(passed=2, failed=1)
+    pytester.runpytest_subprocess(*plugins, "--golden-update").assert_outcomes(passed=3)
+    assert goldens(pytester).keys() == {"test_ours.png"}
