@@ -1,8 +1,7 @@
 """Putting an array on a library and a device. What was asked for is had, or refused in a line."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple
@@ -16,9 +15,10 @@ BACKENDS = ("numpy", "torch", "jax", "cupy")
 # the C core. Nothing on a CPU catches up with the C core, and a GPU is never chosen unasked.
 JAX_PAYS_FROM = 2 * 10**9
 
-_OUT_OF_MEMORY = (
+_OUT_OF_MEMORY = re.compile(
     "out of memory|RESOURCE_EXHAUSTED|can't allocate memory|array is too big"
-    "|launch needs more blocks"  # JAX on a GPU, for an array far larger than any memory.
+    "|launch needs more blocks",  # JAX on a GPU, for an array far larger than any memory.
+    re.IGNORECASE,
 )
 
 
@@ -44,8 +44,7 @@ def place(array: Array, backend: str = "auto", device: str | None = None, *, wor
         return array
     if backend not in BACKENDS:
         raise BackendError(f"cannot move an array of {backend} to the device {device!r}")
-    with memory_guard():
-        return _mover(backend, device)(to_host(array))
+    return _mover(backend, device)(to_host(array))
 
 
 def _cheapest(work: int, device: str | None) -> tuple[str, str | None]:
@@ -56,16 +55,14 @@ def _cheapest(work: int, device: str | None) -> tuple[str, str | None]:
     return "numpy", None
 
 
-@contextmanager
-def memory_guard() -> Iterator[None]:
-    """Turns any library's way of running out of memory into a BackendError."""
-    try:
-        yield
-    except (MemoryError, RuntimeError, ValueError) as error:
-        ran_out = isinstance(error, MemoryError) or re.search(_OUT_OF_MEMORY, str(error), re.I)
-        if not ran_out or isinstance(error, BackendError):
-            raise
-        raise BackendError(f"out of memory ({_first_line(error)}); try a smaller board") from error
+def as_backend_error(error: Exception) -> BackendError | None:
+    """Return a BackendError if `error` is one, or is any library's way of running out of memory."""
+    if isinstance(error, BackendError):
+        return error
+    says_so = isinstance(error, RuntimeError | ValueError) and _OUT_OF_MEMORY.search(str(error))
+    if says_so or isinstance(error, MemoryError):
+        return BackendError(f"out of memory ({_first_line(error)}); try a smaller board")
+    return None
 
 
 def survey() -> list[Report]:

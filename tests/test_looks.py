@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import render
-from render.model.themes import DARK_AND_LIGHT, THEMES
+from render.model.themes import DARK_AND_LIGHT
 from render.options.keywords import CELL_SHAPES
 from viewing import luminance, pictures
 
@@ -24,7 +24,7 @@ def tiles(**look):
 @pytest.mark.parametrize(("theme", "sign"), PAGES)
 def test_charge_and_flash_read_by_luminance_alone(theme, sign, cells):
     levels = [sign * luminance(tile).mean() for tile in tiles(theme=theme, cells=cells)]
-    if THEMES[theme].lamp and sign < 0:
+    if theme == "dawn":  # Its flash is a bright lamp.
         levels.pop()
     assert all(lower < higher for lower, higher in pairwise(levels))
 
@@ -45,13 +45,11 @@ def test_sparks_take_half_the_bytes_of_a_glow(tmp_path):
     assert spark <= glow / 2
 
 
-def test_the_sheet_of_themes_can_show_them_all(cli):
-    cli("themes -o six.png")
-    cli("themes --all -o all.png")
-    (six,), (everything,) = pictures(Path("six.png")), pictures(Path("all.png"))
-    for name, theme in THEMES.items():
-        is_shown = [(sheet == theme.lit).all(axis=2).any() for sheet in (six, everything)]
-        assert is_shown == [name not in ("dusk", "dawn"), True]
+def test_the_sheet_of_themes_shows_them_all(cli):
+    assert "8 pictures" in cli("themes -o all.png").out
+    (sheet,) = pictures(Path("all.png"))
+    for lit in ["4fd8c8", "0c5a73", "ffb347", "7a3418", "e0e0e0", "1a1a1a", "ffd166", "44409c"]:
+        assert (sheet == list(bytes.fromhex(lit))).all(axis=2).any()
 
 
 @pytest.mark.parametrize(("theme", "sign"), PAGES)

@@ -16,7 +16,12 @@ import render
 from outside import ROOT, library
 from viewing import assert_same, delays, pictures
 
-PATHS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PATHS = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 PAGES = {path.stem: path for path in PATHS}
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
 REFRESH = runpy.run_path(str(ROOT / "docs/refresh.py"))
@@ -36,7 +41,9 @@ def write_inputs():
 @pytest.mark.parametrize("page", [name for name, text in TEXTS.items() if "```sh" in text])
 def test_commands_run(cli, page):
     write_inputs()
-    for words in REFRESH["commands"](TEXTS[page]):
+    commands = REFRESH["commands"](TEXTS[page])
+    assert commands
+    for words in commands:
         status, _, err = cli("", *words)
         assert (status, "warning" in err) == (0, False), (words, err)
     for name in re.findall(r"\(gallery/(.*?)\)", TEXTS[page]):
@@ -49,6 +56,7 @@ def test_commands_run(cli, page):
 def test_python_runs(pytester, page):
     write_inputs()
     code = code_of(page)
+    assert code
     if "import torch" in code:
         library("torch")
     assert pytester.run(sys.executable, "-Werror", pytester.makepyfile(example=code)).ret == 0
@@ -115,6 +123,12 @@ def test_tables_and_links(page):
             assert anchor in [
                 "-".join(re.findall(r"\w+", heading.replace("'", ""))) for heading in headings
             ]
+
+
+@pytest.mark.parametrize(("page", "row"), [("commands", "| `--fps"), ("embedding", "| `devto")])
+def test_a_spoiled_table_is_rewritten(page, row):
+    assert row in TEXTS[page]
+    assert REFRESH["with_tables"](TEXTS[page].replace(row, "| spoiled")) == TEXTS[page]
 
 
 def test_the_manual_names_all_that_is_public():

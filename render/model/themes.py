@@ -1,4 +1,4 @@
-"""Named sets of colours. A released theme never changes: users' goldens depend on it.
+"""Named sets of colours. Users' goldens hold them, so a change needs an upgrade step.
 
 From `page` along `charge` to `flash`, luminance moves one way only, so every theme reads
 without colour vision. A `lamp` breaks that on purpose: it is warm and bright among cool charges.

@@ -51,7 +51,7 @@ class Player(FileWriter):
                 "milliseconds": picture.milliseconds,
                 "step": step.number,
                 "charted": chart and _charted(step.facts[chart]),
-                "caption": self.header.caption(step.facts),
+                "caption": self._caption(step.facts),
                 "background": int(step.background),
                 "cells": self._has_cells and _packed(self._cells, self._depth),
                 "detail": self._detail(step),
@@ -85,7 +85,6 @@ class Player(FileWriter):
                 "palette": [] if header.palette is None else header.palette.tolist(),
                 "labels": [swatch.explanation or swatch.meaning for swatch in header.swatches],
                 "marks": [mark.name for mark in scene.marks(theme)],
-                "caveat": scene.explain.get("caveat", scene.caveat),
                 "plays": header.plays,
                 "chart": scene.chart,
                 "explain": scene.explain,
@@ -95,6 +94,12 @@ class Player(FileWriter):
             }
         )
         self._file.close()
+
+    def _caption(self, facts: Facts) -> str:
+        """Return the caption, with any caveat even if the picture has no caption to carry it."""
+        scene, caption = self.header.scene, self.header.caption(facts)
+        caveat = scene.explain.get("caveat", scene.caveat)
+        return f"{caption}  ({caveat})" if caveat and f"({caveat})" not in caption else caption
 
     def _pictured_bands(self) -> list[int]:
         """Those that the page cannot draw from cells or write as text."""

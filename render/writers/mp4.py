@@ -28,6 +28,9 @@ _CODING = ["-vf", _FILTERS, "-c:v", "libx264", "-crf", "18", "-preset", "veryfas
 _WIDEST_DOUBLED = 8192
 _LARGE_BYTES = 10**9
 _FAILED = "ffmpeg could not finish the video; is the disk full?"
+_NO_FFMPEG = (
+    "MP4 needs ffmpeg, and none would start; install it, or set IMAGEIO_FFMPEG_EXE to its path"
+)
 
 
 class Mp4(Writer):
@@ -73,9 +76,12 @@ class Mp4(Writer):
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         # JAX objects to any fork, also to this one, which only starts ffmpeg.
         warnings.filterwarnings("ignore", "os.fork", RuntimeWarning, "jax")
-        program = [import_module("imageio_ffmpeg").get_ffmpeg_exe(), "-y", "-v", "quiet"]
         output = ["-movflags", "+faststart", "-f", "mp4", f"file:{self._draft}"]
-        ffmpeg = subprocess.Popen([*program, *arguments, *output], stdin=subprocess.PIPE)
+        try:
+            program = [import_module("imageio_ffmpeg").get_ffmpeg_exe(), "-y", "-v", "quiet"]
+            ffmpeg = subprocess.Popen([*program, *arguments, *output], stdin=subprocess.PIPE)
+        except (RuntimeError, OSError):
+            raise Error(_NO_FFMPEG) from None
         self._held.enter_context(ffmpeg)
         self._held.callback(ffmpeg.kill)
         return ffmpeg

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 import render
-from render.base import limits, progress
+from render.base import progress
 from viewing import assert_same, pictures
 
 
@@ -69,7 +69,7 @@ def test_bad_options_get_one_line_and_write_nothing(cli, tmp_path, line, cause):
 
 def test_oversized_input_is_refused(cli):
     with Path("big.txt").open("wb") as file:
-        file.truncate(limits.TEXT_BYTES + 1)
+        file.truncate(32 * 2**20 + 1)
     assert "past the limit of 32 MiB" in cli("day11 --input big.txt").refusal
 
 

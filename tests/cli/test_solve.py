@@ -11,10 +11,11 @@ from puzzles import day20_text
 @needs_inputs
 @pytest.mark.parametrize("day", [11, 20])
 def test_recorded_answers(cli, day):
-    for path, *answers in (row.values for row in recorded_answers(day)):
-        if "-" not in answers:
-            expected = "part 1: {}\npart 2: {}\n".format(*answers)
-            assert cli(f"solve day{day} --input", path) == (0, expected, "")
+    answered = [row.values for row in recorded_answers(day) if "-" not in row.values]
+    assert answered
+    for path, *answers in answered:
+        expected = "part 1: {}\npart 2: {}\n".format(*answers)
+        assert cli(f"solve day{day} --input", path) == (0, expected, "")
 
 
 @pytest.mark.parametrize(

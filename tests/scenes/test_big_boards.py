@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -30,15 +31,18 @@ def test_every_backend_draws_the_naive_pixels(engine):
         )
 
 
-def test_every_backend_crops_and_shrinks_alike(engine, monkeypatch):
-    def drawn(convert):
-        look = {"frames": 3, "viewport": (1, 2, 7, 10), "shrink": 3, "scale": 2}
-        trench = render.day20(convert(IMAGE), rule=RULE, background="soft", **look)
-        return [*trench, *render.day11(convert(ENERGY), waves=True, **look)]
+def test_every_backend_crops_and_shrinks_alike(engine):
+    look = {"viewport": (1, 2, 7, 10), "shrink": 3, **PLAIN}
+    drawn = render.day20(engine.array(IMAGE), rule=RULE, frames=3, **look)
+    for picture, plane in zip(drawn, naive.trench(RULE, IMAGE, 3, margin=9), strict=True):
+        window = np.array(plane)[13:22, 14:26].tolist()  # Whole blocks.
+        assert np.array_equal(picture, grey(17 * np.array(naive.shrunk(window, 3, 1, 15))))
 
-    theirs = drawn(engine.array)
-    monkeypatch.undo()
-    assert_same(theirs, drawn(list))
+    def cavern(energy):
+        return render.day11(energy, waves=True, frames=3, **look)
+
+    # The C core is the reference for the others, and tests/released holds its pictures.
+    assert_same(cavern(engine.array(ENERGY)), cavern(ENERGY))
 
 
 @given(
@@ -144,7 +148,9 @@ def test_the_main_job_imports_no_other_library(tmp_path):
 
 def test_the_automatic_shrink_holds_for_every_output(cli):
     line = "day20 --random 2100x30 --frames 0 --plain --max-size 1MB -o a.gif --sheet s.png"
-    assert cli(line).out == cli(f"{line} --shrink 3").out != cli(f"{line} --shrink 1").out
+    said = cli(line).out
+    assert "a.gif: 10x700" in said
+    assert said == cli(f"{line} --shrink 3").out
 
 
 def test_an_animation_keeps_the_array_that_it_was_given():
@@ -158,9 +164,7 @@ def test_an_animation_keeps_the_array_that_it_was_given():
     "line", ["day11 --random 3x3", "day20 --random 3x3", "solve day20 --random 3x3"]
 )
 def test_running_out_of_memory_is_said_once(cli, monkeypatch, line):
-    def exhausted(*_, **__):
-        raise MemoryError
-
+    exhausted = mock.Mock(side_effect=MemoryError)
     monkeypatch.setattr("render.solvers.backends.place", exhausted)
     assert cli(line).refusal == "error: out of memory (MemoryError); try a smaller board\n"
 

@@ -2,6 +2,9 @@ import base64
 import enum
 import io
 import itertools
+import re
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -198,3 +201,36 @@ def test_it_shows_itself_in_a_real_notebook():
     shown = Image.open(io.BytesIO(base64.b64decode(output.data["image/png"])))
     shown.seek(1)
     assert np.array_equal(shown.convert("RGB"), grey([[0, 255]]))
+    assert "step 1" in output.metadata["image/png"]["alt"]
+
+
+@pytest.mark.slow
+def test_it_shows_itself_in_marimo():
+    library("marimo")
+    script = """
+import marimo, render
+print(marimo.as_html(render.animate(['#.', '.#'], colors='black,white', scale=1)).text)
+"""
+    page = subprocess.check_output([sys.executable, "-c", script], text=True)
+    (data,) = re.findall(r"data:image/png;base64,([\w+/=]+)", page)
+    shown = Image.open(io.BytesIO(base64.b64decode(data)))
+    shown.seek(1)
+    assert np.array_equal(shown.convert("RGB"), grey([[0, 255]]))
+
+
+@pytest.mark.parametrize(
+    "error", [RuntimeError("ran out of memory slots"), MemoryError(), TypeError("mine")]
+)
+@pytest.mark.parametrize("where", ["steps", "marks"])
+def test_the_users_own_exception_passes_through(error, where):
+    def failing():
+        raise error
+        yield
+
+    steps = {
+        "steps": failing(),
+        "marks": [render.Frame("#", marks={"route": failing()})],
+    }
+    with pytest.raises(type(error)) as raised:
+        render.animate(steps[where])
+    assert raised.value is error

@@ -1,9 +1,10 @@
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-from render.solvers.backends import BackendError, memory_guard, place, survey
+from render.solvers.backends import BackendError, as_backend_error, place, survey
 from render.solvers.box import Box
 
 import engines
@@ -30,8 +31,8 @@ def test_auto_leaves_numpy_only_for_a_large_job_without_the_c_core(monkeypatch):
     monkeypatch.setattr(native, "BUILT", True)
     assert place(CELLS, work=HUGE) is CELLS
     monkeypatch.setattr(native, "BUILT", False)
-    assert place(CELLS, work=backends.JAX_PAYS_FROM - 1) is CELLS
-    assert place(CELLS, work=backends.JAX_PAYS_FROM).device.platform == "cpu"
+    assert place(CELLS, work=2 * 10**9 - 1) is CELLS
+    assert place(CELLS, work=2 * 10**9).device.platform == "cpu"
     monkeypatch.setitem(sys.modules, "jax", None)
     assert place(CELLS, work=HUGE) is CELLS
 
@@ -89,19 +90,18 @@ def test_an_unknown_backend_is_refused():
 def test_running_out_of_memory_is_one_line(engine):
     cells = engine.array(CELLS)
     xp = arrays.namespace(cells)
-    with pytest.raises(BackendError, match=r"^out of memory \(.+\).*$"), memory_guard():
+    with pytest.raises((MemoryError, RuntimeError, ValueError)) as raised:
         int(xp.ones((2**30, 2**30), dtype=xp.uint8, device=cells.device)[0, 0])
+    assert re.fullmatch(r"out of memory \(.+\).*", str(as_backend_error(raised.value)))
 
 
 def test_an_array_too_large_for_jax_to_launch_is_out_of_memory():
     said = "INTERNAL: RET_CHECK failure ... launch needs more blocks"  # As on an H200.
-    with pytest.raises(BackendError, match=r"^out of memory"), memory_guard():
-        raise RuntimeError(said)
+    assert str(as_backend_error(RuntimeError(said))).startswith("out of memory")
 
 
-def test_other_errors_pass_the_guard():
-    with pytest.raises(ValueError, match="bad rule"), memory_guard():
-        raise ValueError("bad rule")
+def test_other_errors_are_not_the_backends():
+    assert as_backend_error(ValueError("bad rule")) is None
 
 
 def test_the_survey_says_whether_the_c_core_is_active(monkeypatch):

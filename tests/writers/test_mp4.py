@@ -1,5 +1,6 @@
 import io
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -56,4 +57,13 @@ def test_plays_are_copied_and_counted(tmp_path):
     seen = ffmpeg_pictures(saved.path, animation.size)
     assert (saved.seconds, len(seen), saved.bytes) == (600, 6000, saved.path.stat().st_size)
     assert_same(seen[-3:], seen[:3])
+    assert np.abs(np.array(seen[-3:], int) - list(animation)).mean() < 8
     assert [path.name for path in tmp_path.iterdir()] == ["a.mp4"]
+
+
+@pytest.mark.parametrize("failure", [RuntimeError("No ffmpeg exe could be found."), None])
+def test_a_missing_ffmpeg_gets_one_line(cli, tmp_path, monkeypatch, failure):
+    find = mock.Mock(side_effect=failure, return_value=str(tmp_path / "absent"))
+    monkeypatch.setattr(library("imageio_ffmpeg"), "get_ffmpeg_exe", find)
+    assert "MP4 needs ffmpeg" in cli("day11 --frames 1 -o a.mp4").refusal
+    assert not list(tmp_path.iterdir())

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base import limits
+from ...base.computing import is_the_users
 from ...base.errors import Error, option
 from ...base.spool import Spool
 from ...model.colour import from_hex, is_dark
@@ -88,6 +89,8 @@ class Marks:
         try:
             array = on_host(cells) if arrays.is_array(cells) else self._listed(cells)
         except (Error, TypeError) as error:
+            if is_the_users(error):
+                raise
             raise Error(f"the mark {name!r} is no mask or set of points: {error}") from None
         if array.dtype == bool and array.ndim == 2:
             return _Places(Box(*self._origin, *array.shape), np.packbits(array, axis=1))

@@ -3,9 +3,6 @@
 const root = document.querySelector("main");
 const find = (selector) => root.querySelector(selector);
 const hasCells = explain.kind !== "none";
-// The picture's own caption has the caveat only if it is drawn.
-const caveat = settings.caveat ? `(${settings.caveat})` : "";
-for (const item of items) if (!item.caption.includes(caveat)) item.caption += `  ${caveat}`;
 const drawing = new Drawing(find("canvas"));
 
 async function prepare(index) {
