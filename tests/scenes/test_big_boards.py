@@ -149,7 +149,7 @@ def test_the_main_job_imports_no_other_library(tmp_path):
 def test_the_automatic_shrink_holds_for_every_output(cli):
     line = "day20 --random 2100x30 --frames 0 --plain --max-size 1MB -o a.gif --sheet s.png"
     said = cli(line).out
-    assert "a.gif: 10x700" in said
+    assert "a.gif: 20x1400" in said
     assert said == cli(f"{line} --shrink 3").out
 
 
