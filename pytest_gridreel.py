@@ -92,10 +92,9 @@ class _Run:
     ) -> Generator[None, Any, None]:
         report = (yield).get_result()
         test = _identify(item)
-        # A test that takes the fixture and checks nothing may have found no data to loop over.
-        is_idle = (
-            "golden" in getattr(item, "fixturenames", ()) and test not in self.notes["checking"]
-        )
+        # A test that could use the fixture and checks nothing may have found no data to loop over.
+        could_check = {"golden", "request"} & set(getattr(item, "fixturenames", ()))
+        is_idle = could_check and test not in self.notes["checking"]
         if call.excinfo or not report.passed or (report.when == "teardown" and is_idle):
             self.notes["in doubt"].add(test)
         elif report.when == "call":
@@ -243,7 +242,8 @@ class Golden:
         __tracebackhide__ = True
         name = name if name is None else str(name)
         if name in self._names:
-            pytest.fail("two checks in one test need different names: golden.check(..., name=...)")
+            self._fail("two checks in one test need different names: golden.check(..., name=...)")
+            return
         self._names.add(name)
         config = self._item.config
         run = config.stash[_RUN]

@@ -152,7 +152,7 @@ def test_a_video_that_runs_out_of_room_says_so(tmp_path):
     library("imageio_ffmpeg")
     command = ["sh", "-c", 'ulimit -f 50; exec "$@"', "sh", *RENDER, "day11", "-o", "a.mp4"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert run.stderr == "error: ffmpeg could not finish the video; is the disk full?\n"
+    assert re.fullmatch(r"error: ffmpeg could not finish the video; .* the disk\?\n", run.stderr)
     assert contents(tmp_path) == {}
 
 
@@ -217,6 +217,7 @@ def test_no_output_replaces_the_input(cli, name, flags):
         ("frames pngs -o pngs/frame_0001.png", "would replace the input"),
         ("frames pngs -o pngs/all.png", "the next run would read this"),
         ("frames pngs --sheet pngs/../pngs/all.PNG", "the next run would read this"),
+        ("frames pngs -o pngs/new/../all.png", "the next run would read this"),
         ("frames pngs a.gif -o pngs/all.png", "the next run would read this"),
         ("frames pngs/frame_0001.png -o pngs/", "would replace the input"),
         ("frames pngs/frame_0002.png -o pngs/", "would replace the input"),
@@ -256,7 +257,7 @@ def test_a_gif_of_ours_is_known_whatever_its_palette(tmp_path, colours, loop):
     pixels = np.dstack([levels % 256, levels // 256, levels * 0]).astype(np.uint8)
     with warnings.catch_warnings(action="ignore", category=render.Note):
         render.animate([pixels], loop=loop, scale=1).save(tmp_path / "a.gif")
-    assert gif.is_ours(tmp_path / "a.gif")
+    assert gif.looks_like_ours(tmp_path / "a.gif")
 
 
 @pytest.mark.parametrize(
@@ -266,7 +267,7 @@ def test_other_programs_gifs_are_not_taken_for_ours(cli, line):
     cli("day11 --frames 3 -o a.gif")
     name, *words = line.split()
     subprocess.run([program(name), *words], check=True)
-    assert not gif.is_ours(Path("b.gif"))
+    assert not gif.looks_like_ours(Path("b.gif"))
 
 
 @pytest.mark.parametrize("use", ["save", "embed"])

@@ -8,7 +8,14 @@ from contextlib import contextmanager
 from ..solvers import backends
 from .errors import Error
 
-_LIBRARIES = {__name__.partition(".")[0], "PIL", "array_api_compat", "jaxlib", *backends.BACKENDS}
+_LIBRARIES = {
+    __name__.partition(".")[0],
+    "PIL",
+    "array_api_compat",
+    "array_api_strict",
+    "jaxlib",
+    *backends.BACKENDS,
+}
 
 
 @contextmanager
@@ -28,3 +35,15 @@ def is_the_users(error: BaseException) -> bool:
     frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
     packages = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames}
     return not packages <= _LIBRARIES | sys.stdlib_module_names
+
+
+@contextmanager
+def reading_array(prefix: str = "") -> Iterator[None]:
+    """Turn the refusal of an array into an `Error`, unless the user's own code raised it."""
+    try:
+        yield
+    except ValueError as error:
+        cause: BaseException = error
+        while cause.__cause__ and not is_the_users(cause):
+            cause = cause.__cause__
+        raise (cause if is_the_users(cause) else Error(f"{prefix}{error}")) from None

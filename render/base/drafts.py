@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
-from .errors import Error
+from .errors import Error, note
 from .files import pngs_in
 from .interrupts import uninterrupted
 from .locks import lock
@@ -19,6 +19,7 @@ from .locks import lock
 _PREFIX = ".gridreel-"
 _SCRATCH_PATTERN = _PREFIX + "[0-9a-f]" * 12
 _SECONDS_TO_LET_GO = 2  # A virus scanner or a preview holds a file only for a moment.
+_SECONDS_FOR_ANOTHER_RUN = 300  # To move its files into place, of which there may be 100,000.
 _SECONDS_BETWEEN_TRIES = 0.05
 
 
@@ -88,10 +89,12 @@ class Drafts:
                 self._clean_up()
 
     def _check_leaves_inputs_alone(self, path: Path) -> None:
-        if path.exists() and _identity(path) in self._inputs:
+        real = Path(os.path.realpath(path))
+        if real.exists() and _identity(real) in self._inputs:
             raise Error(f"{path}: the output would replace the input")
-        is_picture = path.suffix.lower() == ".png" and path.parent.exists()
-        if is_picture and any(map(path.parent.samefile, self._input_folders)):
+        folder = Path(os.path.realpath(path.parent))
+        is_picture = path.suffix.lower() == ".png" and folder.exists()
+        if is_picture and any(map(folder.samefile, self._input_folders)):
             raise Error(f"{path}: the next run would read this as input; write it elsewhere")
 
     def _scratch_in(self, folder: Path) -> Path:
@@ -114,10 +117,13 @@ class Drafts:
                 check()
 
     def _wait_for_lock(self, path: Path) -> None:
+        deadline = time.monotonic() + _SECONDS_FOR_ANOTHER_RUN
         with suppress(OSError):  # Some network drives have no locks.
             while True:
                 with uninterrupted(), suppress(BlockingIOError):
                     return self._locks.enter_context(lock(path))
+                if time.monotonic() > deadline:
+                    raise Error(f"{path.parent}: another run is still writing there; end it first")
                 time.sleep(_SECONDS_BETWEEN_TRIES)
 
     def _move_into_place(self) -> None:
@@ -161,6 +167,13 @@ def not_ours(path: Path, other_way: str) -> Error:
         f"{path}: gridreel did not write this, or it has been changed since, so it will not be"
         f" replaced; move it away, or {other_way}"
     )
+
+
+def note_left(paths: list[Path], why: str) -> None:
+    """Tell the user of any files that look like our old output, but were not removed."""
+    if paths:
+        more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+        note(f"left {paths[0]}{more} in place: {why}")
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -36,9 +35,7 @@ def short_names(paths: Sequence[Path], *, with_file_name: bool = False) -> list[
     `/home/sam/r1/out.txt` and `/home/sam/r2/out.txt` become `r1` and `r2`.
     """
     whole = [_with_home_hidden(path) for path in paths]
-    levels = zip(*(path.parent.parts for path in whole), strict=False)
-    shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, levels)))
-    folders = [path.parent.parts[max(shared, bool(path.anchor)) :] for path in whole]
+    folders = _without_shared_start([path.parent.parts[bool(path.anchor) :] for path in whole])
     # A file's name is cut to its stem, unless two files differ in nothing but their suffixes.
     needs_suffix = len({(path.parent, path.stem) for path in whole}) < len(set(whole))
     files = [path.name if with_file_name or needs_suffix else path.stem for path in whole]
@@ -49,6 +46,12 @@ def short_names(paths: Sequence[Path], *, with_file_name: bool = False) -> list[
         if len(set(longer)) > len(set(names)):
             names = longer
     return [name or file for name, file in zip(names, files, strict=True)]
+
+
+def _without_shared_start(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    while all(folders) and len({parts[0] for parts in folders}) == 1:
+        folders = [parts[1:] for parts in folders]
+    return folders
 
 
 def _with_home_hidden(path: Path) -> Path:

@@ -97,7 +97,7 @@ def _default_output(command: str) -> Path:
     from ..writers import gif
 
     path = Path("outputs", f"{command}.gif")
-    if path.is_file() and not gif.is_ours(path):
+    if path.is_file() and not gif.looks_like_ours(path):
         raise not_ours(path, "name an output with -o")
     return path
 

@@ -31,14 +31,14 @@ def execute(arguments: Namespace) -> int:
             panels.append((np.hstack([cavern, trench]), f"{name}, for {page} pages"))
     with Drafts() as drafts:
         saved = draft_montage(panels, 2, THEMES["chalk"], path, drafts)
-        if arguments.output is None and path.exists() and not _starts_like(path, drafts.find(path)):
+        if arguments.output is None and path.exists() and not _is_part_of(path, drafts.find(path)):
             raise not_ours(path, "name an output with -o")
     print(saved)
     return 0
 
 
-def _starts_like(path: Path, sheet: Path) -> bool:
-    """Return whether a picture has the sheet's top border, as every sheet of themes does."""
+def _is_part_of(path: Path, sheet: Path) -> bool:
+    """Return whether the sheet starts with all of that picture, so that nothing would be lost."""
     with suppress(OSError), Image.open(path) as old, Image.open(sheet) as new:
-        return np.array_equal(np.asarray(old)[0], np.asarray(new)[0])
+        return np.array_equal(np.asarray(old), np.asarray(new)[: old.height])
     return False

@@ -57,14 +57,14 @@ def unused(
     spared = {(_home(module), _slug(_function_of(test))) for module, test in in_doubt}
     absent: defaultdict[Path, set[str]] = defaultdict(set)
     for module, names in collected.items():
-        absent[_home(module)].update(map(_slug, _names_defined_in(module) - names))
+        absent[_home(module)].update(map(_slug, _test_names_in(module) - names))
     ran = set(absent)
     for folder in sorted({module.parent for module in collected}):
         idle = {_home(file) for file in folder.iterdir() if file.is_file()} - ran
         for path in sorted(set(folder.glob(f"{FOLDER}/*/*.png")) - used):
             is_kept = (
                 path.parent in idle
-                or not absent[path.parent].isdisjoint(re.split("[.-]", path.stem))
+                or any(_mentions(path, slug) for slug in absent[path.parent])
                 or any(path.parent == home and _could_be_of(path, slug) for home, slug in spared)
             )
             if not is_kept and mark_of(path):
@@ -79,9 +79,15 @@ def _function_of(test: str) -> str:
     return test.partition("[")[0]
 
 
-def _names_defined_in(module: Path) -> set[str]:
+def _test_names_in(module: Path) -> set[str]:
+    """Return the words in its source that could name a test, imported or made by code."""
     source = module.read_text("utf-8", errors="replace") if module.is_file() else ""
-    return set(re.findall(r"(?m)^\s*(?:async\s+)?(?:def|class)\s+(\w+)", source))
+    return {*re.findall(r"\b(?:def|class)\s+(\w+)", source), *re.findall(r"\b[Tt]est\w+", source)}
+
+
+def _mentions(path: Path, slug: str) -> bool:
+    ending = "" if slug.endswith("_") else "-"  # Code may add to a name such as "test_case_".
+    return bool(slug) and f"-{slug}{ending}" in f"-{path.name.replace('.', '-')}"
 
 
 def _could_be_of(path: Path, slug: str) -> bool:

@@ -12,6 +12,7 @@ from PIL import Image, ImageSequence
 
 from ..animation import Animation
 from ..base import limits
+from ..base.computing import reading_array
 from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
@@ -68,10 +69,8 @@ def _on_host(array: Any, name: str) -> NDArray[Any]:
     shape: tuple[int, ...] = getattr(array, "shape", ())
     if len(shape) == 2 and shape[0] * shape[1] > limits.PICTURE_PIXELS:
         raise Error(f"{name} is past the limit of {limits.PICTURE_PIXELS:,} pixels")
-    try:
+    with reading_array(f"{name}: "):
         return arrays.to_host(array)
-    except ValueError as error:
-        raise Error(f"{name}: {error}") from None
 
 
 def _as_image(picture: Any, number: int) -> Image.Image:

@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import numpy as np
 
 from ..base import limits
+from ..base.computing import is_the_users
 from ..base.errors import Error, option
 from ..base.files import as_path
 from ..model.colour import Colour
@@ -224,7 +225,9 @@ def _mapped(colour_map: Any) -> Colours:
             found = found._replace(page=_from_table([missing]).listed[0])
         few = tuple(dict.fromkeys(found.listed))
         return found._replace(few=few) if len(few) <= _MOST_CATEGORIES else found
-    except (TypeError, ValueError, IndexError):
+    except (TypeError, ValueError, IndexError) as error:
+        if is_the_users(error):
+            raise
         raise Error(f"{colour_map!r} does not map an array of 0 to 1 to colours") from None
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from itertools import dropwhile
 from pathlib import Path
 from urllib.parse import quote
 
@@ -34,18 +35,34 @@ def name(value: object) -> str:
 def name_after(folder: Path, default: str) -> str:
     """Return a name that tells this folder's pictures from those of the site's other folders.
 
-    It is the path from the working folder, less the folders at its start that every site has:
-    `posts/day11/images` gives `day11-images`, and so does `images` from inside `posts/day11`.
+    It is the folder's path within the site, less the folders at its start that every site has:
+    `posts/day11/images` gives `day11-images`.
     """
+    path = _path_within_site(folder)
+    text = unicodedata.normalize("NFC", " ".join(list(dropwhile(_is_common, path)) or path))
+    words = "".join(character if _is_in_a_word(character) else " " for character in text).split()
+    return "-".join(words)[-_LONGEST_NAME:].lstrip("-") or default
+
+
+def _path_within_site(folder: Path) -> tuple[str, ...]:
+    """Return the folder's path from its git repository, or else as much of it as is safe to use."""
     real, here, home = (Path(os.path.realpath(path)) for path in (folder, ".", as_path("~")))
-    # From the folder outwards. The home folder would give away the user's name.
-    lineage = [p for p in (real, *real.parents) if p.name and not home.is_relative_to(p)]
-    typed = [] if here in home.parents else [p for p in lineage if here in p.parents]
-    telling = [p for p in lineage if p.name.lower() not in _COMMON_FOLDERS]
-    first = next(iter([p for p in telling if p in typed][::-1] or telling), real)
-    text = " ".join(p.name for p in reversed(lineage) if p.is_relative_to(first))
-    words = "".join(c if _is_in_a_word(c) else " " for c in unicodedata.normalize("NFC", text))
-    return "-".join(words.split())[-_LONGEST_NAME:].lstrip("-") or default
+    # The home folder's name would give away the user's.
+    public = [path for path in (real, *real.parents) if not home.is_relative_to(path)]
+    if repository := next((path for path in public[1:] if (path / ".git").exists()), None):
+        return real.relative_to(repository).parts
+    if here in public[1:] or not folder.is_absolute():
+        names = tuple(path.name for path in reversed(public) if not here.is_relative_to(path))
+        if not all(map(_is_common, names)):
+            return names
+        public = public[: len(names) + 1]
+    # Otherwise the name goes back just far enough to take in one that is not common.
+    count = next((n for n, path in enumerate(public, 1) if not _is_common(path.name)), len(public))
+    return real.parts[len(real.parts) - count :]
+
+
+def _is_common(name: str) -> bool:
+    return name.lower() in _COMMON_FOLDERS
 
 
 def _is_in_a_word(character: str) -> bool:

@@ -55,7 +55,7 @@ class Embed(Output):
             or addresses.name_after(self.path, pipeline.scene.name)
         )
         self._record = job.drafts.of(self.path / Ledger.FILE_NAME)
-        job.drafts.before_moving(self.path, self._make_room)
+        job.drafts.before_moving(self.path, self._write_record)
         self._scene, self._plays = pipeline.scene, pipeline.header.plays
         self._is_light = any(pipeline.look.theme == THEMES[light] for _, light in DARK_AND_LIGHT)
         paths = (self.path / name for name in snippets.FILE_NAMES)
@@ -83,11 +83,11 @@ class Embed(Output):
             markdown.write_text(figure.markdown(variants[-1 if self._is_light else 0]), "utf-8")
         return variants[0].smallest
 
-    def _make_room(self) -> None:
+    def _write_record(self) -> None:
         pictures = {path: draft for look in self._looks for path, draft in look.kept.items()}
         name = Name(self._stem, is_named=self._name is not None)
         # The record is read again, since another run may have filled the folder meanwhile.
-        record = Ledger(self.path).update(name, pictures | self._snippets, self._job)
+        record = Ledger(self.path).make_room(name, pictures | self._snippets, self._job)
         self._record.write_text(record, "ascii")
 
 

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..base.drafts import not_ours
-from ..base.errors import note
+from ..base.drafts import not_ours, note_left
+from ..writers import gif
 from . import snippets
 from .output import Job
 
@@ -36,7 +37,8 @@ class Ledger:
     """The record of a folder, as it stands when this is made.
 
     Where the record is silent, as in a folder of the first release or a clone that ignores it,
-    a snippet that has our exact form vouches for itself and for the pictures that it shows.
+    a snippet that has our form vouches for itself, and for the pictures that it shows if they still
+    look like ours. Nothing can tell whether its words were edited, so a hidden copy is kept.
     """
 
     FILE_NAME = ".gridreel.json"
@@ -44,10 +46,12 @@ class Ledger:
     def __init__(self, folder: Path) -> None:
         self._folder, self._entries = folder, _read_entries(folder / self.FILE_NAME)
         self._vouched: set[str] = set()
+        self._size = 0, 0  # Of the pictures that are vouched for.
         for name in snippets.FILE_NAMES:
             with suppress(OSError, UnicodeError):
                 if shown := snippets.pictures_shown((folder / name).read_text("utf-8")):
-                    self._vouched |= {name, *shown}
+                    self._vouched |= {name, *shown.names}
+                    self._size = shown.size
 
     def default_stem(self) -> str | None:
         """Return how an earlier run without a name started its file names, if there was one."""
@@ -63,16 +67,25 @@ class Ledger:
         if not path.exists():
             return True
         entry, digest = self._entries.get(path.name), _digest(path)
-        is_ours = digest == entry.sha256 if entry else path.name in self._vouched
+        is_ours = digest == entry.sha256 if entry else self._is_vouched_for(path)
         return is_ours or digest == _digest(draft)
 
-    def update(self, name: Name, drafts: Mapping[Path, Path], job: Job) -> str:
+    def _is_vouched_for(self, path: Path) -> bool:
+        if path.name in snippets.FILE_NAMES or path.name not in self._vouched:
+            return path.name in self._vouched
+        return gif.looks_like_ours(path) if path.suffix == ".gif" else _size_of(path) == self._size
+
+    def make_room(self, name: Name, drafts: Mapping[Path, Path], job: Job) -> str:
         """Make room for a figure's drafts, and return the text of the folder's new record."""
         entries = {}
         for path, draft in drafts.items():
             if not self.may_replace(path, draft):
                 raise not_ours(path, "embed in another folder")
-            owner = _SHARED if path.name in snippets.FILE_NAMES else name
+            is_snippet = path.name in snippets.FILE_NAMES
+            is_unrecorded = path.name not in self._entries and path.exists()
+            if is_snippet and is_unrecorded and _digest(path) != _digest(draft):
+                shutil.copyfile(path, job.drafts.of(path.with_name(f".{path.name}.old")))
+            owner = _SHARED if is_snippet else name
             entries[path.name] = _Entry(*owner, _digest(draft))
         entries |= self._remove_superseded(name.stem, [*drafts, *job.paths], job)
         fields = {file: entry._asdict() for file, entry in entries.items()}
@@ -94,8 +107,8 @@ class Ledger:
                 job.drafts.remove(path)
             else:
                 unknown.append(path)
-        _note_left(others, "from an embed of another name")
-        _note_left(unknown, "changed, or not on record as written by an embed")
+        note_left(others, "from an embed of another name")
+        note_left(unknown, "changed, or not on record as written by an embed")
         return {path.name: self._entries[path.name] for path in others}
 
 
@@ -115,7 +128,9 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _note_left(paths: list[Path], why: str) -> None:
-    if paths:
-        more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-        note(f"left {paths[0]}{more} in place: {why}")
+def _size_of(path: Path) -> tuple[int, int] | None:
+    from PIL import Image
+
+    with suppress(OSError), Image.open(path) as image:
+        return image.size
+    return None

@@ -121,11 +121,19 @@ class Figure(NamedTuple):
         return self.base_url + quote(path.name)
 
 
-def pictures_shown(text: str) -> list[str]:
-    """Return the file names in a snippet, or none if it does not have the form of ours."""
+class Shown(NamedTuple):
+    names: list[str]
+    size: tuple[int, int]
+
+
+def pictures_shown(text: str) -> Shown | None:
+    """Return the pictures that a snippet shows, or None if it does not have the form of ours."""
     found = _OUR_FORM.fullmatch(text)
-    urls = re.findall(r' src(?:set)?="([^"]*)"', found["tags"]) if found else []
-    return [PureWindowsPath(unquote(url)).name for url in urls]  # Which splits at either slash.
+    if not (found and (size := re.search(r' width="(\d+)" height="(\d+)"', found["tags"]))):
+        return None
+    urls = re.findall(r' src(?:set)?="([^"]*)"', found["tags"])
+    names = [PureWindowsPath(unquote(url)).name for url in urls]  # Which splits at either slash.
+    return Shown(names, (int(size[1]), int(size[2])))
 
 
 def _text(*lines: str) -> str:

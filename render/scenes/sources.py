@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base import files, limits
-from ..base.computing import computing
+from ..base.computing import computing, reading_array
 from ..base.errors import Error, note, option
 from ..options.groups import Input
 from ..solvers import arrays, backends, bits, text
@@ -123,10 +123,8 @@ def checked(source: Any, highest: int, name: str, as_bits: bool = False) -> arra
     array, name = (read_npy(source), f"{source}: {name}") if is_npy(source) else (source, name)
     if len(shape := getattr(array, "shape", ())) == 2:
         check_board(*shape)
-    try:
+    with reading_array():
         cells = arrays.checked_cells(array, highest, name)
-    except ValueError as error:
-        raise Error(str(error)) from None
     # An animation reads it later, by when the caller may have changed it.
     if as_bits and isinstance(cells, np.ndarray):
         return bits.Bits.of(cells)

@@ -113,8 +113,8 @@ class Gif(FileWriter):
 WRITER = Gif
 
 
-def is_ours(path: Path) -> bool:
-    """Return whether a GIF starts as only ours do, which takes no mark and so costs no bytes.
+def looks_like_ours(path: Path) -> bool:
+    """Return whether a GIF starts as ours do, which takes no mark and so costs no bytes.
 
     Our first frame is opaque and covers the screen, and yet it names the palette's spare index as
     its transparent one. Only a palette that is full, or has just the page's colour, may have none.

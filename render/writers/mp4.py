@@ -27,7 +27,7 @@ _FILTERS = (
 _CODING = ["-vf", _FILTERS, "-c:v", "libx264", "-crf", "18", "-preset", "veryfast"]
 _WIDEST_DOUBLED = 8192
 _LARGE_BYTES = 10**9
-_FAILED = "ffmpeg could not finish the video; is the disk full?"
+_FAILED = "ffmpeg could not finish the video; does it work, and is there room on the disk?"
 _NO_FFMPEG = (
     "MP4 needs ffmpeg, and none would start; install it, or set IMAGEIO_FFMPEG_EXE to its path"
 )

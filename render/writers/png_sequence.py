@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ..base.drafts import Drafts, not_ours
-from ..base.errors import note
+from ..base.drafts import Drafts, not_ours, note_left
 from ..base.png_chunks import chunk
 from ..model.canvas import Canvas
 from ..model.picture import Band, Header, Picture
@@ -49,9 +48,7 @@ class PngSequence(Writer):
         stale, foreign = self._old_frames()
         for path in stale:
             self._drafts.remove(path)
-        if foreign:
-            more = f" and {len(foreign) - 1} more" if len(foreign) > 1 else ""
-            note(f"left {foreign[0]}{more} in place: not written by gridreel")
+        note_left(foreign, "not written by gridreel")
 
     def _old_frames(self) -> tuple[list[Path], list[Path]]:
         """Return the frames that this run does not replace: ours, and other programs'."""

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import render
 from outside import ROOT
@@ -55,7 +56,9 @@ def test_flashing_is_refused_unless_allowed(cli):
         ("posts/day11/images", "day11-images"),
         ("content/posts/2021/day20/images", "2021-day20-images"),
         ("images", "my-blog-images"),
-        ("../elsewhere/cave", "cave"),
+        ("../2021/cave", "2021-cave"),
+        ("../repository/posts/day11/part1", "day11-part1"),
+        ("../repository/docs/images", "docs-images"),
         ("../elsewhere/static/img", "elsewhere-static-img"),
         ("~/images", "images"),
         ("my figure, #1", "my-figure-1"),
@@ -69,6 +72,7 @@ def test_flashing_is_refused_unless_allowed(cli):
 )
 def test_files_are_named_after_the_folders_path(cli, tmp_path, monkeypatch, folder, stem):
     (blog := tmp_path / "sam/my blog").mkdir(parents=True)
+    (tmp_path / "sam/repository/.git").mkdir(parents=True)
     monkeypatch.chdir(blog)
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(blog.parent))
@@ -117,6 +121,21 @@ def test_a_folder_of_an_earlier_release_takes_reruns_and_keeps_its_names(cli, re
         assert cli(f"day11 --scale 5 --embed a/images --frames {frames}").status == 0
         assert len(pictures(folder / "images-dark.gif")) == frames + 1
         assert "images-light.gif" in mentioned(folder)
+
+
+@pytest.mark.parametrize("name", ["images-dark.gif", "images-light-poster.png"])
+def test_an_old_snippet_does_not_vouch_for_a_picture_that_was_replaced(cli, name):
+    shutil.copytree(ROOT / "tests/released/stored/88616d4/images", "images")
+    Image.new("L", (9, 9)).save(f"images/{name}")
+    assert f"{name}: gridreel did not" in cli(f"{SMALL} --embed images").refusal
+
+
+def test_an_edit_inside_an_old_snippet_is_kept(cli):
+    shutil.copytree(ROOT / "tests/released/stored/e15022c/images", "images")
+    edited = Path("images/embed.md").read_text().replace('alt="', 'alt="Mine. ')
+    Path("images/embed.md").write_text(edited)
+    assert [cli(f"{SMALL} --embed images").status for _ in range(2)] == [0, 0]
+    assert Path("images/.embed.md.old").read_text() == edited
 
 
 def test_an_old_snippet_vouches_only_for_what_it_shows(cli):

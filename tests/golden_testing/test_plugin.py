@@ -427,12 +427,14 @@ def test_a_check_on_another_thread_fails_its_test(pytester, run):
         def test_failed_future(golden):
             with concurrent.futures.ThreadPoolExecutor() as pool:
                 pool.submit(check, golden)
+        def test_failed_misuse(golden):
+            on_a_thread(lambda golden: [golden.check([[[0]]], 1) for _ in "ab"], golden)
         def test_passed_expected(golden): on_a_thread(expect_failure, golden)
         def test_passed_but_for_its_teardown(late): pass
         """
     )
     result = run()
-    result.assert_outcomes(failed=5, passed=2, errors=1)
+    result.assert_outcomes(failed=6, passed=2, errors=1)
     result.stdout.no_fnmatch_line("FAILED*test_passed*")
 
 
@@ -455,13 +457,18 @@ def test_goldens_that_another_machine_may_need_are_not_pruned(pytester, run):
 
         if DATA:
             def test_conditional(golden): golden.check([[[0]]])
+            def test_été(golden): golden.check([[[0]]])
+            globals()["test_made_" + DATA[0]] = lambda golden: golden.check([[[0]]])
+
+        def test_dynamic(request):
+            if DATA: request.getfixturevalue("golden").check([[[0]]])
 
         @pytest.mark.parametrize("name", ["kept", *DATA[:1]])
         def test_fewer(golden, name): golden.check([[[0]]])
         """
     )
     data = [pytester.makefile(".dat", **{name: ""}) for name in "ab"]
-    run("--golden-update").assert_outcomes(passed=8)
+    run("--golden-update").assert_outcomes(passed=11)
     before = goldens(pytester).keys()
     for path in data:
         path.unlink()

@@ -221,16 +221,21 @@ print(marimo.as_html(render.animate(['#.', '.#'], colors='black,white', scale=1)
 @pytest.mark.parametrize(
     "error", [RuntimeError("ran out of memory slots"), MemoryError(), TypeError("mine")]
 )
-@pytest.mark.parametrize("where", ["steps", "marks"])
+@pytest.mark.parametrize("where", ["steps", "marks", "array", "colour map"])
 def test_the_users_own_exception_passes_through(error, where):
     def failing():
         raise error
         yield
 
+    def fail(*_, **__):
+        raise error
+
     steps = {
+        "array": [type("Board", (), {"__array__": fail})()],
+        "colour map": ["#"],
         "steps": failing(),
         "marks": [render.Frame("#", marks={"route": failing()})],
     }
     with pytest.raises(type(error)) as raised:
-        render.animate(steps[where])
+        render.animate(steps[where], colors=fail if where == "colour map" else None)
     assert raised.value is error

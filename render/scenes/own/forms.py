@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base import limits
+from ...base.computing import reading_array
 from ...base.errors import Error, option
 from ...base.graphemes import cells_of
 from ...solvers import arrays, devices
@@ -68,10 +69,8 @@ def check_size(shape: Sequence[int], limit: int, kind: str) -> None:
 
 
 def on_host(array: Any) -> NDArray[Any]:
-    try:
+    with reading_array():
         return arrays.to_host(array)
-    except ValueError as error:
-        raise Error(str(error)) from None
 
 
 def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
