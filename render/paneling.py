@@ -86,7 +86,8 @@ class Panels(Pipeline):
             varied.append(panel.but(stride, **changes))
         if "width" in look:
             own = self._own._replace(width=look["width"])
-            return _within(look["width"], varied, self._labels, [self._columns], own)
+            choices = [self._columns] if own.columns else range(self._columns, 0, -1)
+            return _within(look["width"], varied, self._labels, choices, own)
         return Panels(varied, self._labels, self._columns, self._own)
 
     def stored(self, detailed: bool) -> "Panels":
