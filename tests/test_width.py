@@ -83,7 +83,7 @@ def test_every_output_fits(cli, inputs, width):
     for path in Path().rglob("*.png"):
         with Image.open(path) as picture:
             widths.append(picture.width)
-    assert len(widths) == 7 + 4 + 1 + 2
+    assert len(widths) >= 7 + 4 + 1 + 2  # An embed may hold APNGs too.
     assert width / 2 < min(widths) <= max(widths) <= width
 
 
