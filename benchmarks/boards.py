@@ -54,7 +54,7 @@ def updates(side, steps):
 def in_new_process(code):
     """Its seconds, start-up included, and its peak MiB."""
     imports = (
-        "from render.options.groups import Input; from render.scenes import sources\n"
+        "from render.options.groups import Input; from render.simulations import inputs\n"
         "from render.solvers import box, day11, day20, native, random_input"
     )
     show_peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
@@ -171,7 +171,7 @@ def libraries():
             seconds, _ = in_new_process(
                 f"native.BUILT = {c_core}\n"
                 f"*rule, cells = {make if day == 20 else f'[{make}]'}\n"
-                f"cells = sources.placed(cells, Input(backend={backend!r}, device='cpu'), 0)\n"
+                f"cells = inputs.placed(cells, Input(backend={backend!r}, device='cpu'), 0)\n"
                 f"next(day{day}.states(*rule, cells, [{steps}])).window(box.Box(0, 0, 9, 9))"
             )
             print(f"{seconds:8.2f}", end="", flush=True)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .animation import Animation
     from .api import animate, day11, day20, life, panels, solve, states
     from .base.errors import Error, FlashWarning, Note
-    from .model.frame import Frame
+    from .data.frame import Frame
     from .publish.output import Saved
     from .recorder import Recorder
 
@@ -53,7 +53,7 @@ _HOMES = {
     "Animation": "animation",
     "Error": "base.errors",
     "FlashWarning": "base.errors",
-    "Frame": "model.frame",
+    "Frame": "data.frame",
     "Note": "base.errors",
     "Recorder": "recorder",
     "Saved": "publish.output",

@@ -1,18 +1,18 @@
-"""The public face of a pipeline. What only some runs need is imported when they ask."""
+"""The public face of a figure. What only some runs need is imported when they ask."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from .base import limits
-from .base.errors import Error, option
+from .base.boxes import Cells
+from .base.errors import Error
 from .base.files import PathLike
-from .drawing.layout import template_of
-from .model.canvas import Canvas
-from .model.grid import Box, Cells, View
-from .model.picture import coloured
-from .model.scene import Scene, Wrapper
-from .options.groups import Look, Options, Timing
-from .options.values import duration
-from .pipeline import Pipeline, ScenePipeline
+from .data.source import Source
+from .draw.canvas import Canvas
+from .draw.figure import Figure
+from .draw.layout import figure_of, template_of
+from .draw.painter import pictures_of
+from .draw.picture import colored
+from .options.groups import Look, Options
 from .publish.file import File
 from .publish.output import Output, Saved, publish
 
@@ -36,8 +36,8 @@ class Animation:
     6
     """
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    def __init__(self, figure: Figure) -> None:
+        self._figure = figure
 
     @property
     def size(self) -> tuple[int, int]:
@@ -49,11 +49,11 @@ class Animation:
         >>> render.day11(scale=10, no_caption=True).size
         (100, 100)
         """
-        return self._pipeline.header.size
+        return self._figure.size
 
     def __len__(self) -> int:
         """The number of pictures, which counts the first step and any waves."""
-        return self._pipeline.header.pictures
+        return self._figure.pictures
 
     def __iter__(self) -> Iterator[Cells]:
         """Draw the pictures one by one.
@@ -69,12 +69,15 @@ class Animation:
         >>> [picture.shape for picture in render.day11(frames=1)]
         [(512, 480, 3), (512, 480, 3)]
         """
-        canvas, palette = Canvas(), self._pipeline.header.palette
-        return (coloured(canvas.paint(p.parts), palette) for p in self._pipeline.pictures())
+        self._figure.check_font()
+        canvas, palette = Canvas(), self._figure.palette
+        return (colored(canvas.paint(p.parts), palette) for p in pictures_of(self._figure))
 
     def __repr__(self) -> str:
         width, height = self.size
-        return f"<Animation {self._pipeline.scene.name}: {width}x{height}, {len(self)} pictures>"
+        return (
+            f"<Animation {self._figure.leader.source.name}: {width}x{height}, {len(self)} pictures>"
+        )
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, str], dict[str, object]]:
         """Give a notebook an animated PNG, which all of them play, and its alt text."""
@@ -217,61 +220,35 @@ class Animation:
         return self._publish(Embed(folder, name, alt, base_url, allow_flashing, max_size, for_))
 
     def _publish(self, output: Output) -> Saved:
-        (saved,) = publish(self._pipeline, [output])
+        (saved,) = publish(self._figure, [output])
         return saved
 
 
-def animation_of(scene: Scene, options: Options, boards: int = 0) -> Animation:
-    timing = options.timing
-    if pace := timing.pace(duration(scene.style.delay)):
-        if not scene.is_stored and scene.schedule.every == 1:  # Or the scene has chosen already.
-            scene = scene.thinned(pace.stride(len(scene) - 1, odd=scene.blinks))
-        timing = timing.stretched(len(scene))
-    if options.past.is_shown:
-        from .scenes.history import History
-
-        scene = History(scene, options)
-    if options.framing.camera == "follow":
-        from .scenes.follow import DEFAULT_WINDOW, Followed
-
-        scene = Followed(scene, options.framing.window or DEFAULT_WINDOW)
-    if boards:
-        return _batch_of(scene, boards, options.look, timing)
-    return Animation(ScenePipeline(scene, options.look, timing))
+def animation_of(source: Source, options: Options) -> Animation:
+    """Return the animation of a lone grid."""
+    return Animation(figure_of(source, options.look, options.timing.stretched(len(source))))
 
 
-def side_by_side(
-    animations: Sequence[Animation], labels: Sequence[str], columns: int | None, own: Look
-) -> Animation:
-    from .paneling import arranged
+def batch_of(boards: Sequence[Source], options: Options) -> Animation:
+    """Return the animation of boards that share their colours, and so their legend and caption."""
+    bare = options.look._replace(title="", caption="", legend=False, chart=None)
+    panels = [animation_of(board, options._replace(look=bare)) for board in boards]
+    whole = options.look._replace(caption=template_of(boards[0], options.look))
+    return side_by_side(panels, list(map(str, range(len(boards)))), whole)
 
-    pipelines = []
+
+def side_by_side(animations: Sequence[Animation], labels: Sequence[str], look: Look) -> Animation:
+    """Return those animations as the panels of one, which has the decorations in `look`."""
+    from .draw import arranging
+
     for animation in animations:
         if not isinstance(animation, Animation):
             raise Error(f"panels are animations, not {type(animation).__name__}")
-        if not isinstance(animation._pipeline, ScenePipeline):
-            raise Error("a panel cannot itself be panels; list them all, and choose the columns")
-        pipelines.append(animation._pipeline)
-    return Animation(arranged(pipelines, labels, columns, own))
+    figures = [animation._figure for animation in animations]
+    check_panel_count(sum(len(figure.panels) for figure in figures))
+    return Animation(arranging.side_by_side(figures, labels, look))
 
 
 def check_panel_count(count: int) -> None:
     if not 0 < count <= limits.PANELS:
         raise Error(f"there may be 1 to {limits.PANELS} panels, not {count:,}")
-
-
-def _batch_of(scene: Scene, boards: int, look: Look, timing: Timing) -> Animation:
-    """The boards lie one below another in one scene, so that they share its colours."""
-    check_panel_count(boards)
-    top, left, height, width = scene.view.box
-    if scene.view.shrink > 1 or height % boards:
-        raise Error(f"{option('batch')} cannot shrink or move its boards; give render.panels each")
-    if scene.marks(look.theme) or look.outline:
-        raise Error(f"{option('batch')} takes no marks or outline; give render.panels each board")
-    bare, panels = look._replace(title="", caption="", legend=False, chart=None), []
-    for board in range(boards):
-        one = Wrapper(scene)
-        one.view = View(Box(top + board * (height // boards), left, height // boards, width))
-        panels.append(Animation(ScenePipeline(one, bare, timing)))
-    own = look._replace(caption=template_of(scene, look))
-    return side_by_side(panels, list(map(str, range(boards))), look.columns, own)

@@ -1,4 +1,4 @@
-"""The public verbs. Each reads its options, measures a scene and gives it a pipeline."""
+"""The public verbs. Each reads its options, makes a source and lays out its figure."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
@@ -8,8 +8,8 @@ from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computing
 from .base.errors import Error, option
 from .base.files import PathLike
-from .model.frame import Frame
-from .model.scene import Scene
+from .data.frame import Frame
+from .data.source import Source
 from .options import keywords, values
 from .options.groups import Options, resolve
 from .options.keywords import listing_options
@@ -43,7 +43,7 @@ def day11(input: object = None, **options: Unpack[keywords.Day11Keywords]) -> An
     >>> render.day11([[7, 7], [7, 7]]).save("octopuses.gif").pictures
     4
     """
-    from .scenes.octopuses import Octopuses
+    from .simulations.octopuses import Octopuses
 
     return _simulated(Octopuses, input, resolve("day11", options))
 
@@ -74,7 +74,7 @@ def day20(input: object = None, **options: Unpack[keywords.Day20Keywords]) -> An
     >>> render.day20(frames=10, plain=True, scale=2).size
     (70, 70)
     """
-    from .scenes.trench import Trench
+    from .simulations.trench import Trench
 
     return _simulated(Trench, input, resolve("day20", options))
 
@@ -104,7 +104,7 @@ def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Anim
     >>> render.life("bo$2bo$3o!", frames=4, plain=True, scale=1).size
     (4, 4)
     """
-    from .scenes.life_like import Life
+    from .simulations.life import Life
 
     return _simulated(Life, input, resolve("life", options))
 
@@ -143,12 +143,9 @@ def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]
     >>> render.animate(steps, colors=["black", "gold"], scale=10).size
     (30, 20)
     """
-    from .scenes.own.choosing import read_all
+    from .recorder import record_all
 
-    chosen = resolve("frames", options)
-    with computing():
-        scene = read_all(steps, chosen)
-        return animation_of(scene, chosen, scene.boards)
+    return record_all(steps, options).animation()
 
 
 def panels(
@@ -168,7 +165,7 @@ def panels(
     Parameters
     ----------
     animations : iterable of Animation
-        From 1 to 64 animations, in reading order.
+        The animations in reading order, with up to 64 grids in all. One may itself have panels.
     labels : iterable of str, optional
         A label for each of them.
     columns : int, optional
@@ -202,7 +199,7 @@ def panels(
         raise Error(f"there are {len(names)} labels for {len(chosen)} animations")
     whole = {"title": title, "font": font, "columns": columns, "width": width}
     own = resolve("life", {**whole, "batch": True}).look
-    return side_by_side(chosen, names, own.columns, own)
+    return side_by_side(chosen, names, own)
 
 
 @listing_options("states")
@@ -235,7 +232,7 @@ def states(
     >>> second.facts["flashes"]
     1
     """
-    from .scenes.states import STATES
+    from .simulations.states import STATES
 
     if name not in STATES:
         raise Error(f"expected one of {', '.join(STATES)}; not {name!r}")
@@ -283,24 +280,33 @@ def answers(day: str, source: object, raw: Mapping[str, Any]) -> Iterator[tuple[
     chosen = resolve("solve", raw)
     _check_they_apply(raw, day)
     with computing():
-        yield from import_module(f".scenes.{PUZZLES[day]}", __package__).answers(source, chosen)
+        yield from import_module(f".simulations.{PUZZLES[day]}", __package__).answers(
+            source, chosen
+        )
 
 
 def _simulated(
-    kind: Callable[[object, Options], Scene], source: object, options: Options
+    kind: Callable[[object, Options], Source], source: object, options: Options
 ) -> Animation:
     with computing():
         if not options.input.batch:
-            return animation_of(kind(source, options), options)
-        from .scenes.sources import boards_of
+            return _paced(kind(source, options), options)
+        from .simulations.inputs import boards_of
 
         boards = boards_of(source)
         check_panel_count(len(boards))
         each = options._replace(look=options.look._replace(title=""))
-        animations = [animation_of(kind(board, each), each) for board in boards]
+        animations = [_paced(kind(board, each), each) for board in boards]
     labels = list(map(str, range(len(boards))))
     own = options.look._replace(caption="", legend=False, chart=None)
-    return side_by_side(animations, labels, own.columns, own)
+    return side_by_side(animations, labels, own)
+
+
+def _paced(source: Source, options: Options) -> Animation:
+    """Return a simulation's animation, with as many steps skipped as its length calls for."""
+    if source.schedule.every == 1 and (pace := options.pace(source.defaults.delay)):
+        source = source.thinned(pace.stride(len(source) - 1, odd=source.blinks))
+    return animation_of(source, options)
 
 
 def _check_they_apply(raw: Mapping[str, Any], command: str) -> None:

@@ -1,18 +1,27 @@
 """An animation from an ordinary loop, with no generator to write."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Set as AbstractSet
 from dataclasses import replace
-from typing import Unpack
+from typing import Any, Unpack
 
-from .animation import Animation, animation_of
+import numpy as np
+
+from .animation import Animation, animation_of, batch_of
+from .base import limits
 from .base.computing import computing
-from .base.errors import Error
+from .base.errors import Error, note, option
 from .base.files import PathLike
-from .model.frame import Frame
+from .data.forms import are_one_grid, copy_of
+from .data.frame import Frame
+from .data.recorded import sources_of
+from .data.recording import Previous, Recording
+from .data.sampling import Sampler
 from .options import keywords
 from .options.groups import resolve
 from .options.keywords import listing_options
 from .publish.output import Saved
-from .scenes.own.choosing import Chooser
 
 
 class Recorder:
@@ -42,14 +51,18 @@ class Recorder:
     @listing_options("frames")
     def __init__(self, **options: Unpack[keywords.AnimateKeywords]) -> None:
         """Start with no steps."""
-        self._options = resolve("frames", options)
-        self._chooser = Chooser(self._options)
-        self._count = 0
-        self._due = self._next_due()
-        self._unread: tuple[object, dict[str, object]] | None = None
+        chosen = resolve("frames", options)
+        # Each is only ever replaced whole, so that no failure can leave the two half changed.
+        self._recording = Recording(chosen, Sampler.start(chosen))
+        self._skipped: tuple[int, object, Mapping[str, object]] = -1, None, {}
+        self._previous: defaultdict[int, Previous] | None = None
+        self._last_wanted = float("inf") if chosen.steps.last is None else chosen.steps.last
+        self._copies_skipped = False
 
     def add(self, step: object, /, **facts: object) -> None:
         """Add the next step. You may go on changing the same grid afterwards.
+
+        If this fails or is interrupted, the recorder is as it was before the step, or after it.
 
         Parameters
         ----------
@@ -65,14 +78,12 @@ class Recorder:
         >>> recorder.add("o..", left=2)
         >>> recorder.add(".o.", left=1)
         """
-        if self._count < self._due:
-            self._unread = step, facts
-        elif self._is_full:
-            return
-        else:
-            self._read(self._count, step, facts)
-            self._due = self._next_due()
-        self._count += 1
+        recording = self._recording
+        number = max(self._skipped[0], recording.last) + 1
+        if number < recording.sampler.due and number < self._last_wanted:
+            self._skipped = number, _copy_of_step(step) if self._copies_skipped else step, facts
+        elif number <= self._last_wanted:
+            self._store(number, step, facts)
 
     def animation(self) -> Animation:
         """Get the steps so far as an `Animation`, for a sheet, an embed, panels or a notebook.
@@ -92,13 +103,17 @@ class Recorder:
         >>> recorder.animation().size
         (30, 10)
         """
-        if not self._count:
+        if self._skipped[0] > self._recording.last:
+            self._store(*self._skipped)
+        if (recording := self._recording).last < 0:
             raise Error("there are no steps; add some first")
-        if self._unread:
-            self._read(self._count - 1, *self._unread)
         with computing():
-            scene = self._chooser.scene()
-            return animation_of(scene, self._options, scene.boards)
+            boards, options = sources_of(recording), recording.options
+            return (
+                batch_of(boards, options)
+                if options.input.batch
+                else animation_of(boards[0], options)
+            )
 
     def save(
         self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
@@ -129,20 +144,56 @@ class Recorder:
         """
         return self.animation().save(path, max_size=max_size, for_=for_)
 
-    @property
-    def _is_full(self) -> bool:
-        last = self._options.steps.last
-        return last is not None and self._count > last
-
-    def _next_due(self) -> int:
-        last = self._options.steps.last
-        return self._chooser.due if last is None else min(self._chooser.due, last)
-
-    def _read(self, number: int, step: object, facts: dict[str, object]) -> None:
+    def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
+        frame = step if isinstance(step, Frame) else Frame(step)
         if facts:
-            frame = step if isinstance(step, Frame) else Frame(step)
-            step = replace(frame, facts={**frame.facts, **facts})
+            frame = replace(frame, facts={**frame.facts, **facts})
+        previous, self._previous = self._previous or defaultdict(Previous), None
         with computing():
-            self._chooser.recording.read(number, step)
-            self._chooser.keep()
-        self._unread = None
+            self._recording = self._recording.plus(number, frame, previous)
+        self._previous, self._skipped = previous, (-1, None, {})
+
+
+def record_all(steps: Iterable[object], options: Any) -> Recorder:
+    """Return a recorder to which those steps have been added."""
+    recorder = Recorder(**options)
+    chosen = recorder._recording.options
+    _check_they_are_steps(steps)
+    if isinstance(steps, Sized):  # Then a length can choose its stride at once.
+        recorder._recording = Recording(chosen, Sampler.start(chosen, len(steps)))
+    # A generator may spoil a step, and only then show that it was the last.
+    recorder._copies_skipped = not isinstance(steps, list | tuple | np.ndarray)
+    number = -1
+    for number, step in enumerate(steps):
+        if number > limits.STEPS:
+            raise Error(
+                f"past the limit of {limits.STEPS:,} steps; end an endless run with"
+                f" {option('frames', 1000)}"
+            )
+        recorder.add(step)
+        if number == chosen.steps.last:
+            break
+    if number < 0:
+        raise Error("there are no steps; a generator can be used only once")
+    return recorder
+
+
+def _check_they_are_steps(steps: object) -> None:
+    if isinstance(steps, str | Mapping | AbstractSet) or getattr(steps, "ndim", None) == 2:
+        raise Error("expected a list or a generator of steps; to draw one grid, put it in a list")
+    if not isinstance(steps, Iterable):
+        raise Error(f"expected a list or a generator of steps, not {type(steps).__name__}")
+    if isinstance(steps, Sequence) and are_one_grid(steps):
+        note(
+            f"all {len(steps):,} steps are the same object, so their pictures are all alike;"
+            " copy a grid that you change in place, or add it to a render.Recorder"
+        )
+
+
+def _copy_of_step(step: object) -> object:
+    if not isinstance(step, Frame):
+        return copy_of(step)
+    marks = step.marks
+    if isinstance(marks, Mapping):
+        marks = {name: copy_of(where) for name, where in marks.items()}
+    return replace(step, cells=copy_of(step.cells), facts=dict(step.facts), marks=marks)

@@ -1,1 +1,1 @@
-"""The simulations and their input formats. No I/O, no drawing, and no public API."""
+"""The simulations and their input parsers. They do no I/O or drawing, and are not public API."""

@@ -1,4 +1,4 @@
-"""What the solvers need beyond the Python array API. The array picks the library."""
+"""Helpers that the Python array API lacks. Each uses the library of the array it is given."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,77 +10,94 @@ from numpy.typing import NDArray
 
 from .box import Box
 
-Array: TypeAlias = Any  # Of any library: the standard has no static type.
+Array: TypeAlias = Any  # An array of any library: the standard has no static type.
 Cells: TypeAlias = NDArray[np.uint8]
 
-BAND_CELLS = 1 << 22  # Array code works on this many at a time, to keep its temporaries small.
-_NEED_ADAPTERS = ("torch", "cupy")  # Their own namespaces do not follow the standard.
+BAND_CELLS = 1 << 22  # Cells that array code handles at a time, to keep temporaries small.
+_DEVICE_LIBRARIES = ("jax", "torch", "cupy")
 _ARRAY_METHODS = ("__array__", "__array_namespace__", "__dlpack__", "todense")
 _DLPACK_CPU = 1
 
+_namespace_by_type: dict[type, Any] = {np.ndarray: np}
+
 
 def library(array: Array) -> str:
-    """Such as "numpy", "torch", "jax" or "cupy", found without importing any of them."""
+    """Return the name of the array's library, such as "numpy" or "jax", without importing any."""
     kind: type = type(array)
     return "numpy" if isinstance(array, np.ndarray) else _library_of(kind)
 
 
 @cache
 def _library_of(kind: type) -> str:
+    """Return the device library that a type derives from, or else the type's own package."""
     packages = [base.__module__.partition(".")[0] for base in kind.__mro__]
-    return next((name for name in ("jax", *_NEED_ADAPTERS) if name in packages), packages[0])
+    return next((name for name in _DEVICE_LIBRARIES if name in packages), packages[0])
 
 
 def namespace(array: Array) -> Any:
-    if isinstance(array, np.ndarray):
+    """Return the module of array API functions that work on this array.
+
+    Hot loops call this, so the common answers are cached by type.
+    """
+    if (xp := _namespace_by_type.get(type(array))) is not None:
+        return xp
+    if isinstance(array, np.ndarray | np.generic):
         return np
-    if (name := library(array)) in _NEED_ADAPTERS:
-        return import_module(f"array_api_compat.{name}")
-    return array.__array_namespace__()
+    if library(array) == "jax":
+        # array-api-compat would create a JAX array, which fails under `jax.transfer_guard`.
+        xp = array.__array_namespace__()
+    else:  # Imported only now, so that NumPy arrays never pay for it at start-up.
+        xp = import_module("array_api_compat").array_namespace(array)
+    if library(array) in _DEVICE_LIBRARIES:  # Other types may choose a namespace for each array.
+        _namespace_by_type[type(array)] = xp
+    return xp
 
 
 def is_array(value: object) -> bool:
-    """Whether it is an array of some library, dense or sparse. A list is not."""
+    """Return whether a value is a dense or sparse array of any library. A list is not."""
     return is_array_type(type(value))
 
 
 def is_array_type(kind: type) -> bool:
+    """Return whether a type's instances are dense or sparse arrays of any library."""
     return any(hasattr(kind, method) for method in _ARRAY_METHODS)
 
 
 def is_packed(array: Array) -> bool:
-    """Whether it is sparse or lazy, so that its cells may need far more memory than it has."""
+    """Return whether an array is sparse or lazy, so that a dense copy may need far more memory."""
     if library(array) == "torch":
         return str(array.layout) != "torch.strided"
     return hasattr(type(array), "todense") or hasattr(type(array), "__dask_graph__")
 
 
 def to_host(array: Array) -> NDArray[Any]:
-    """Any array, or nested lists, as a dense NumPy array; or a ValueError of one line.
+    """Return any array, or nested lists, as a dense NumPy array, which may share its memory.
 
-    The result may share memory with it. Floats that NumPy lacks, such as bfloat16, become float32.
+    Floats that NumPy lacks, such as bfloat16, become float32. What cannot be read raises a
+    ValueError with a one-line message.
     """
     kind = type(array).__name__
     try:
-        host = _fetched(_dense(array))
+        host = _fetched(_to_dense(array))
     except (BufferError, RuntimeError, TypeError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise ValueError(f"cannot read this {kind} as an array: {cause}") from error
     if host.shape == () and host.dtype == object:
         raise ValueError(f"expected an array, not {kind}")
-    if host.dtype.type.__module__ == "ml_dtypes":  # JAX's narrow numbers.
+    if host.dtype.type.__module__ == "ml_dtypes":  # JAX's low-precision types.
         return host.astype(np.int8 if "int" in host.dtype.name else np.float32)
     return host
 
 
-def _dense(array: Array) -> Array:
-    """On the same device."""
+def _to_dense(array: Array) -> Array:
+    """Return a sparse array as a dense one on the same device, and any other unchanged."""
     if library(array) == "torch":
         return array.to_dense()
     return array.todense() if hasattr(type(array), "todense") else array
 
 
 def _fetched(array: Array) -> NDArray[Any]:
+    """Return a dense array as a NumPy array, copying it from its device if need be."""
     match library(array):
         case "numpy" | "jax":
             return np.asarray(array)
@@ -91,20 +108,24 @@ def _fetched(array: Array) -> NDArray[Any]:
             return np.asarray(array.numpy(force=True))
         case "cupy":
             return np.asarray(array.get())
-    # The standard's arrays may be on a device that only DLPack can leave.
+    # An array API array may be on a device that only DLPack can copy from.
     prefers_numpy = hasattr(array, "__array__") and not hasattr(array, "__array_namespace__")
     if prefers_numpy or not hasattr(array, "__dlpack__"):
         return np.asarray(array)
-    if array.__dlpack_device__()[0] == _DLPACK_CPU:  # Older exporters refuse to be given a device.
+    if array.__dlpack_device__()[0] == _DLPACK_CPU:  # Older exporters reject a `device` argument.
         return np.from_dlpack(array)
     return np.from_dlpack(array, device="cpu")
 
 
 def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
-    """A user's grid as uint8 on its own device, or a ValueError that says what is wrong."""
-    array = _dense(array)
-    known = library(array) in _NEED_ADAPTERS or hasattr(array, "__array_namespace__")
-    if not known or isinstance(array, np.ndarray | np.generic):
+    """Return a user's grid as uint8 on the same device.
+
+    Raise a ValueError, which calls the grid `name` and says what is wrong, unless it is 2-D, is not
+    empty and holds only integers from 0 to `highest`.
+    """
+    array = _to_dense(array)
+    has_namespace = library(array) in _DEVICE_LIBRARIES or hasattr(array, "__array_namespace__")
+    if not has_namespace or isinstance(array, np.ndarray | np.generic):
         try:
             array = to_host(array)
         except ValueError as error:
@@ -115,18 +136,18 @@ def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
     if not xp.isdtype(array.dtype, ("integral", "bool")):
         raise ValueError(f"{name} must hold integers, not {array.dtype}")
     cells = xp.astype(array, xp.uint8, copy=False)
-    # Not min and max of the original: PyTorch has neither for its wider unsigned types.
-    wrapped = array.dtype != xp.uint8 and any(
+    # Convert back and compare, because PyTorch has no min or max for its wider unsigned types.
+    overflowed = array.dtype != xp.uint8 and any(
         xp.any(xp.astype(cells[rows, :], array.dtype) != array[rows, :])
         for rows in bands(*array.shape)
     )
-    if wrapped or int(xp.max(cells)) > highest:
+    if overflowed or int(xp.max(cells)) > highest:
         raise ValueError(f"{name} must hold only values from 0 to {highest}")
     return cells
 
 
 def fused(function: Callable[..., Any], array: Array) -> Callable[..., Any]:
-    """The function, compiled as a whole if the array's library can do that."""
+    """Return the function JIT-compiled if the array's library can do that, or else unchanged."""
     return _jit(function) if library(array) == "jax" else function
 
 
@@ -137,22 +158,25 @@ def _jit(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def bands(lines: int, line_length: int) -> list[slice]:
-    """That many rows or columns, cut into runs of about BAND_CELLS cells."""
+    """Return slices that split `lines` rows or columns into bands of about BAND_CELLS cells."""
     size = max(1, BAND_CELLS // line_length)
     return [slice(first, min(first + size, lines)) for first in range(0, lines, size)]
 
 
 def pad(array: Array) -> Array:
-    """The 2-D array with a border of zeros around it."""
+    """Return a 2-D array with a one-cell border of zeros around it."""
     xp = namespace(array)
-    side = xp.zeros_like(array[:, :1])
-    array = xp.concat([side, array, side], axis=1)
-    lid = xp.zeros_like(array[:1, :])
-    return xp.concat([lid, array, lid], axis=0)
+    edge_column = xp.zeros_like(array[:, :1])
+    array = xp.concat([edge_column, array, edge_column], axis=1)
+    edge_row = xp.zeros_like(array[:1, :])
+    return xp.concat([edge_row, array, edge_row], axis=0)
 
 
 def reframed(array: Array, old: Box, new: Box) -> Array:
-    """An array that covers `old`, cropped and padded with zeros to cover `new`. The two overlap."""
+    """Crop and zero-pad an array that covers the box `old` so that it covers the box `new`.
+
+    The two boxes must overlap.
+    """
     xp = namespace(array)
     kept = old.overlap(new)
 
@@ -169,6 +193,6 @@ def reframed(array: Array, old: Box, new: Box) -> Array:
 
 
 def count(cells: Array) -> int:
-    """How many cells are not zero. In bands, because JAX counts in 32 bits."""
+    """Return the number of non-zero cells, counted in bands because JAX counts in 32 bits."""
     xp = namespace(cells)
     return sum(int(xp.count_nonzero(cells[rows, :])) for rows in bands(*cells.shape))

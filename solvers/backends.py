@@ -1,4 +1,4 @@
-"""Putting an array on a library and a device. What was asked for is had, or refused in a line."""
+"""Moves arrays to a library and a device. A request that cannot be met gets a one-line error."""
 
 import re
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from .arrays import Array, library, to_host
 
 BACKENDS = ("numpy", "torch", "jax", "cupy")
 
-# Cell updates from which JAX on the CPU repays its import and compiling, against NumPy without
-# the C core. Nothing on a CPU catches up with the C core, and a GPU is never chosen unasked.
+# From this many cell updates, JAX on the CPU repays its import and compile time against NumPy
+# without the C core. Nothing on a CPU beats the C core, and a GPU is used only on request.
 JAX_PAYS_FROM = 2 * 10**9
 
 _OUT_OF_MEMORY = re.compile(
@@ -23,31 +23,38 @@ _OUT_OF_MEMORY = re.compile(
 
 
 class BackendError(RuntimeError):
-    """A backend that is missing, lacks the device or ran out of memory."""
+    """The error for a backend that is missing, lacks the device or ran out of memory."""
 
 
 class Report(NamedTuple):
+    """What one backend can do on this machine."""
+
     backend: str
-    devices: tuple[str, ...]  # None at all if it does not work here.
+    devices: tuple[str, ...]  # Empty if the backend does not work here.
     detail: str  # Its version and the core that it runs, or why it does not work.
 
 
 def place(array: Array, backend: str = "auto", device: str | None = None, *, work: int) -> Array:
-    """The array on that backend and device. `work`, cells times steps, guides "auto"."""
+    """Return the array on the given backend and device, moving it if need be.
+
+    `work` is the number of cells times the number of steps. "auto" uses it to choose a backend for
+    a NumPy array.
+    """
     if backend == "auto":
         backend = library(array)
         if backend == "numpy":
-            backend, device = _cheapest(work, device)
+            backend, device = _choose_backend(work, device)
     elif backend not in BACKENDS:
         raise BackendError(f"unknown backend {backend!r}; choose auto, {', '.join(BACKENDS)}")
     if backend == library(array) and (device is None or (backend, device) == ("numpy", "cpu")):
         return array
     if backend not in BACKENDS:
         raise BackendError(f"cannot move an array of {backend} to the device {device!r}")
-    return _mover(backend, device)(to_host(array))
+    return _transfer_function(backend, device)(to_host(array))
 
 
-def _cheapest(work: int, device: str | None) -> tuple[str, str | None]:
+def _choose_backend(work: int, device: str | None) -> tuple[str, str | None]:
+    """Return the fastest CPU backend, and its device, for `work` cell updates of a NumPy array."""
     if device not in (None, "cpu"):
         raise BackendError(f"the device {device!r} needs a backend by name: torch, jax or cupy")
     if not native.BUILT and work >= JAX_PAYS_FROM and find_spec("jax"):
@@ -59,14 +66,14 @@ def as_backend_error(error: Exception) -> BackendError | None:
     """Return a BackendError if `error` is one, or is any library's way of running out of memory."""
     if isinstance(error, BackendError):
         return error
-    says_so = isinstance(error, RuntimeError | ValueError) and _OUT_OF_MEMORY.search(str(error))
-    if says_so or isinstance(error, MemoryError):
+    matches = isinstance(error, RuntimeError | ValueError) and _OUT_OF_MEMORY.search(str(error))
+    if matches or isinstance(error, MemoryError):
         return BackendError(f"out of memory ({_first_line(error)}); try a smaller board")
     return None
 
 
 def survey() -> list[Report]:
-    """What works here. It imports every library that is installed."""
+    """Return a report on each backend. This imports every one that is installed."""
     return [_report(backend) for backend in BACKENDS]
 
 
@@ -83,8 +90,8 @@ def _report(backend: str) -> Report:
     return Report(backend, tuple(devices), f"{module.__version__}, {core}")
 
 
-def _mover(backend: str, device: str | None) -> Callable[[Array], Array]:
-    """What takes a NumPy array to that device, or to the library's default one."""
+def _transfer_function(backend: str, device: str | None) -> Callable[[Array], Array]:
+    """Return a function that moves a NumPy array to a device, or to the backend's default one."""
     module, devices = _load(backend)
     name = next(iter(devices)) if device is None else device
     for spelling in (name, f"{name}:0", name.removesuffix(":0")):
@@ -94,8 +101,9 @@ def _mover(backend: str, device: str | None) -> Callable[[Array], Array]:
 
 
 def _move(module: Any, array: Array, device: Any) -> Array:
+    """Return a NumPy array as an array of the library `module`, on one of its devices."""
     match module.__name__:
-        case "torch":  # It can share neither a read-only array nor one with negative strides.
+        case "torch":  # PyTorch can share neither a read-only array nor one with negative strides.
             shareable = (
                 array if array.flags.c_contiguous and array.flags.writeable else array.copy()
             )
@@ -108,12 +116,10 @@ def _move(module: Any, array: Array, device: Any) -> Array:
 
 
 def _load(backend: str) -> tuple[Any, dict[str, Any]]:
-    """The library, and its devices by name, the default first."""
+    """Import a backend, and return its module and its devices by name, the default first."""
     try:
         module = import_module(backend)
-        if backend in ("torch", "cupy"):
-            import_module("array_api_compat")
-        return module, _devices(module)
+        return module, _devices_by_name(module)
     except ModuleNotFoundError as error:
         cause = f"the {backend} backend needs {error.name}, which is not installed"
         extra = "[cupy-cuda12] or [cupy-cuda13]" if backend == "cupy" else f"[{backend}]"
@@ -122,7 +128,7 @@ def _load(backend: str) -> tuple[Any, dict[str, Any]]:
         raise BackendError(f"{backend} does not work here: {_first_line(error)}") from error
 
 
-def _devices(module: Any) -> dict[str, Any]:
+def _devices_by_name(module: Any) -> dict[str, Any]:
     match module.__name__:
         case "torch":
             names = ["cpu", *(f"cuda:{number}" for number in range(module.cuda.device_count()))]
@@ -134,7 +140,7 @@ def _devices(module: Any) -> dict[str, Any]:
             return ({} if kind == "cpu" else found) | {"cpu": module.devices("cpu")[0]}
         case "cupy":
             numbers = range(module.cuda.runtime.getDeviceCount())
-            module.arange(1).get()  # Its first kernel is what finds that NVRTC is missing.
+            module.arange(1).get()  # A missing NVRTC shows only when a kernel first runs.
             return {f"cuda:{number}": module.cuda.Device(number) for number in numbers}
     return {"cpu": "cpu"}
 

@@ -1,9 +1,11 @@
-"""A rectangle of cells on the infinite plane."""
+"""Rectangles of cells on the infinite plane."""
 
 from typing import NamedTuple
 
 
 class Box(NamedTuple):
+    """A rectangle of cells. Its `bottom` row and `right` column lie just outside it."""
+
     top: int
     left: int
     height: int
@@ -18,7 +20,7 @@ class Box(NamedTuple):
         return self.left + self.width
 
     def grown(self, rows: int, columns: int) -> "Box":
-        """With that many more rows above and below, and columns to the left and right."""
+        """Return the box with `rows` added above and below, and `columns` on each side."""
         return Box(
             self.top - rows, self.left - columns, self.height + 2 * rows, self.width + 2 * columns
         )
@@ -31,10 +33,10 @@ class Box(NamedTuple):
         top, left, height, width = self
         return Box(top + rows, left + columns, height, width)
 
-    # These run for every step, so they avoid the calls that `bottom`, `min` and `max` would be.
+    # `overlap` and `union` run at every step, so they avoid calling `bottom`, `min` and `max`.
 
     def overlap(self, other: "Box") -> "Box":
-        """What lies in both. If nothing does, it has neither height nor width."""
+        """Return the intersection of two boxes. If it is empty, its height and width are 0."""
         top, left, height, width = self
         y, x, rows, columns = other
         bottom = top + height if top + height < y + rows else y + rows
@@ -45,7 +47,7 @@ class Box(NamedTuple):
         return Box(top, left, bottom - top, right - left)
 
     def union(self, other: "Box") -> "Box":
-        """The smallest box around the cells of both."""
+        """Return the smallest box that contains the cells of both boxes."""
         top, left, height, width = self
         y, x, rows, columns = other
         if not (height and rows):
@@ -56,37 +58,40 @@ class Box(NamedTuple):
         return Box(top, left, bottom - top, right - left)
 
     def holding(self, inner: "Box") -> "Box":
-        """Moved as little as it must be to hold a box that is no larger."""
+        """Return this box moved as little as possible to contain `inner`, which is no larger."""
         top = min(max(self.top, inner.bottom - self.height), inner.top)
         left = min(max(self.left, inner.right - self.width), inner.left)
         return Box(top, left, self.height, self.width)
 
     def inside(self, outer: "Box") -> "Box":
-        """Moved as little as it must be to lie in a box that is no smaller."""
+        """Return this box moved as little as possible to lie in `outer`, which is no smaller."""
         top = max(min(self.top, outer.bottom - self.height), outer.top)
         left = max(min(self.left, outer.right - self.width), outer.left)
         return Box(top, left, self.height, self.width)
 
     def within(self, outer: "Box") -> tuple[slice, slice]:
-        """Where this box lies in an array that covers `outer`."""
+        """Return the slices that select this box from an array that covers `outer`."""
         top, left, height, width = self
         top, left = top - outer.top, left - outer.left
         return slice(top, top + height), slice(left, left + width)
 
     @property
     def slices(self) -> tuple[slice, slice]:
-        """Where it lies in an array that starts at (0, 0)."""
+        """Return the slices that select this box from an array that starts at (0, 0)."""
         top, left, height, width = self
         return slice(top, top + height), slice(left, left + width)
 
     def snapped(self, rows: int, columns: int) -> "Box":
-        """The smallest box around this one whose edges lie on multiples of those numbers."""
+        """Return the smallest enclosing box with edges on multiples of `rows` and `columns`."""
         top, left = self.top - self.top % rows, self.left - self.left % columns
         bottom, right = self.bottom + -self.bottom % rows, self.right + -self.right % columns
         return Box(top, left, bottom - top, right - left)
 
     def in_blocks(self, side: int) -> "Box":
-        """The square blocks that it touches, counted from the one that starts at (0, 0)."""
+        """Return the side x side blocks that this box touches, as a box in units of blocks.
+
+        Block (0, 0) starts at cell (0, 0).
+        """
         return Box(*(cells // side for cells in self.snapped(side, side)))
 
 

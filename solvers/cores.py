@@ -1,4 +1,4 @@
-"""Which of the three implementations of a day runs an array. All give the same results."""
+"""Chooses a day's core: its C, CUDA or array-code implementation. All give the same results."""
 
 from importlib import import_module
 from typing import Any
@@ -8,6 +8,7 @@ from .arrays import Array, library
 
 
 def choose(array: Array) -> str:
+    """Return the name of the package that runs this array: "native", "cuda" or "plain"."""
     name = library(array)
     if name == "numpy" and native.BUILT:
         return "native"
@@ -15,5 +16,5 @@ def choose(array: Array) -> str:
 
 
 def load(day: str, array: Array) -> Any:
-    """The module `day` of that core, imported only now."""
+    """Import and return the module `day`, such as "day11", of the core that runs this array."""
     return import_module(f".{choose(array)}.{day}", __package__)

@@ -1,11 +1,10 @@
-"""Questions about a user's array, answered on its device so that little crosses to the host."""
+"""Inspects and maps a user's array on its device, so that little is copied to the host."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,221 +12,210 @@ from numpy.typing import NDArray
 from . import arrays
 from .arrays import Array, Cells, fused, library, namespace
 
-_USUAL = ("bool", "uint8", "int8", "int16", "int32", "int64", "float32", "float64")
+_COMMON_TYPES = ("bool", "uint8", "int8", "int16", "int32", "int64", "float32", "float64")
 _NARROW_FLOATS = ("float16", "bfloat16")
 _WIDE_UNSIGNED = ("uint16", "uint32", "uint64")  # PyTorch cannot even compare these.
 
 
-class Span(NamedTuple):
-    """Every value from one to the other, as 0-D arrays."""
-
-    low: Array
-    high: Array
-
-
 def can_work_on(array: Array) -> bool:
-    """Whether the functions here take it. Any other array has to come to the host whole."""
+    """Return whether this module supports the array. Any other must be copied to the host whole."""
     name = library(array)
     if name not in ("torch", "jax", "cupy", "array_api_strict") or arrays.is_packed(array):
         return False
     if name == "torch":
         is_usable = not array.is_meta and _type_name(array) not in _WIDE_UNSIGNED
-    elif name == "cupy":  # It computes on its current device, wherever the operands are.
+    elif name == "cupy":  # CuPy computes on its current device, wherever the operands are.
         is_usable = array.device == import_module("cupy").cuda.Device()
     else:
-        is_usable = name != "jax" or _has_cells(array)
-    if name in ("torch", "cupy") and not find_spec("array_api_compat"):
-        return False
-    return is_usable and _type_name(array) in (*_USUAL, *_NARROW_FLOATS, *_WIDE_UNSIGNED)
+        is_usable = name != "jax" or _has_data(array)
+    return is_usable and _type_name(array) in (*_COMMON_TYPES, *_NARROW_FLOATS, *_WIDE_UNSIGNED)
 
 
 def is_in_host_memory(array: Array) -> bool:
-    """If so, NumPy can read it where it is."""
+    """Return whether a PyTorch or JAX array is in host memory, where NumPy can read it in place."""
     match library(array):
         case "torch":
             return bool(array.is_cpu)
         case "jax":
-            return _has_cells(array) and all(d.platform == "cpu" for d in array.devices())
+            return _has_data(array) and all(d.platform == "cpu" for d in array.devices())
     return False
 
 
-def _has_cells(array: Array) -> bool:
-    """A JAX array has none while it is traced, or once it was donated."""
+def _has_data(array: Array) -> bool:
+    """Return whether a JAX array holds data. It does not while traced, or after it was donated."""
     return hasattr(array, "is_deleted") and not array.is_deleted()
 
 
 def detached(array: Array) -> Array:
-    """The same cells, but no work on them is remembered for a gradient."""
+    """Return the same cells, detached from PyTorch's recording of gradients."""
     return array.detach() if library(array) == "torch" else array
 
 
 def copied(array: Array) -> Array:
+    """Return a copy of the array on the same device."""
     return namespace(array).asarray(array, copy=True)
 
 
 def number_type(array: Array) -> np.dtype[Any]:
-    """NumPy's name for the type in which its values are compared."""
+    """Return the NumPy dtype in which the array's values are compared."""
     name = _type_name(array)
     return np.dtype("uint8" if name == "bool" else "float32" if name in _NARROW_FLOATS else name)
 
 
 def _type_name(array: Array) -> str:
+    """Return the name of the array's dtype without its library's prefix, such as "uint8"."""
     return str(array.dtype).rpartition(".")[2]
 
 
-def _numbers(array: Array) -> Array:
+def _as_numbers(array: Array) -> Array:
+    """Return the array with booleans as uint8 and 16-bit floats as float32."""
     xp = namespace(array)
     return xp.astype(array, getattr(xp, number_type(array).name), copy=False)
 
 
 def as_floats(array: Array) -> Array:
+    """Return the array as float32, unless it is already float64."""
     xp = namespace(array)
-    return _numbers(array) if number_type(array).kind == "f" else xp.astype(array, xp.float32)
+    return _as_numbers(array) if number_type(array).kind == "f" else xp.astype(array, xp.float32)
 
 
 def as_bytes(array: Array) -> Array:
-    """Of integers that fit, or with true as 255."""
+    """Return the array as uint8, with True as 255. Integers must already fit in a byte."""
     xp = namespace(array)
     cells = xp.astype(array, xp.uint8, copy=False)
     return cells * 255 if array.dtype == xp.bool else cells
 
 
-def _beside(array: Array, table: NDArray[Any]) -> Array:
-    if library(array) == "jax":  # It moves the table itself, also to an array that is sharded.
+def _to_device_of(array: Array, table: NDArray[Any]) -> Array:
+    """Return a NumPy table in a form that can be combined with `array` on its device."""
+    if library(array) == "jax":  # JAX moves the table itself, even for a sharded array.
         return table
     return namespace(array).asarray(table, device=array.device)
 
 
 def in_bands(array: Array) -> Iterator[Array]:
-    """A few rows at a time, to keep temporaries small."""
+    """Yield the array a few rows at a time, to keep temporaries small."""
     bands = arrays.bands(array.shape[0], prod(array.shape[1:]))
     return iter([array]) if len(bands) == 1 else (array[rows, ...] for rows in bands)
 
 
-def first_with_other(steps: Sequence[Array], known: Span | NDArray[Any]) -> int:
-    """Which is the first to hold a value that is not known, or else their count. One wait.
-
-    They are alike in type and device, and `known` is a span or sorted values of `number_type`.
-    """
-    like = steps[0]
-    if isinstance(known, Span):
-        lower = partial(fused(_if_outside, like), *(_beside(like, end) for end in known))
-    else:
-        lower = partial(fused(_if_not_among, like), _beside(like, _padded(known)))
-    first = _beside(like, np.array(len(steps), np.int32))
-    for index in reversed(range(len(steps))):
-        for band in in_bands(steps[index]):
-            first = lower(band, index, first)
-    return int(arrays.to_host(first))
-
-
-def _if_outside(low: Array, high: Array, cells: Array, index: int, otherwise: Array) -> Array:
-    xp, cells = namespace(cells), _numbers(cells)
-    is_inside = xp.all((cells >= low) & (cells <= high))  # NaN is not.
-    return xp.where(is_inside, otherwise, xp.full_like(otherwise, index))
-
-
-def _if_not_among(known: Array, cells: Array, index: int, otherwise: Array) -> Array:
-    xp, flat = namespace(cells), _flat(cells)
-    is_among = xp.all(_taken(known, xp.searchsorted(known[:-1], flat)) == flat)
-    return xp.where(is_among, otherwise, xp.full_like(otherwise, index))
-
-
-def _flat(cells: Array) -> Array:
+def _flatten(cells: Array) -> Array:
+    """Return the cells as a 1-D array of their `number_type`."""
     xp = namespace(cells)
-    flat = xp.reshape(_numbers(cells), (-1,))
-    return flat.contiguous() if library(flat) == "torch" else flat  # Or its search warns.
+    flat = xp.reshape(_as_numbers(cells), (-1,))
+    return flat.contiguous() if library(flat) == "torch" else flat  # Or searchsorted warns.
 
 
-def _padded(table: NDArray[Any]) -> NDArray[Any]:
-    """To one of a few lengths, because JAX compiles for each."""
+def _pad_table(table: NDArray[Any]) -> NDArray[Any]:
+    """Repeat a table's last entry up to one of a few lengths, as JAX compiles for each length."""
     length = next(length for length in (4, 16, 256) if length >= len(table))
     return np.pad(table, (0, length - len(table)), "edge")
 
 
+def extremes(cells: Array) -> NDArray[Any]:
+    """Return an array's minimum and maximum on the host. Both are NaN if any cell is."""
+    ends = [fused(_min_max, cells)(band) for band in in_bands(cells)]
+    return arrays.to_host(_min_max(namespace(cells).concat(ends)))
+
+
 def distinct(cells: Array) -> NDArray[Any]:
-    """The values in an array of integers, sorted."""
-    xp = namespace(cells)
-    ends = xp.concat([fused(_ends, cells)(band) for band in in_bands(cells)])
-    found = np.unique(arrays.to_host(_ends(ends)))
+    """Return the sorted distinct values of an array of integers or booleans."""
+    xp, found = namespace(cells), np.unique(extremes(cells))
     low, high = int(found[0]), int(found[-1])
     if high - low > 255:
         parts = [xp.unique_values(band) for band in in_bands(cells)]
         found = np.unique(arrays.to_host(xp.unique_values(xp.concat(parts))))
     elif high - low > 1:
         between = np.array(range(low, high + 1), found.dtype)
-        offsets = (xp.astype(band - _beside(band, found[:1]), xp.uint8) for band in in_bands(cells))
+        offsets = (
+            xp.astype(band - _to_device_of(band, found[:1]), xp.uint8) for band in in_bands(cells)
+        )
         found = between[tally(offsets, len(between)) > 0]
     return found.astype(bool) if _type_name(cells) == "bool" else found
 
 
-def _ends(cells: Array) -> Array:
-    xp, cells = namespace(cells), _numbers(cells)
+def _min_max(cells: Array) -> Array:
+    """Return the minimum and the maximum as an array of two, on the device."""
+    xp, cells = namespace(cells), _as_numbers(cells)
     return xp.stack([xp.min(cells), xp.max(cells)])
 
 
 def tally(bands: Iterable[Array], length: int) -> NDArray[np.int64]:
-    """How often each byte below that length occurs in them all."""
-    counts = [_counts(namespace(band).reshape(band, (-1,)), length) for band in bands]
+    """Return how often each value occurs in all the bands, which hold bytes below `length`."""
+    counts = [_bincount(namespace(band).reshape(band, (-1,)), length) for band in bands]
     total: NDArray[np.int64] = arrays.to_host(namespace(counts[0]).stack(counts)).sum(0, np.int64)
     return total
 
 
-def _counts(flat: Array, length: int) -> Array:
+def _bincount(flat: Array, length: int) -> Array:
+    """Return how often each byte below `length` occurs in a 1-D array, on the device."""
     xp = namespace(flat)
     if library(flat) == "jax":
         return xp.bincount(flat, length=length)
     if hasattr(xp, "bincount"):
         return xp.bincount(flat, minlength=length)
-    last = xp.searchsorted(xp.sort(flat), _beside(flat, np.arange(length, dtype="B")), side="right")
+    last = xp.searchsorted(
+        xp.sort(flat), _to_device_of(flat, np.arange(length, dtype="B")), side="right"
+    )
     return xp.diff(last, prepend=xp.zeros_like(last[:1]))
 
 
 def staircase(tops: NDArray[Any], heights: Cells, like: Array) -> Callable[[Array], Array]:
-    """What gives each cell the height of the first of the sorted tops that is not below it."""
+    """Return a function that maps each cell of an array to the output value of its bin.
+
+    `tops` holds the bins' sorted, inclusive upper edges, and `heights` their output values. The
+    function takes arrays of the same library and device as `like`.
+    """
     if tops.dtype == np.uint8:
         table = heights[tops[:-1].searchsorted(np.arange(256))]
-        return partial(fused(_looked_up, like), _beside(like, table))
-    tables = (_beside(like, _padded(table)) for table in (tops, heights))
-    if (line := _line_through(tops[:-1])) is not None:
-        return partial(fused(_leapt, like), _beside(like, line), *tables)
-    return partial(fused(_climbed, like), *tables)
+        return partial(fused(_look_up, like), _to_device_of(like, table))
+    tables = (_to_device_of(like, _pad_table(table)) for table in (tops, heights))
+    if (fit := _fit_uniform_bins(tops[:-1])) is not None:
+        return partial(fused(_digitize_uniform, like), _to_device_of(like, fit), *tables)
+    return partial(fused(_digitize, like), *tables)
 
 
-def _line_through(tops: NDArray[Any]) -> NDArray[np.float32] | None:
-    """The first top, the stairs in a unit, and the last index; if the stairs are nearly even."""
-    if len(tops) < 2:
+def _fit_uniform_bins(edges: NDArray[Any]) -> NDArray[np.float32] | None:
+    """Return [first edge, bins per unit, last index], or None unless edges are nearly uniform."""
+    if len(edges) < 2:
         return None
     with np.errstate(all="ignore"):
-        rough, last = tops.astype(np.float32), np.float32(len(tops) - 1)
-        slope = last / (rough[-1] - rough[0])
-        is_even = np.abs((rough - rough[0]) * slope - np.arange(len(tops))).max() < 0.25
-    is_normal = 1e-30 < slope < 1e30  # Devices may take the smallest floats for zero.
-    return np.array([rough[0], slope, last]) if is_even and is_normal else None
+        approx, last = edges.astype(np.float32), np.float32(len(edges) - 1)
+        slope = last / (approx[-1] - approx[0])
+        is_uniform = np.abs((approx - approx[0]) * slope - np.arange(len(edges))).max() < 0.25
+    is_normal = 1e-30 < slope < 1e30  # Devices may flush the smallest floats to zero.
+    return np.array([approx[0], slope, last]) if is_uniform and is_normal else None
 
 
-def _leapt(line: Array, tops: Array, heights: Array, cells: Array) -> Array:
-    """`_climbed` with no search: arithmetic finds the nearest top, and a comparison the side."""
-    xp, flat = namespace(cells), _flat(cells)
-    rough = (xp.astype(flat, xp.float32, copy=False) - line[0]) * line[1] + 0.5
-    nearest = xp.astype(xp.minimum(xp.maximum(rough, xp.zeros_like(line[2])), line[2]), xp.int32)
-    stairs = nearest + xp.astype(flat > _taken(tops, nearest), xp.int32)
-    return xp.reshape(_taken(heights, stairs), cells.shape)
+def _digitize_uniform(fit: Array, edges: Array, outputs: Array, cells: Array) -> Array:
+    """Return the output value of each cell's bin, without a search, for nearly uniform bins.
+
+    Arithmetic on `fit`, from `_fit_uniform_bins`, finds the nearest edge, and one comparison finds
+    the side. The result is the same as that of `_digitize`.
+    """
+    xp, flat = namespace(cells), _flatten(cells)
+    approx = (xp.astype(flat, xp.float32, copy=False) - fit[0]) * fit[1] + 0.5
+    nearest = xp.astype(xp.minimum(xp.maximum(approx, xp.zeros_like(fit[2])), fit[2]), xp.int32)
+    bins = nearest + xp.astype(flat > _take(edges, nearest), xp.int32)
+    return xp.reshape(_take(outputs, bins), cells.shape)
 
 
-def _looked_up(table: Array, cells: Array) -> Array:
+def _look_up(table: Array, cells: Array) -> Array:
+    """Return `table[cells]` for byte cells and a table of 256 bytes."""
     if isinstance(cells, np.ndarray):  # Several times as fast as `take`.
         return np.ndarray(cells.shape, np.uint8, cells.tobytes().translate(table.tobytes()))
     xp = namespace(cells)
-    return xp.reshape(_taken(table, xp.astype(_flat(cells), xp.int32)), cells.shape)
+    return xp.reshape(_take(table, xp.astype(_flatten(cells), xp.int32)), cells.shape)
 
 
-def _taken(table: Array, indices: Array) -> Array:
-    if library(table) == "torch":  # Its adapter makes three more passes, for negative indices.
+def _take(table: Array, indices: Array) -> Array:
+    """Return `table[indices]` for 1-D indices that are not negative."""
+    if library(table) == "torch":  # The compat `take` adds three passes, for negative indices.
         return table.index_select(0, indices)
     return namespace(table).take(table, indices)
 
 
-def _climbed(tops: Array, heights: Array, cells: Array) -> Array:
+def _digitize(edges: Array, outputs: Array, cells: Array) -> Array:
+    """Return the output value of each cell's bin, found by searching the inclusive upper edges."""
     xp = namespace(cells)
-    return xp.reshape(_taken(heights, xp.searchsorted(tops[:-1], _flat(cells))), cells.shape)
+    return xp.reshape(_take(outputs, xp.searchsorted(edges[:-1], _flatten(cells))), cells.shape)

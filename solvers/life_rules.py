@@ -1,4 +1,4 @@
-"""Life-like rules, in the notations that people use, as the 512 entries of a day 20 rule."""
+"""Parses the common notations for Life-like rules into the 512 entries of a day 20 rule."""
 
 import re
 from binascii import a2b_base64
@@ -12,21 +12,21 @@ from .text import values
 
 CONWAY = "B3/S23"
 
-# Each cell's bit in the number of an entry, clockwise around the cell itself.
-_RING = {"n": 128, "ne": 64, "e": 8, "se": 1, "s": 2, "sw": 4, "w": 32, "nw": 256}
-_OWN = 16
+# Each neighbour's bit in the index of a rule entry, clockwise from north.
+_NEIGHBOUR_BITS = {"n": 128, "ne": 64, "e": 8, "se": 1, "s": 2, "sw": 4, "w": 32, "nw": 256}
+_CENTER_BIT = 16
 
-# By suffix: Moore's, the hexagonal one on a sheared grid, and von Neumann's.
+# Neighbour masks by a rule's suffix: Moore, hexagonal (on a sheared grid) and von Neumann.
 _NEIGHBOURHOODS = {
-    "": sum(_RING.values()),
-    "h": sum(_RING.values()) - _RING["ne"] - _RING["sw"],
-    "v": _RING["n"] + _RING["e"] + _RING["s"] + _RING["w"],
+    "": sum(_NEIGHBOUR_BITS.values()),
+    "h": sum(_NEIGHBOUR_BITS.values()) - _NEIGHBOUR_BITS["ne"] - _NEIGHBOUR_BITS["sw"],
+    "v": _NEIGHBOUR_BITS["n"] + _NEIGHBOUR_BITS["e"] + _NEIGHBOUR_BITS["s"] + _NEIGHBOUR_BITS["w"],
 }
 _MAP_LENGTHS = {86: "", 22: "h", 6: "v"}
 
-# Hensel's letters: one arrangement of the live neighbours, which stands for its turns and mirror
-# images too. From five neighbours up, a letter gives the arrangement of the dead ones.
-_LETTERS = {
+# Each Hensel letter names one arrangement of live neighbours, with its rotations and reflections.
+# From five neighbours up, a letter gives the arrangement of the dead ones.
+_HENSEL_LETTERS = {
     1: "c:ne e:n",
     2: "c:ne,se e:n,e k:n,se a:n,ne i:n,s n:ne,sw",
     3: "c:ne,se,sw e:n,e,s k:n,e,sw a:n,ne,e i:nw,n,ne n:n,ne,se y:n,se,sw q:n,ne,sw j:n,ne,w "
@@ -46,16 +46,21 @@ _NOTATIONS = (
 
 
 def parse_rule(text: str) -> Cells:
-    """From B3/S23, 23/3, Hensel's B2-a/S12, Golly's MAP..., or day 20's 512 characters."""
+    """Return a rule's 512 entries, or raise a ValueError that quotes the rule.
+
+    The text may be like B3/S23, 23/3, Hensel's B2-a/S12, Golly's MAP..., or day 20's 512
+    characters.
+    """
     rule = "".join(text.split())
     try:
-        return _entries(rule)
+        return _parse_entries(rule)
     except ValueError as error:
         shown = rule if len(rule) <= 40 else f"{rule[:37]}..."
         raise ValueError(f"rule {shown!r}: {error}") from None
 
 
-def _entries(rule: str) -> Cells:
+def _parse_entries(rule: str) -> Cells:
+    """Return the 512 entries of a rule in any notation, written without whitespace."""
     if re.search(r":[a-z]", rule, re.I):
         raise ValueError("bounded grids are not supported, only the infinite plane")
     if rule.startswith("MAP"):
@@ -64,7 +69,7 @@ def _entries(rule: str) -> Cells:
         if len(rule) != RULE_LENGTH:
             raise ValueError(f"it has {len(rule)} entries and needs {RULE_LENGTH}")
         return values(rule, PIXELS)
-    rule = rule.lower().removesuffix("history")  # Its first two states live as the rule's own do.
+    rule = rule.lower().removesuffix("history")  # Its first two states follow the base rule.
     rule = CONWAY.lower() if rule == "life" else rule
     for notation in _NOTATIONS:
         if match := re.fullmatch(f"{notation}(?P<suffix>[hv]?)", rule):
@@ -73,6 +78,7 @@ def _entries(rule: str) -> Cells:
 
 
 def _why_unknown(rule: str) -> str:
+    """Return the error message for a rule that matches no supported notation."""
     if re.match(r"r\d+,", rule):
         return "Larger than Life rules are not supported, only a 3x3 neighbourhood"
     if re.fullmatch(r"[^/]*/[^/]*/[cg]?\d+[hv]?", rule):
@@ -84,23 +90,25 @@ def _why_unknown(rule: str) -> str:
 
 
 def _from_map(digits: str) -> Cells:
+    """Return the 512 entries of a MAP rule, given its base64 digits."""
     if len(digits) not in _MAP_LENGTHS or not re.fullmatch("[A-Za-z0-9+/]+", digits):
         raise ValueError("MAP must be followed by 86, 22 or 6 base64 characters")
     # A smaller neighbourhood lists its entries in the same order, without the cells it ignores.
-    used = _NEIGHBOURHOODS[_MAP_LENGTHS[len(digits)]] | _OWN
-    _, place = np.unique(np.arange(RULE_LENGTH) & used, return_inverse=True)
-    return np.unpackbits(np.frombuffer(a2b_base64(f"{digits}=="), np.uint8))[place]
+    used = _NEIGHBOURHOODS[_MAP_LENGTHS[len(digits)]] | _CENTER_BIT
+    _, position = np.unique(np.arange(RULE_LENGTH) & used, return_inverse=True)
+    return np.unpackbits(np.frombuffer(a2b_base64(f"{digits}=="), np.uint8))[position]
 
 
 def _from_counts(born: str, survive: str, suffix: str) -> Cells:
+    """Return the 512 entries of a rule, given its birth and survival counts and its suffix."""
     neighbours = _NEIGHBOURHOODS[suffix]
     if_dead, if_alive = _arrangements(born, neighbours), _arrangements(survive, neighbours)
-    lit = [n & neighbours in (if_alive if n & _OWN else if_dead) for n in range(RULE_LENGTH)]
+    lit = [n & neighbours in (if_alive if n & _CENTER_BIT else if_dead) for n in range(RULE_LENGTH)]
     return np.array(lit, np.uint8)
 
 
 def _arrangements(counts: str, neighbours: int) -> set[int]:
-    """The sets of live neighbours that the likes of "2-a3" stand for."""
+    """Return the bit masks of live neighbours that counts such as "2-a3" stand for."""
     found: set[int] = set()
     for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", counts):
         count = int(digit)
@@ -111,19 +119,22 @@ def _arrangements(counts: str, neighbours: int) -> set[int]:
         every = {
             n & neighbours for n in range(RULE_LENGTH) if (n & neighbours).bit_count() == count
         }
-        named = {arrangement for letter in letters for arrangement in _lettered(count, letter)}
+        named = {mask for letter in letters for mask in _hensel_arrangements(count, letter)}
         found |= named if letters and not minus else every - named
     return found
 
 
-def _lettered(count: int, letter: str) -> set[int]:
-    examples = dict(pair.split(":") for pair in _LETTERS.get(min(count, 8 - count), "").split())
+def _hensel_arrangements(count: int, letter: str) -> set[int]:
+    """Return the bit masks of live neighbours that one count and Hensel letter stand for."""
+    examples = dict(
+        pair.split(":") for pair in _HENSEL_LETTERS.get(min(count, 8 - count), "").split()
+    )
     if letter not in examples:
         raise ValueError(f"Hensel's notation has no {count}{letter}")
-    places = [list(_RING).index(name) for name in examples[letter].split(",")]
-    bits, inverse = list(_RING.values()), _NEIGHBOURHOODS[""] if count > 4 else 0
+    positions = [list(_NEIGHBOUR_BITS).index(name) for name in examples[letter].split(",")]
+    bits, inverse = list(_NEIGHBOUR_BITS.values()), _NEIGHBOURHOODS[""] if count > 4 else 0
     return {
-        sum(bits[(mirror * place + turn) % 8] for place in places) ^ inverse
+        sum(bits[(mirror * position + turn) % 8] for position in positions) ^ inverse
         for mirror in (1, -1)
         for turn in (0, 2, 4, 6)
     }

@@ -1,4 +1,4 @@
-"""The input formats of the two puzzles."""
+"""Parsers for the inputs of day 11 and day 20."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -12,14 +12,14 @@ PIXELS = Alphabet(".#", "'#' or '.'")
 
 
 def parse_day11(text: str, note: Notify) -> Cells:
-    """The octopuses' energies."""
+    """Return the grid of energies in a day 11 input. `note` is told of any skipped lines."""
     lines = numbered_lines(text)
     _refuse_other_day(lines, DIGITS, PIXELS, "this looks like a day 20 input, not day 11")
     return read_grid(data_blocks(lines, DIGITS, note), DIGITS)
 
 
 def parse_day20(text: str, note: Notify) -> tuple[Cells, Cells]:
-    """The rule and the image."""
+    """Return the rule and the image in a day 20 input. `note` is told of skips and guesses."""
     lines = numbered_lines(text)
     _refuse_other_day(lines, PIXELS, DIGITS, "this looks like a day 11 input, not day 20")
     rule_lines, *image_blocks = data_blocks(lines, PIXELS, note)
@@ -40,7 +40,10 @@ def parse_day20(text: str, note: Notify) -> tuple[Cells, Cells]:
 
 
 def _split_after_rule(lines: list[Line], note: Notify) -> tuple[list[Line], list[Line]]:
-    """With no blank line to go by, the rule ends at the line end nearest to its length."""
+    """Split lines with no blank one between them into the rule and the image.
+
+    The rule ends at the line end that brings its length nearest to RULE_LENGTH.
+    """
     misses = [abs(total - RULE_LENGTH) for total in accumulate(len(line.cells) for line in lines)]
     end = misses.index(min(misses)) + 1
     rule, image = lines[:end], lines[end:]
@@ -50,6 +53,8 @@ def _split_after_rule(lines: list[Line], note: Notify) -> tuple[list[Line], list
 
 
 def _refuse_other_day(lines: Sequence[Line], own: Alphabet, other: Alphabet, cause: str) -> None:
+    """Raise an InputError with `cause` if the rows are mostly in the other day's alphabet."""
+
     def rows_of(alphabet: Alphabet) -> list[Line]:
         return [
             line for line in lines if (cells := line.cells) and not cells.strip(alphabet.symbols)
@@ -58,7 +63,7 @@ def _refuse_other_day(lines: Sequence[Line], own: Alphabet, other: Alphabet, cau
     def cells_in(rows: list[Line]) -> int:
         return sum(len(line.cells) for line in rows)
 
-    # A year for a title, or a few dots, is no evidence.
+    # Require a wide margin, since a year in a title or a few dots prove nothing.
     foreign = rows_of(other)
     if cells_in(foreign) > 4 * cells_in(rows_of(own)):
         raise foreign[0].error(cause)

@@ -1,4 +1,4 @@
-"""Grids of one-character cells, as people save them. No row is dropped without a word."""
+"""Parses text grids with one character per cell. Every skipped row is reported."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -16,59 +16,72 @@ _LONGEST_NUMBER_IN_A_TITLE = 4  # A year.
 
 
 class InputError(ValueError):
+    """An error at a line and column of an input text."""
+
     def __init__(self, cause: str, line: int = 1, column: int = 1) -> None:
         super().__init__(f"line {line}, column {column}: {cause}")
 
 
 class UnclearError(InputError):
-    """The text may be right, under a format other than the one that it was taken for."""
+    """An error in text that may be valid in a format other than the one it was read as."""
 
 
 class Alphabet(NamedTuple):
+    """The characters that stand for cell values, and how error messages describe them."""
+
     symbols: str  # In the order of their values.
     description: str
 
 
 class Line(NamedTuple):
+    """A line of the input, with its number counted from 1."""
+
     number: int
     text: str
 
     @property
     def cells(self) -> str:
+        """Return the line's text without separators such as spaces and commas."""
         return self.text.translate(_WITHOUT_SEPARATORS)
 
     def error(self, cause: str, cell: int = 0) -> InputError:
-        """An error at that cell of this line, or just past its last one."""
+        """Return an error that points at this line's cell number `cell`, or just past its last."""
         columns = [at for at, char in enumerate(self.text, 1) if char not in _SEPARATORS] or [0]
         column = columns[cell] if cell < len(columns) else columns[-1] + 1
         return InputError(cause, self.number, column)
 
 
 def numbered_lines(text: str) -> list[Line]:
+    """Split text at LF, CRLF or CR into lines numbered from 1."""
     # Converting line ends twice leaves several CRs before the LF.
     texts = [part for line in text.split("\n") for part in line.rstrip("\r").split("\r")]
     return [Line(*pair) for pair in enumerate(texts, start=1)]
 
 
 def data_blocks(lines: Sequence[Line], alphabet: Alphabet, note: Notify) -> list[list[Line]]:
-    """The runs of lines between blank ones, less any title or code fence around them all."""
-    filled = [line for line in lines if line.cells]
-    if not filled:
+    """Return the groups of lines between blank ones, without a title or code fence around them.
+
+    `note` is told of the lines that were skipped.
+    """
+    non_blank = [line for line in lines if line.cells]
+    if not non_blank:
         raise InputError("the input is empty")
-    clean = (line.cells for line in reversed(filled) if not line.cells.strip(alphabet.symbols))
+    clean = (line.cells for line in reversed(non_blank) if not line.cells.strip(alphabet.symbols))
     width = len(next(clean, ""))
-    is_data = [not _is_prose(line, alphabet, width) for line in filled]
+    is_data = [not _is_prose(line, alphabet, width) for line in non_blank]
     if not any(is_data):
-        raise filled[0].error(f"found no grid, only text; expected rows of {alphabet.description}")
+        raise non_blank[0].error(
+            f"found no grid, only text; expected rows of {alphabet.description}"
+        )
     first, last = is_data.index(True), len(is_data) - is_data[::-1].index(True)
     for line in lines:
-        touches = line.number in (filled[first].number - 1, filled[last - 1].number + 1)
+        touches = line.number in (non_blank[first].number - 1, non_blank[last - 1].number + 1)
         if touches and not line.cells and line.text.strip():
             note(f"skipped line {line.number}: it has separators but no cells")
-    for prose in filter(None, (filled[:first], filled[last:])):
+    for prose in filter(None, (non_blank[:first], non_blank[last:])):
         note(skipped(prose))
     blocks: list[list[Line]] = []
-    for line in filled[first:last]:
+    for line in non_blank[first:last]:
         if not blocks or line.number > blocks[-1][-1].number + 1:
             blocks.append([])
         blocks[-1].append(line)
@@ -76,13 +89,17 @@ def data_blocks(lines: Sequence[Line], alphabet: Alphabet, note: Notify) -> list
 
 
 def skipped(lines: Sequence[Line]) -> str:
+    """Return the note that tells the user these lines were skipped."""
     more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
     text = lines[0].text.strip()[:40]
     return f"skipped line {lines[0].number} ({text!r}){more}: not part of the grid"
 
 
 def _is_prose(line: Line, alphabet: Alphabet, width: int) -> bool:
-    """Whether a line is a title or a fence, as opposed to a row with a slip in it."""
+    """Return whether a line is a title or a code fence, rather than a row with a typo.
+
+    `width` is the length of a valid row, or 0 if there is none.
+    """
     cells = line.cells
     leading = len(cells) - len(cells.lstrip(alphabet.symbols))
     if leading == len(cells):
@@ -104,6 +121,7 @@ def _is_prose(line: Line, alphabet: Alphabet, width: int) -> bool:
 
 
 def read_row(line: Line, alphabet: Alphabet) -> str:
+    """Return a row's cell characters, or raise an InputError at a stray or unseparated one."""
     cells = line.cells
     if rest := cells.lstrip(alphabet.symbols):
         cause = f"stray character {rest[0]!r}; expected {alphabet.description}"
@@ -116,7 +134,7 @@ def read_row(line: Line, alphabet: Alphabet) -> str:
 
 
 def read_grid(blocks: Sequence[Sequence[Line]], alphabet: Alphabet) -> Cells:
-    """One rectangle of cell values."""
+    """Return the lines as a 2-D array, or raise an InputError unless they form one rectangle."""
     lines = [line for block in blocks for line in block]
     rows = [read_row(line, alphabet) for line in lines]
     if len(blocks) > 1:
@@ -131,5 +149,6 @@ def read_grid(blocks: Sequence[Sequence[Line]], alphabet: Alphabet) -> Cells:
 
 
 def values(cells: str, alphabet: Alphabet) -> Cells:
+    """Return each character's index in the alphabet, as a 1-D array."""
     table = bytes.maketrans(alphabet.symbols.encode(), bytes(range(len(alphabet.symbols))))
     return np.frombuffer(bytearray(cells.encode().translate(table)), np.uint8)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import render
+from render.draw.arranging import with_options, with_stored_steps
 from render.solvers import day20
 from render.writers import gif
 from viewing import assert_same, pictures
@@ -91,8 +92,10 @@ def test_the_options_in_the_note_draw_the_same(cli, command, limit, named):
 @pytest.mark.parametrize("side", [2, 3, 5])
 def test_blocks_of_stored_waves_and_finales(side):
     given = {"input": "78878\n89988\n88888", "waves": True, "scale": 3}
-    stored = render.day11(**given)._pipeline.stored(detailed=False)
-    assert_same(render.Animation(stored.but(shrink=side)), render.day11(shrink=side, **given))
+    stored = with_stored_steps(render.day11(**given)._figure, detailed=False)
+    assert_same(
+        render.Animation(with_options(stored, shrink=side)), render.day11(shrink=side, **given)
+    )
 
 
 def test_shrinking_replays_stored_cells(tmp_path, monkeypatch):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import render
-from render.drawing import caption
-from render.drawing.font import OURS
+from render.draw.text import caption
+from render.draw.text.font import OURS
 
 # The characters that have so many dots in the font, which test_frozen_looks.py holds still.
 WITH_DOTS = {

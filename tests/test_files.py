@@ -428,8 +428,7 @@ def test_a_file_that_is_open_for_a_moment_is_waited_for(tmp_path, monkeypatch):
 
 def test_a_spool_can_grow_after_it_was_read():
     items = [bytes([number]) * 300_000 for number in range(4)]
-    spool = Spool(items[:2])
+    spool = Spool.of(items[:2])
     assert list(spool) == items[:2]
-    for item in items[2:]:
-        spool.append(item)
-    assert list(spool) == items
+    assert list(spool.plus(items[2]).plus(items[3])) == items
+    assert list(spool.plus(items[3])) == [*items[:2], items[3]]

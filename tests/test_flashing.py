@@ -11,7 +11,7 @@ from PIL import Image
 
 import render
 from handmade import FOREVER, apng, gif, gif_frame, webp
-from render.model.themes import THEMES
+from render.color.themes import THEMES
 from render.publish import safety
 
 BLACK, WHITE, RED = (0, 0, 0), (255, 255, 255), (255, 0, 0)

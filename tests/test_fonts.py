@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 import outside
 import render
-from render.drawing.font import font_of
-from render.drawing.font_file import open_font
+from render.draw.text.font import font_of
+from render.draw.text.font_file import open_font
 
 GLYPHS = {" ": "00 00 00", "?": "E0 20 40", "0": "E0 A0 E0", "章": "40 E0 A0"}
 

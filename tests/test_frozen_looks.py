@@ -3,7 +3,7 @@
 import pytest
 
 import render
-from render.model.themes import THEMES
+from render.color.themes import THEMES
 from render.options.keywords import CELL_SHAPES
 
 FINALE = "7887\n8998"

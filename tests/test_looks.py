@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import render
-from render.model.themes import DARK_AND_LIGHT
+from render.color.themes import DARK_AND_LIGHT
 from render.options.keywords import CELL_SHAPES
 from viewing import luminance, pictures
 

@@ -10,6 +10,7 @@ import pytest
 
 import render
 from render.base import spool
+from render.draw.painter import pictures_of
 from render.solvers import day11, day20
 from viewing import assert_same, grey, pictures
 
@@ -36,12 +37,17 @@ def starts(monkeypatch):
         ("day20 --frames 21 --every 3 --fps 20 --scale 6", 1),
         ("life --frames 40 --scale 6", 2),
         ("day11 --random 4x4 --seed 1 --scale 12 --chart flashes", 2),
-        ("life --frames 40 --scale 6 --camera follow --chart lit --trail 3", 2),
+        ("life --frames 40 --scale 6 --chart lit --trail 3", 2),
     ],
 )
 def test_how_often_it_runs(cli, starts, command, runs, outputs):
     assert cli(f"{command} {outputs}").status == 0
     assert len(starts) == runs
+
+
+def test_a_following_camera_adds_no_run(cli, starts):
+    assert cli(f"life --frames 9 --camera follow --chart lit --trail 3 {EVERYTHING}").status == 0
+    assert len(starts) == 2
 
 
 def test_counting_waves_adds_no_run(monkeypatch):
@@ -71,7 +77,7 @@ def test_one_changed_cell_is_one_cell_for_the_sinks():
             grid[9 * at, 11 * at] = 1
             yield grid
 
-    _, *later = render.animate(steps(), scale=5, cells="dot", margin=1)._pipeline.pictures()
+    _, *later = pictures_of(render.animate(steps(), scale=5, cells="dot", margin=1)._figure)
     boxes = [[tuple(part.box) for part in picture.parts] for picture in later]
     assert boxes == [[(45 * at + 5, 55 * at + 5, 5, 5)] for at in (1, 2, 3)]
 
@@ -109,7 +115,7 @@ def test_forked_processes_share_an_animation(noise, tmp_path):
 
 def test_the_spool_holds_only_what_is_drawn_and_changed(monkeypatch):
     written = []
-    monkeypatch.setattr(spool.Spool, "_write", lambda _, data: written.append(len(data)))
+    monkeypatch.setattr(spool._File, "write", lambda _, data: written.append(len(data)))
 
     def steps():
         grid = NOISE[0] % 3

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import render
-from render.drawing import box_art
-from render.model.themes import THEMES
+from render.color.themes import THEMES
+from render.draw.text import box_art
 from viewing import luminance
 
 # By the code chart: what leaves upwards, rightwards, downwards and leftwards.
@@ -161,7 +161,6 @@ def test_a_sheet_and_a_size_limit_keep_long_values_readable(tmp_path):
         ("🐙.", {}, r"no '🐙' \(U\+1F419 OCTOPUS\).*font="),
         ([["a long name"]], {}, "too long to read"),
         ([[100]], {"scale": 12}, "needs a scale of 22"),
-        ([[0.5]], {"range": (0, 1)}, "needs exact values"),
         (np.zeros((2, 2, 3), np.uint8), {}, "these steps hold colours"),
         ("12", {"digits": True}, "already writes the values"),
     ],

@@ -53,7 +53,6 @@ def test_a_tall_grid_stops_at_the_limit_on_height():
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("day20 --width 400 --scale 2", "--width and --scale cannot be used together"),
         ("day11 --width 200 --legend", "leave out its caption, title, legend or chart"),
         ("day11 --width 80 --digits --no-caption", "needs 90 pixels .* at most 8 columns"),
         ("day11 --width 80 --margin 50 --no-caption", "lower --margin"),

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..base import extensions
 from ..base.errors import note
-from ..scenes.sources import backend_lines
+from ..simulations.inputs import backend_lines
 
 
 def configure(parser: ArgumentParser) -> None:

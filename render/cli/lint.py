@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from ..base.boxes import Box
 from ..base.errors import Error
 from ..base.limits import SAFE_MILLISECONDS
+from ..color.pixels import Pixels
 from ..flash.meter import CellSites, Change, Meter, has_red
 from ..flash.wcag import FIELD_AREA, WorstSecond
-from ..model.grid import Box
-from ..model.pixels import Pixels
 from ..readers import AnimationFile, open_file
 
 _BLACK, _WHITE = 0, 255
@@ -74,7 +74,7 @@ def _is_opaque(pixels: Pixels) -> bool:
 
 def _on_page(play: _Plays, page: int) -> WorstSecond | None:
     whole, patience = play.file.whole, _PATIENCE
-    sees_red = play.file.colours is None or has_red(play.file.colours)
+    sees_red = play.file.colors is None or has_red(play.file.colors)
     meter = Meter((whole.height, whole.width), CellSites(sees_red=sees_red), page=page)
     for patches, milliseconds in chain(play(), meter.seam(play, play.file.plays)):
         meter.show(patches, milliseconds)

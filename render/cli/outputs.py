@@ -88,7 +88,7 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
 def write_outputs(
     animation: Animation, outputs: list[Output], inputs: list[Path], embed: str | None
 ) -> None:
-    print(*publish(animation._pipeline, outputs, inputs), sep="\n")
+    print(*publish(animation._figure, outputs, inputs), sep="\n")
     if embed:
         print(f"upload the pictures in {embed}, and paste its embed.html or embed.md")
 

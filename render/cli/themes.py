@@ -10,8 +10,8 @@ from PIL import Image
 from ..api import day11, day20
 from ..base.drafts import Drafts, not_ours
 from ..base.files import as_path
-from ..model.themes import DARK_AND_LIGHT, THEMES
-from ..publish.montage import check_sheet_path, draft_montage
+from ..color.themes import DARK_AND_LIGHT, THEMES
+from ..publish.contact_sheet import check_sheet_path, write_contact_sheet
 
 _DEFAULT_OUTPUT = Path("outputs/themes.png")
 
@@ -30,7 +30,7 @@ def execute(arguments: Namespace) -> int:
             (trench,) = day20(start=50, scale=2, margin=5, theme=name, no_caption=True)
             panels.append((np.hstack([cavern, trench]), f"{name}, for {page} pages"))
     with Drafts() as drafts:
-        saved = draft_montage(panels, 2, THEMES["chalk"], path, drafts)
+        saved = write_contact_sheet(panels, 2, THEMES["chalk"], path, drafts)
         if arguments.output is None and path.exists() and not _is_part_of(path, drafts.find(path)):
             raise not_ours(path, "name an output with -o")
     print(saved)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.boxes import Box, Cells
 from ..base.spool import Spool
-from ..model.grid import Box, Cells
-from ..model.picture import Milliseconds
+from ..draw.picture import Milliseconds
 from .meter import CellSites, Change, Meter, has_red
 from .wcag import SAFE_AREA, SECOND, WorstSecond
 
@@ -27,7 +27,7 @@ class _Check:
             meter = self._meter = Meter(cells.shape, self._cell, least=SAFE_AREA + 1)
         if not meter.worst:
             if meter.time <= SECOND and self._plays != 1:
-                self._opening.append((cells, box, milliseconds))
+                self._opening = self._opening.plus((cells, box, milliseconds))
             meter.show(*self._change(cells, box, milliseconds))
 
     def close(self) -> WorstSecond | None:
@@ -41,9 +41,9 @@ class _Check:
         return meter.worst
 
     def _change(self, cells: NDArray[Any], box: Box, milliseconds: Milliseconds) -> Change:
-        return [(self._colours(cells), box)] if cells.size else [], milliseconds
+        return [(self._colors(cells), box)] if cells.size else [], milliseconds
 
-    def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
+    def _colors(self, cells: NDArray[Any]) -> NDArray[Any]:
         return cells
 
 
@@ -65,14 +65,14 @@ class CellCheck(_Check):
         site_of_dot = np.array([numbers.setdefault(look, len(numbers)) for look in looks])
         self._sites = np.frombuffer(b"".join(numbers), np.uint8).reshape(len(numbers), -1).T.copy()
         # With one site to a cell, a shade can be its own palette index.
-        colours = palette[self._sites[:, 0]] if len(numbers) == 1 else palette
-        rgba = np.insert(colours, 3, 255, axis=1).tobytes()
+        colors = palette[self._sites[:, 0]] if len(numbers) == 1 else palette
+        rgba = np.insert(colors, 3, 255, axis=1).tobytes()
         sees_red = has_red(palette[np.bincount(self._sites.ravel()).nonzero()])
         super().__init__(
             CellSites(zoom, site_of_dot.reshape(tiles.shape[1:]), rgba, sees_red), plays
         )
 
-    def _colours(self, cells: NDArray[Any]) -> NDArray[Any]:
+    def _colors(self, cells: NDArray[Any]) -> NDArray[Any]:
         if self._sites.shape[1] == 1:
             return cells
         return self._sites.take(cells, axis=0).reshape(len(cells), -1)

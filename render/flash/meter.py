@@ -8,9 +8,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.colour import linear
-from ..model.grid import Box, Cells
-from ..model.picture import Milliseconds
+from ..base.boxes import Box, Cells
+from ..color.colors import linear
+from ..draw.picture import Milliseconds
 from .area import FINE_SQUARE, counted, largest_area
 from .wcag import FIELD, FIELD_AREA, KINDS, RED_SHARE, SECOND, WorstSecond
 
@@ -66,8 +66,8 @@ class Meter:
             self._follow(patches)
         else:
             self._started = True
-            for colours, box in patches:
-                self._sites.start(colours, box.top, box.left * self._per_cell)
+            for colors, box in patches:
+                self._sites.start(colors, box.top, box.left * self._per_cell)
         self.time += milliseconds
 
     def seam(self, play: Callable[[], Iterable[Change]], plays: int | None) -> Iterator[Change]:
@@ -85,8 +85,8 @@ class Meter:
             _, box, turns = recent.popleft()
             sites.forget(turns)
             boxes.append(box)  # What stops flashing no longer balances its neighbours.
-        for colours, box in patches:
-            turns, (general, red) = sites.follow(colours, box.top, box.left * self._per_cell)
+        for colors, box in patches:
+            turns, (general, red) = sites.follow(colors, box.top, box.left * self._per_cell)
             if turns:
                 recent.append((self.time + SECOND, box, turns))
             if general or red:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.colour import LUMINANCE_WEIGHTS
+from ..color.colors import LUMINANCE_WEIGHTS
 from .wcag import RED_SHARE, TOO_MANY_TRANSITIONS
 
 Array: TypeAlias = NDArray[Any]
@@ -103,14 +103,14 @@ class Sites:
             self._tallies.append(_Redness(rows * columns, pure_red))
         self._flashing = [0, 0]
 
-    def start(self, colours: Array, top: int, left: int) -> None:
+    def start(self, colors: Array, top: int, left: int) -> None:
         """A patch of the first picture. Elsewhere that has colour 0."""
-        self._shown[top:, left:][: len(colours), : colours.shape[1]] = colours
+        self._shown[top:, left:][: len(colors), : colors.shape[1]] = colors
 
-    def follow(self, colours: Array, top: int, left: int) -> tuple[Any, tuple[int, ...]]:
+    def follow(self, colors: Array, top: int, left: int) -> tuple[Any, tuple[int, ...]]:
         """The turns, false if there are none, and the top count of a changed site that flashes."""
-        shown = self._shown[top:, left:][: len(colours), : colours.shape[1]]
-        changed = shown != colours
+        shown = self._shown[top:, left:][: len(colors), : colors.shape[1]]
+        changed = shown != colors
         rows, columns = changed.nonzero()
         at = (rows + top) * self._shown.shape[1] + columns + left
         if len(fresh := at[~self._has_changed[at]]):
@@ -118,7 +118,7 @@ class Sites:
             self._has_changed[fresh] = True
             for tally in self._tallies:
                 tally.start(fresh, first)
-        shown[:], light = colours, self._light(colours[changed])
+        shown[:], light = colors, self._light(colors[changed])
         turns, most = [], [0, 0]
         for kind, tally in enumerate(self._tallies):
             if len(turned := at[tally.turned(at, light)]):
@@ -152,7 +152,7 @@ class Sites:
     def _light_of(self, rgba: Array) -> _Light:
         return _light_of(rgba, self._page, self._linear)
 
-    def _light(self, colours: Array) -> _Light:
+    def _light(self, colors: Array) -> _Light:
         if self._palette is None:
-            return self._light_of(colours.view(np.uint8))
-        return _Light(*(table.take(colours) for table in self._palette))
+            return self._light_of(colors.view(np.uint8))
+        return _Light(*(table.take(colors) for table in self._palette))

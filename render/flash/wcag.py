@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..model.picture import Milliseconds
+from ..draw.picture import Milliseconds
 
 SECOND = 1000
 KINDS = "general", "red"

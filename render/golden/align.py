@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.picture import Milliseconds
+from ..draw.picture import Milliseconds
 from ..readers import Clip, Still
 from .tolerance import Tolerance
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from ..model.grid import Box
+from ..base.boxes import Box
 
 _BLOCKS_ACROSS = 32  # Bounds the work and the number of marks, whatever the picture's size.
 _SMALLEST_BLOCK = 2

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.boxes import Box
 from ..base.errors import option
-from ..model.grid import Box
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from ..readers import Clip, Still
+from ..readers.clip import Place
 from .align import Block, Fingerprint, Pair, best_blocks, fingerprints, pairs
 from .lining_up import lined_up
 from .same import look_the_same
@@ -156,12 +157,12 @@ class Difference:
         expected, actual = (still.pixels for still in self._firsts["changed"][2:])
         changed = self.tolerance.changed(expected, actual)
         y, x = divmod(int(changed.argmax()), changed.shape[1])
-        place, tile = self._place(y, x)
+        place, tile, meaning = self._place(pairs[0][1].number, y, x)
         was = now = None
-        if tile and self.actual.meaning:
-            was, now = (self.actual.meaning(side[tile.slices]) for side in (expected, actual))
+        if tile and meaning:
+            was, now = (meaning(side[tile.slices]) for side in (expected, actual))
         if not (was and now) or was == now:
-            was, now = _colour(expected[y, x]), _colour(actual[y, x])
+            was, now = _color(expected[y, x]), _color(actual[y, x])
         count = _counted(int(np.count_nonzero(changed)), "pixel")
         detail = (
             f"{name(pairs[0][1])}, {place}: expected {was}, got {now} ({count} in that picture)"
@@ -169,17 +170,19 @@ class Difference:
         )
         return _finding("pixels", pairs, f"of {len(self._frames[1])} changed", detail)
 
-    def _place(self, y: int, x: int) -> tuple[str, Box | None]:
-        """A pixel in words, and the pixels of its cell."""
+    def _place(self, number: int, y: int, x: int) -> Place:
+        """Return what is at a pixel of one of the actual pictures."""
+        if self.actual.place_at:
+            return self.actual.place_at(number, y, x)
         cells = self.actual.geometry
         if not (cells and cells.has_cells):
-            return f"pixel x={x}, y={y}", None
+            return Place(f"pixel x={x}, y={y}")
         if y < cells.stage.top:
-            return "the title", None
+            return Place("the title")
         if (down := y - cells.stage.top) >= cells.stage.height:
-            return "the caption, legend or chart", None
+            return Place("the caption, legend or chart")
         tile = Box(y - down % cells.scale, x - x % cells.scale, cells.scale, cells.scale)
-        return f"cell {cells.cell_at(down, x)}", tile
+        return Place(f"cell {cells.cell_at(down, x)}", tile, self.actual.meaning)
 
     def _passing_tolerance(self) -> str:
         """Offered only where it would be enough."""
@@ -190,7 +193,7 @@ class Difference:
         return ", and it would pass with {} or {}".format(*ways)
 
 
-def _colour(pixel: np.uint32) -> str:
+def _color(pixel: np.uint32) -> str:
     return f"#{pixel.tobytes().hex().removesuffix('ff')}" if pixel else "transparent"
 
 

@@ -7,9 +7,9 @@ from statistics import mode
 
 import numpy as np
 
-from ..model.grid import Box
-from ..model.picture import Band
-from ..model.pixels import Pixels
+from ..base.boxes import Box
+from ..color.pixels import Pixels
+from ..draw.picture import Band
 from ..readers import Clip, Still
 from ..readers.clip import Geometry
 
@@ -81,7 +81,7 @@ def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
             padded[place.slices] = grid
             yield still._replace(pixels=padded)
 
-    return clip._replace(stills=stills, geometry=shared)
+    return clip._replace(stills=stills, geometry=shared, place_at=None)
 
 
 def _filled(box: Box, tile: Pixels) -> Pixels:

@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from ..model.picture import Milliseconds
+from ..draw.picture import Milliseconds
 from ..readers import Clip, Still
 from .tolerance import Tolerance
 

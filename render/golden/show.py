@@ -15,7 +15,7 @@ import numpy as np
 from ..base import limits
 from ..base.drafts import replacing
 from ..base.errors import option
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from ..readers import Clip
 from ..writers.pages import write_page
 from .album import Album, ranks

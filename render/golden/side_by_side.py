@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from ..base.drafts import Drafts
-from ..model.pixels import Pixels
-from ..model.themes import THEMES
-from ..publish.montage import draft_montage
+from ..color.pixels import Pixels
+from ..color.themes import THEMES
+from ..publish.contact_sheet import write_contact_sheet
 from .align import Fingerprint, Pair
 from .clusters import clusters
 from .difference import Difference, name
@@ -47,7 +47,7 @@ def save_picture(difference: Difference, path: Path) -> None:
     panels = [np.asarray(image.convert("RGB")) for image in images]
     labelled = list(zip(panels, [*labels, "difference"], strict=True))
     with Drafts() as drafts:
-        draft_montage(labelled, 3, THEMES["chalk"], path, drafts)
+        write_contact_sheet(labelled, 3, THEMES["chalk"], path, drafts)
 
 
 def on_one_canvas(pair: Pair) -> list[Pixels]:

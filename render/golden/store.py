@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ..base import limits
+from ..base.boxes import Box
 from ..base.changes import catch_up
 from ..base.drafts import replacing
 from ..base.errors import Error
 from ..base.png_chunks import chunk
-from ..model.grid import Box
-from ..model.picture import Band, Part
-from ..model.pixels import Pixels, with_colours_of
+from ..color.pixels import Pixels, with_colors_of
+from ..draw.picture import Band, Part
 from ..readers import Clip, open_clip
 from ..readers.clip import Geometry
 from ..writers import apng, png
@@ -109,10 +109,10 @@ def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
 
 def _survey(clip: Clip) -> tuple[Pixels | None, int]:
     """The sorted colours, if a palette can hold them, and the number of frames."""
-    colours: Pixels | None = np.empty(0, np.uint32)
+    colors: Pixels | None = np.empty(0, np.uint32)
     count = 0
     for parts, _ in _changes(clip):
         count += 1
-        if colours is not None and parts:
-            colours = with_colours_of(parts[0].indices, colours, limits.COLOURS)
-    return colours, count
+        if colors is not None and parts:
+            colors = with_colors_of(parts[0].indices, colors, limits.COLORS)
+    return colors, count

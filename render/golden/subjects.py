@@ -3,7 +3,6 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,21 +15,18 @@ from ..base.computing import reading_array
 from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
-from ..model.canvas import Canvas
-from ..model.picture import Band, pixels
-from ..model.pixels import Pixels, opaque
-from ..pipeline import Pipeline
 from ..readers import Clip, Still
-from ..readers.clip import Geometry, pixels_of
+from ..readers.clip import pixels_of
 from ..recorder import Recorder
 from ..solvers import arrays
+from .figures import clip_of
 from .store import read_stored
 
 
 def as_clip(subject: object) -> Clip:
     subject = subject.animation() if isinstance(subject, Recorder) else subject
     if isinstance(subject, Animation):
-        return _from_pipeline(subject._pipeline)
+        return clip_of(subject._figure)
     if isinstance(subject, str | os.PathLike):
         return read_stored(as_path(subject))
     if isinstance(subject, Image.Image):
@@ -45,7 +41,7 @@ def as_clip(subject: object) -> Clip:
     if not isinstance(subject, Iterable) or isinstance(subject, bytes | io.IOBase):
         kind = type(subject).__name__
         raise Error(f"expected an animation, a path, or arrays or Pillow images; not {kind}")
-    spool = Spool(_stills(subject))
+    spool = Spool.of(_stills(subject))
     if not len(spool):
         raise Error("there are no pictures to check")
     return Clip(spool.__iter__)
@@ -82,41 +78,3 @@ def _as_image(picture: Any, number: int) -> Image.Image:
             f" not {array.dtype} of shape {array.shape}"
         )
     return Image.fromarray(array.astype(np.uint8) * np.uint8(255 if array.dtype == bool else 1))
-
-
-def _from_pipeline(pipeline: Pipeline) -> Clip:
-    header = pipeline.header
-    palette = None if header.palette is None else opaque(header.palette)
-
-    def stills() -> Iterator[Still]:
-        canvas = Canvas()
-        for parts, milliseconds, grid, _ in pipeline.pictures():
-            bands = (
-                Band(indices.copy() if palette is None else palette.take(indices), zoom)
-                for indices, zoom in canvas.paint(parts)
-            )
-            yield Still(pixels(bands), milliseconds, grid.step.number)
-
-    if header.is_composed or pipeline.look.camera:  # A pixel then has no one cell.
-        return Clip(stills, header.plays)
-    view, tiles = header.scene.view, header.tiles
-    geometry = Geometry(header.stage, tiles.scale, view.cell_at(*header.area[:2]), view.shrink)
-    if palette is None:
-        return Clip(stills, header.plays, geometry, at_scale=partial(_at_scale, pipeline))
-
-    def meaning(tile: Pixels) -> str | None:
-        pairs = zip(header.swatches, tiles.indices, strict=True)
-        return next((s.meaning for s, indices in pairs if (tile == palette[indices]).all()), None)
-
-    def backgrounds() -> Iterator[Pixels]:
-        for grid in pipeline.grids():
-            yield Band(palette[tiles.indices[grid.step.background]], tiles.zoom).enlarged()
-
-    return Clip(stills, header.plays, geometry, meaning, backgrounds, partial(_at_scale, pipeline))
-
-
-def _at_scale(pipeline: Pipeline, scale: int) -> Clip | None:
-    try:
-        return _from_pipeline(pipeline.but(scale=scale))
-    except Error:
-        return None

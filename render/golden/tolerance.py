@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.boxes import Box
 from ..base.errors import Error, option
-from ..model.grid import Box
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from ..options import values
 from ..options.values import read_option
 from ..readers import Clip, Still

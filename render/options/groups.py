@@ -5,27 +5,25 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..base.boxes import Box
 from ..base.errors import Error, option
-from ..model.colour import Colour
-from ..model.grid import Box
-from ..model.schedule import Schedule
-from ..model.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, ink_for, own_theme
+from ..base.schedule import Schedule
+from ..color.choice import GREYS, ColorChoice
+from ..color.colors import Color
+from ..color.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, ink_for, own_theme
 from . import values
 from .keywords import declared
 
 _DEFAULT_HOLD = 2 * values.SECOND
-_EXCLUSIVE = {
-    "delay": ("fps",),
-    "length": ("every",),
-    "width": ("scale",),
-    "batch": ("bounds", "marks", "random"),
-    "steps": ("max_steps",),
-    "theme": ("colors",),
-    "no_caption": ("caption",),
-    "plain": ("theme", "colors", "cells", "digits", "caption", "margin", "font"),
-}
+# Pairs of options that contradict each other.
+_EXCLUSIVE = [
+    ("delay", "fps"),
+    ("batch", "random"),
+    ("steps", "max_steps"),
+    ("no_caption", "caption"),
+]
 
-# In these groups, None leaves the choice to the scene.
+# In these groups, None leaves the choice to the source.
 
 
 class Input(NamedTuple):
@@ -47,7 +45,7 @@ class Input(NamedTuple):
 class Steps(NamedTuple):
     start: int | None = None
     last: int | None = None
-    every: int = 1
+    every: int | None = None
     waves: bool = False
     cycle: bool = False
     max_steps: int | None = None
@@ -56,7 +54,7 @@ class Steps(NamedTuple):
         first = self.start or 0
         if first > last:
             raise Error(f"{option('start', first)} is after the last step, {last}")
-        return Schedule(first, last, self.every)
+        return Schedule(first, last, self.every or 1)
 
 
 class Framing(NamedTuple):
@@ -66,13 +64,13 @@ class Framing(NamedTuple):
     blocks: str = "mean"
     background: str = "true"
     has_scale: bool = False
-    camera: str | None = None
-    window: tuple[int, int] | None = None
 
 
 class Look(NamedTuple):
-    theme: Theme
-    colors: values.Colours | None = None
+    """How a source is drawn."""
+
+    theme_name: str | None = None
+    colors: ColorChoice | None = None
     plain: bool = False
     scale: int | None = None
     width: int | None = None  # The most pixels across. With it, a scale too is only the most.
@@ -87,26 +85,45 @@ class Look(NamedTuple):
     chart: str | None = None
     chart_span: tuple[float, float] = (0, 0)  # Its scale holds at least this.
     outline: Box | None = None
-    marks: Mapping[str, tuple[str, Colour | None]] = {}
+    marks: Mapping[str, tuple[str, Color | None]] = {}
     camera: str | None = None
+    window: tuple[int, int] | None = None
+    color_by: str | None = None
+    trail: int = 0
     columns: int | None = None
 
     @property
-    def lettered_by(self) -> str | None:
-        """The option that writes in the cells, as a message names it."""
+    def theme(self) -> Theme:
+        """The named theme gives the page and the words, and any `colors` the cells."""
+        named = THEMES[self.theme_name] if self.theme_name else None
+        if not (self.colors and self.colors.listed):
+            if named and self.colors:
+                return named._replace(blank=named.page)
+            return named or (PLAIN if self.plain else THEMES[DEFAULT_THEME])
+        own, page = own_theme(self.colors.listed), self.colors.page
+        if named:
+            return own._replace(page=named.page, ink=named.ink, blank=own.page)
+        return own._replace(page=page, ink=ink_for(page)) if page else own
+
+    @property
+    def named_theme(self) -> str | None:
+        """The name of its theme, even if that is the default; or None if it follows none."""
+        return self.theme_name or (None if self.colors or self.plain else DEFAULT_THEME)
+
+    @property
+    def value_colors(self) -> ColorChoice | None:
+        """The colours for a user's values, unless the theme is to choose them."""
+        return self.colors or (GREYS if self.plain and not self.theme_name else None)
+
+    @property
+    def writes_in_cells(self) -> str | None:
+        """The option that writes each cell's value in it, as a message names it."""
         if self.cells == "text":
             return option("cells", "text")
         return option("digits") if self.digits else None
 
-
-class Past(NamedTuple):
-    """What is shown of earlier steps."""
-
-    color_by: str | None = None
-    trail: int = 0
-
     @property
-    def is_shown(self) -> bool:
+    def shows_history(self) -> bool:
         return bool(self.color_by or self.trail)
 
 
@@ -162,39 +179,39 @@ class Options(NamedTuple):
     framing: Framing
     look: Look
     timing: Timing
-    past: Past
+
+    def pace(self, default_delay: str) -> Pace | None:
+        """Return how many pictures fill the length, if the length is to choose the stride."""
+        return None if self.steps.every else self.timing.pace(values.duration(default_delay))
 
 
 def resolve(command: str, raw: Mapping[str, Any]) -> Options:
+    """Read and check a command's options, and fill in what each implies for the others."""
     given = _checked(command, raw)
     loop, plain = given.get("loop"), given.get("plain")
+    if plain:
+        given = {"margin": 0, "cells": "square", "caption": ""} | given
+    if given.get("camera") == "follow":
+        given = {"shrink": 1} | given
     implied: dict[str, Any] = {
         "last": given.get("frames", given.get("steps")),
         "cycle": loop == "cycle",
         "has_scale": "scale" in given,
-        "theme": _theme(given),
+        "theme_name": given.get("theme"),
         "delay": given.get("delay", given.get("fps")),
         "plays": loop if isinstance(loop, int) else None,
     }
-    if plain:
-        implied |= {"margin": 0, "cells": "square"}
-    if plain or given.get("no_caption"):
+    if given.get("no_caption"):
         implied["caption"] = ""
     if given.get("coords") == "xy":
-        implied |= {
-            name: given[name].transposed
-            for name in ("viewport", "bounds", "outline")
-            if name in given
-        }
-        implied["xy"] = True
-    if given.get("camera") == "follow":
-        implied["shrink"] = 1
+        regions = given.keys() & {"viewport", "bounds", "outline"}
+        implied |= {name: given[name].transposed for name in regions} | {"xy": True}
     if "length" in given:
         implied["default_hold"] = min(_DEFAULT_HOLD, given["length"] // 5)
     if plain or loop == "cycle":
         implied["default_hold"] = 0
     fields = given | implied
-    groups: list[Any] = [Input, Steps, Framing, Look, Timing, Past]
+    groups: list[Any] = [Input, Steps, Framing, Look, Timing]
     return Options(
         *(group(**{n: fields[n] for n in group._fields if n in fields}) for group in groups)
     )
@@ -213,22 +230,19 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in raw.items()
         if value is not None
     }
-    for name, others in _EXCLUSIVE.items():
-        for other in others:
-            if given.get(name) and given.get(other):
-                raise Error(f"{option(name)} and {option(other)} cannot be used together")
+    for name, other in _EXCLUSIVE:
+        if given.get(name) and given.get(other):
+            raise Error(f"{option(name)} and {option(other)} cannot be used together")
+    if {"length", "every"} <= given.keys() and given.keys() & {"delay", "fps"}:
+        raise Error(f"{option('every')} and a delay leave {option('length')} nothing to choose")
     if given.get("digits") and given.get("cells") == "text":
         raise Error(f"{option('cells', 'text')} already writes the values; drop {option('digits')}")
     if "window" in given and given.get("camera") != "follow":
         raise Error(f"{option('window')} does nothing without {option('camera', 'follow')}")
     if "columns" in given and not given.get("batch"):
         raise Error(f"{option('columns')} does nothing without several inputs or {option('batch')}")
-    if given.get("camera") == "follow" and given.get("shrink", 1) > 1:
-        raise Error(f"{option('camera', 'follow')} shows single cells; drop {option('shrink')}")
     if given.get("camera") and command == "day11":
         raise Error(f"{option('camera')}: the octopuses fill their grid, and neither grow nor move")
-    if given.get("batch") and command == "frames" and given.keys() & {"viewport", "camera"}:
-        raise Error(f"{option('batch')} draws whole boards, with no viewport or camera")
     if given.get("clip") and "range" not in given:
         raise Error(f"{option('clip')} does nothing without {option('range')}")
     if given.get("hold", 0) >= given.get("length", math.inf):
@@ -240,12 +254,3 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
             f"{option('colors')}: list them from the background to lit or flash, without keys"
         )
     return given
-
-
-def _theme(given: Mapping[str, Any]) -> Theme:
-    if given.get("plain"):
-        return PLAIN
-    if "colors" in given and given["colors"].listed:
-        theme, page = own_theme(given["colors"].listed), given["colors"].page
-        return theme._replace(page=page, ink=ink_for(page)) if page else theme
-    return THEMES[given.get("theme", DEFAULT_THEME)]

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, Ty
 
 from ..base import limits
 from ..base.files import PathLike
-from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..color.themes import DARK_AND_LIGHT, THEMES
 from ..solvers import backends
 from . import values
 
@@ -21,7 +21,7 @@ Camera: TypeAlias = Literal["fit", "follow"]
 ColorBy: TypeAlias = Literal["reach", "age"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
-Colour: TypeAlias = str | Sequence[int]
+Color: TypeAlias = str | Sequence[int]
 
 CELL_SHAPES: tuple[str, ...] = get_args(CellShape)
 _BACKENDS = ("auto", *backends.BACKENDS)
@@ -37,7 +37,7 @@ class Topic(StrEnum):
     STEPS = "which steps"
     TIMING = "timing"
     VIEW = "size and view"
-    COLOUR = "colours and cells"
+    COLOR = "colours and cells"
     NOTES = "words and explanations"
     PANELS = "panels"
     POSTING = "for a post"
@@ -152,7 +152,7 @@ class _TwoStates(TypedDict, total=False):
     background: Annotated[
         Background | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.one_of(get_args(Background)),
             "VIEW",
             "true (default), calm (what differs from the background)"
@@ -174,7 +174,7 @@ class _Look(TypedDict, total=False):
             Topic.VIEW,
             values.whole(1, limits.PICTURE_SIDE),
             "PX",
-            "instead of a scale: the largest at which the whole picture is no wider than this",
+            "use the largest scale at which the whole picture is no wider than this",
         ),
     ]
     margin: Annotated[
@@ -186,17 +186,17 @@ class _Look(TypedDict, total=False):
     theme: Annotated[
         str | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.one_of(THEMES),
             "NAME",
             f"for dark pages {', '.join(_DARK)}; for light ones {', '.join(_LIGHT)}",
         ),
     ]
     colors: Annotated[
-        str | Iterable[Colour] | Mapping[Any, Colour] | Callable[[Any], Any] | None,
+        str | Iterable[Color] | Mapping[Any, Color] | Callable[[Any], Any] | None,
         Option(
-            Topic.COLOUR,
-            values.colours,
+            Topic.COLOR,
+            values.colors,
             "LIST",
             "your own, from the background to lit or flash; a colour map such as viridis;"
             " or for your own steps, one for each value: '#=gold,.=navy', in Python a dict",
@@ -205,7 +205,7 @@ class _Look(TypedDict, total=False):
     cells: Annotated[
         CellShape | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.one_of(CELL_SHAPES),
             "SHAPE",
             ", ".join(CELL_SHAPES) + "; square makes the smallest files",
@@ -238,7 +238,7 @@ class _Look(TypedDict, total=False):
     plain: Annotated[
         bool | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.switch,
             None,
             "the bare data: flat greys, no caption, margin or hold",
@@ -294,7 +294,7 @@ class _Past(TypedDict, total=False):
     color_by: Annotated[
         ColorBy | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.one_of(get_args(ColorBy)),
             "PAST",
             "reach (the step at which the pattern first came) or age (steps unchanged)",
@@ -302,7 +302,7 @@ class _Past(TypedDict, total=False):
     ]
     trail: Annotated[
         int | None,
-        Option(Topic.COLOUR, values.whole(1, limits.STEPS), "N", "fade what has gone over N steps"),
+        Option(Topic.COLOR, values.whole(1, limits.STEPS), "N", "fade what has gone over N steps"),
     ]
 
 
@@ -373,7 +373,7 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     range: Annotated[
         Sequence[float] | str | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.interval,
             "LOW,HIGH",
             "spread the colours over these values, or with auto over all drawn; floats need it",
@@ -382,7 +382,7 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     marks: Annotated[
         Mapping[str, str] | None,
         Option(
-            Topic.COLOUR,
+            Topic.COLOR,
             values.mark_looks,
             "LOOKS",
             "for each of a Frame's marks: fill, tint or outline, a colour, or both",
@@ -391,7 +391,7 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
     clip: Annotated[
         bool | None,
         Option(
-            Topic.COLOUR, values.switch, None, "take a value outside the range for its nearer end"
+            Topic.COLOR, values.switch, None, "take a value outside the range for its nearer end"
         ),
     ]
     coords: Annotated[

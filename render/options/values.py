@@ -7,16 +7,17 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from ..base import limits
+from ..base.boxes import Box
 from ..base.computing import is_the_users
 from ..base.errors import Error, option
 from ..base.files import as_path
-from ..model.colour import Colour
-from ..model.grid import Box
+from ..color.choice import ColorChoice
+from ..color.colors import Color, parse_color
 
 T = TypeVar("T")
 
@@ -176,31 +177,7 @@ def box(value: Any) -> Box:
     return Box(top, left, height, width)
 
 
-def colour(value: Any) -> Colour:
-    from PIL import ImageColor
-
-    try:
-        levels = ImageColor.getrgb(value) if isinstance(value, str) else value
-        red, green, blue = map(whole(0, 255), levels)
-    except (TypeError, ValueError):
-        raise Error(f"{value!r} is not an opaque colour, such as 'gold' or '#0f0f23'") from None
-    return red, green, blue
-
-
-class Colours(NamedTuple):
-    listed: tuple[Colour, ...] = ()
-    keyed: Mapping[Any, Colour] = {}
-    is_map: bool = False
-    page: Colour | None = None  # A colour map's own, for a cell with no value.
-    few: tuple[Colour, ...] = ()  # The colours of a map that has only a few.
-
-    @property
-    def categories(self) -> tuple[Colour, ...]:
-        """Those that small integers index."""
-        return self.few if self.is_map else self.listed
-
-
-def colours(value: Any) -> Colours:
+def colors(value: Any) -> ColorChoice:
     """A list, a colour map's name, or a colour for each value: a dict, or "#=gold,.=navy"."""
     if isinstance(value, str) and "=" in value:
         pair = r"(.[^=,]*)=((?:[^,(]|\([^)]*\))*),?"
@@ -209,17 +186,17 @@ def colours(value: Any) -> Colours:
         pairs = re.findall(pair, value)
         value = {key.strip() or key: name.strip() for key, name in pairs}
     if isinstance(value, Mapping) and value:
-        return Colours(keyed={key: colour(name) for key, name in value.items()})
+        return ColorChoice(keyed={key: parse_color(name) for key, name in value.items()})
     if callable(value):  # Matplotlib's colour maps and cmap's.
         return _mapped(value)
     if len(items := listed(value)) > 1:
-        return Colours(tuple(map(colour, items)))
+        return ColorChoice(tuple(map(parse_color, items)))
     return _named_map(value)
 
 
-def _mapped(colour_map: Any) -> Colours:
+def _mapped(color_map: Any) -> ColorChoice:
     try:
-        *table, missing = colour_map(np.append(np.linspace(0, 1, 256), np.nan))
+        *table, missing = color_map(np.append(np.linspace(0, 1, 256), np.nan))
         found = _from_table(table)
         if len(missing) == 4 and missing[3] == 1:
             found = found._replace(page=_from_table([missing]).listed[0])
@@ -228,15 +205,15 @@ def _mapped(colour_map: Any) -> Colours:
     except (TypeError, ValueError, IndexError) as error:
         if is_the_users(error):
             raise
-        raise Error(f"{colour_map!r} does not map an array of 0 to 1 to colours") from None
+        raise Error(f"{color_map!r} does not map an array of 0 to 1 to colours") from None
 
 
-def _from_table(table: Any) -> Colours:
-    rows = (colour(round(255 * level) for level in row[:3]) for row in table)
-    return Colours(tuple(rows), is_map=True)
+def _from_table(table: Any) -> ColorChoice:
+    rows = (parse_color(round(255 * level) for level in row[:3]) for row in table)
+    return ColorChoice(tuple(rows), is_map=True)
 
 
-def _named_map(value: Any) -> Colours:
+def _named_map(value: Any) -> ColorChoice:
     import logging
 
     import cmap
@@ -284,7 +261,7 @@ def words(value: Any) -> str:
     return str(value)
 
 
-def mark_looks(value: Any) -> dict[str, tuple[str, Colour | None]]:
+def mark_looks(value: Any) -> dict[str, tuple[str, Color | None]]:
     """For each name a style and any colour, from the likes of "tint", "red" or "outline gold"."""
     if not isinstance(value, Mapping):
         raise Error(f"expected a dict such as {{'seen': 'tint'}}, not {value!r}")
@@ -292,5 +269,5 @@ def mark_looks(value: Any) -> dict[str, tuple[str, Colour | None]]:
     for name, look in value.items():
         style = re.search(r"\b(fill|tint|outline)\b", text(look))
         rest = look.replace(style[0], "", 1).strip() if style else look
-        looks[name] = style[0] if style else "fill", colour(rest) if rest else None
+        looks[name] = style[0] if style else "fill", parse_color(rest) if rest else None
     return looks

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from ..base.errors import Error, note, option
 from ..base.files import size_text
-from ..drawing.tiles import smallest_scale
-from ..pipeline import Pipeline
+from ..draw.arranging import can_shrink, smallest_scale_with, with_options
+from ..draw.figure import Figure
 from .safety import flashes
 from .sites import Budget
 
@@ -33,22 +33,23 @@ _Rung: TypeAlias = Callable[[_Cuts], Iterable[_Cuts]]
 class _Ladder:
     """Each rung takes the cuts so far, and gives deeper ones in order."""
 
-    def __init__(self, whole: Pipeline) -> None:
-        self._whole, scene = whole, whole.scene
+    def __init__(self, whole: Figure) -> None:
+        self._whole, self._leader = whole, whole.leader
+        source, look, *_ = self._leader
         self.top = _Cuts(
-            whole.layout.scale, scene.view.shrink, scene.schedule.every, whole.look.cells
+            self._leader.geometry.scale, source.view.shrink, source.schedule.every, look.cells
         )
         self.variant = cache(self._variant)
 
-    def _variant(self, cuts: _Cuts) -> Pipeline:
-        return self._whole if cuts == self.top else self._whole.but(**cuts._asdict())
+    def _variant(self, cuts: _Cuts) -> Figure:
+        return self._whole if cuts == self.top else with_options(self._whole, **cuts._asdict())
 
     def orders(self) -> Iterator[list[_Rung]]:
         """Ways to save bytes: the least visible, and then two that are less likely to flash.
 
         What the user chose waits until the rest is spent, and their shape stays.
         """
-        look = self._whole.look
+        look = self._leader.look
         lighter, flat = ([], []) if look.cells else ([self._lighter], [self._flat])
         roomy, small, halved, sparse = (
             [rung] if is_ours else list[_Rung]()
@@ -64,56 +65,54 @@ class _Ladder:
         yield [*lighter, self.smaller, *flat, self.thinner]
 
     def _lighter(self, cuts: _Cuts) -> Iterator[_Cuts]:
-        if shape := _LIGHTER_SHAPES.get(self.variant(cuts).layout.shape):
+        if shape := _LIGHTER_SHAPES.get(self.variant(cuts).leader.shape):
             yield cuts._replace(cells=shape)
 
     def _flat(self, cuts: _Cuts) -> Iterator[_Cuts]:
-        if self.variant(cuts).layout.shape != "square":
+        if self.variant(cuts).leader.shape != "square":
             yield cuts._replace(cells="square")
 
     def smaller(self, cuts: _Cuts, least: int = _LEGIBLE) -> Iterator[_Cuts]:
         """Lower scales, and below one pixel to a cell, blocks of cells."""
-        whole = self._whole
-        side = max(whole.layout.area[2:])
-        smallest = smallest_scale(whole.look._replace(cells=cuts.cells), whole.scene)
+        side, smallest = _cells_along(self._whole), smallest_scale_with(self._leader, cuts.cells)
         for scale in range(cuts.scale - 1, max(smallest, round(least / side)) - 1, -1):
             yield cuts._replace(scale=scale)
         if smallest == 1:
             for shrink in range(cuts.shrink + 1, side // least + 1):
-                if whole.scene.shrunk(shrink):
+                if can_shrink(self._leader, shrink):
                     yield cuts._replace(scale=1, shrink=shrink)
 
     def thinner(self, cuts: _Cuts, most: float = math.inf, least: int = 0) -> Iterator[_Cuts]:
         """Strides of up to `most` that leave about `least` pictures or more."""
-        scene, every = self._whole.scene, self.top.every
-        steps = scene.schedule.last - scene.schedule.first
+        source, every = self._leader.source, self.top.every
+        steps = source.schedule.last - source.schedule.first
         # Only an odd stride lands on both phases of a blink.
-        gap = 2 * every if scene.blinks else every
+        gap = 2 * every if self._whole.blinks else every
         for stride in range(cuts.every + gap, steps + 2 * every + 1, gap):
             if stride > most or steps // stride < least:
                 return
             yield cuts._replace(every=stride)
 
 
-def fit(whole: Pipeline, budget: Budget, weigh: Callable[[Pipeline, float], int]) -> Pipeline:
-    """The least reduced pipeline within the budget. A note says what was given up.
+def fit(whole: Figure, budget: Budget, weigh: Callable[[Figure, float], int]) -> Figure:
+    """The least reduced figure within the budget. A note says what was given up.
 
     `weigh` gives a trial's bytes, and may stop counting at its second argument.
     """
     ladder = _Ladder(whole)
 
     def is_short_enough(cuts: _Cuts) -> bool:
-        return len(whole.scene.thinned(cuts.every)) <= budget.pictures
+        return len(whole.leader.source.thinned(cuts.every)) <= budget.pictures
 
     def is_small_enough(cuts: _Cuts) -> bool:
-        header = ladder.variant(cuts).header
-        width, height = header.size
+        figure = ladder.variant(cuts)
+        width, height = figure.size
         return (
             width <= budget.width
             and height <= budget.height
             and width * height <= budget.area
-            and width * height * header.pictures <= budget.total_pixels
-            and header.pictures <= budget.pictures
+            and width * height * figure.pictures <= budget.total_pixels
+            and figure.pictures <= budget.pictures
         )
 
     @cache
@@ -163,30 +162,38 @@ def _first_of(choices: Sequence[_Cuts], works: Callable[[_Cuts], bool]) -> _Cuts
     return choices[bisect_left(choices, True, hi=len(choices) - 1, key=works)]
 
 
-def _impossible(smallest: Pipeline, weight: int) -> str:
-    (width, height), pictures = smallest.header.size, smallest.header.pictures
+def _cells_along(figure: Figure) -> int:
+    """Return how many of the leading panel's cells would span the longer side of the stage."""
+    return max(figure.stage[2:]) // figure.leader.geometry.scale
+
+
+def _impossible(smallest: Figure, weight: int) -> str:
+    (width, height), pictures = smallest.size, smallest.pictures
     text = (
         f"cannot meet the limit: the smallest reached is {width}x{height},"
         f" {pictures} pictures and {size_text(weight)}"
     )
-    if max(smallest.header.area[2:]) > 4 * _LEGIBLE:
+    if _cells_along(smallest) > 4 * _LEGIBLE:
         text += f"; try {option('shrink')} or {option('viewport')}"
     return text
 
 
-def _losses(whole: Pipeline, fitted: Pipeline) -> Iterator[str]:
+def _losses(whole: Figure, fitted: Figure) -> Iterator[str]:
     """Each with the options that draw the same."""
-    before, after = whole.layout, fitted.layout
-    scale, side = option("scale", after.scale), fitted.scene.view.shrink
+    before, after = whole.leader, fitted.leader
+    scale, side = option("scale", after.geometry.scale), after.source.view.shrink
     if after.shape != before.shape:
         yield f"drew {after.shape} cells ({option('cells', after.shape)})"
     if whole.look.width:
         scale += f" in place of {option('width')}"
     # Either option changes the other's default, so a shrunk view needs both.
-    if side > 1 and (after.scale, side) != (before.scale, whole.scene.view.shrink):
+    if side > 1 and (after.geometry.scale, side) != (
+        before.geometry.scale,
+        before.source.view.shrink,
+    ):
         yield f"drew {side}x{side} cells as one ({option('shrink', side)}, {scale})"
-    elif after.scale < before.scale:
-        yield f"lowered the scale from {before.scale} to {after.scale} ({scale})"
-    if (kept := fitted.header.pictures) < whole.header.pictures:
-        stride = option("every", fitted.scene.schedule.every)
-        yield f"kept {kept} of {whole.header.pictures} pictures ({stride})"
+    elif after.geometry.scale < before.geometry.scale:
+        yield f"lowered the scale from {before.geometry.scale} to {after.geometry.scale} ({scale})"
+    if (kept := fitted.pictures) < whole.pictures:
+        stride = option("every", after.source.schedule.every)
+        yield f"kept {kept} of {whole.pictures} pictures ({stride})"

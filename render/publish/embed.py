@@ -6,11 +6,13 @@ from pathlib import Path
 from ..base.drafts import blaming
 from ..base.errors import Error, note, option
 from ..base.files import PathLike, as_path
-from ..model.canvas import Canvas
-from ..model.picture import Picture, as_image
-from ..model.themes import DARK_AND_LIGHT, THEMES
+from ..color.themes import DARK_AND_LIGHT
+from ..draw.arranging import with_options
+from ..draw.canvas import Canvas
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import as_image
 from ..options import values
-from ..pipeline import Pipeline
 from ..writers import writer_for
 from . import addresses, snippets
 from .budget import fit
@@ -42,22 +44,22 @@ class Embed(Output):
         # A site's limits are for GIFs, and it would convert or refuse anything else.
         self._suffixes = list(snippets.TYPES) if site is None else [".gif"]
 
-    def open(self, pipeline: Pipeline, job: Job) -> None:
+    def open(self, figure: Figure, job: Job) -> None:
         if self._budget:
-            pipeline = fit(pipeline, self._budget, _weigh_looks)
-        looks = _looks(pipeline)
+            figure = fit(figure, self._budget, _weigh_looks)
+        looks = _looks(figure)
         if len(looks) == 1:
             note("only a theme has a light and a dark variant, so this embed has one look")
         self._job, self._ledger = job, Ledger(self.path)
         self._stem = stem = (
             self._name
             or self._ledger.default_stem()
-            or addresses.name_after(self.path, pipeline.scene.name)
+            or addresses.name_after(self.path, figure.leader.source.name)
         )
         self._record = job.drafts.of(self.path / Ledger.FILE_NAME)
         job.drafts.before_moving(self.path, self._write_record)
-        self._scene, self._plays = pipeline.scene, pipeline.header.plays
-        self._is_light = any(pipeline.look.theme == THEMES[light] for _, light in DARK_AND_LIGHT)
+        self._figure = figure
+        self._is_light = any(figure.leader.look.named_theme == light for _, light in DARK_AND_LIGHT)
         paths = (self.path / name for name in snippets.FILE_NAMES)
         self._snippets = {path: job.drafts.of(path) for path in paths}
         self._looks = [
@@ -75,12 +77,12 @@ class Embed(Output):
         most_bytes = self._budget.bytes if self._budget else math.inf
         variants = [look.close(most_bytes, self._ledger) for look in self._looks]
         self.is_exact = all(variant.is_exact for variant in variants)
-        alt = self._scene.describe(self._looks[0].last_facts) if self._alt is None else self._alt
-        figure = snippets.Figure(variants, alt, self._base_url)
+        alt = self._figure.describe(self._looks[0].last_facts) if self._alt is None else self._alt
+        snippet = snippets.Snippet(variants, alt, self._base_url)
         with blaming(self.path):
             page, markdown = self._snippets.values()
-            page.write_text(figure.html(self._plays), "utf-8")
-            markdown.write_text(figure.markdown(variants[-1 if self._is_light else 0]), "utf-8")
+            page.write_text(snippet.html(self._figure.plays), "utf-8")
+            markdown.write_text(snippet.markdown(variants[-1 if self._is_light else 0]), "utf-8")
         return variants[0].smallest
 
     def _write_record(self) -> None:
@@ -94,18 +96,18 @@ class Embed(Output):
 class _Look:
     """One theme's animation in each format, and its poster."""
 
-    def __init__(self, pipeline: Pipeline, stem: Path, suffixes: list[str], job: Job) -> None:
+    def __init__(self, figure: Figure, stem: Path, suffixes: list[str], job: Job) -> None:
         paths = (stem.with_name(stem.name + suffix) for suffix in suffixes)
-        self._writings = [Writing(writer_for(path), path, pipeline, job) for path in paths]
+        self._writings = [Writing(writer_for(path), path, figure, job) for path in paths]
         self._poster = stem.with_name(f"{stem.name}-poster.png")
-        self._canvas, self._palette, self._drafts = Canvas(), pipeline.header.palette, job.drafts
+        self._canvas, self._palette, self._drafts = Canvas(), figure.palette, job.drafts
         self.kept: dict[Path, Path] = {}  # The draft of each file, once it is closed.
-        self.check = flash_check(pipeline, job.run)
-        job.run.sinks_of(pipeline).append(self)
+        self.check = flash_check(figure, job.run)
+        job.run.sinks_of(figure).append(self)
 
     def add(self, picture: Picture) -> None:
         self._canvas.paint(picture.parts)
-        self.last_facts = picture.grid.step.facts
+        self.last_facts = picture.step.facts
 
     def close(self, most_bytes: float, ledger: Ledger) -> Variant:
         """Keep the GIF, the poster and the smallest lossless file whose name is free."""
@@ -130,18 +132,20 @@ class _Look:
         return Variant(smallest, gif.path, self._poster, is_exact)
 
 
-def _looks(pipeline: Pipeline) -> dict[str, Pipeline]:
+def _looks(figure: Figure) -> dict[str, Figure]:
     """By the ending of their file names: dark and light, or the user's own colours alone."""
-    for pair in DARK_AND_LIGHT:
-        dark, light = (THEMES[name] for name in pair)
-        if not pipeline.look.colors and pipeline.look.theme in (dark, light):
-            return {"-dark": pipeline.but(theme=dark), "-light": pipeline.but(theme=light)}
-    return {"": pipeline}
+    for dark, light in DARK_AND_LIGHT:
+        if figure.leader.look.named_theme in (dark, light):
+            variants = {"-dark": dark, "-light": light}
+            return {
+                ending: with_options(figure, theme_name=name) for ending, name in variants.items()
+            }
+    return {"": figure}
 
 
-def _weigh_looks(pipeline: Pipeline, enough: float) -> int:
+def _weigh_looks(figure: Figure, enough: float) -> int:
     heaviest = 0
-    for look in _looks(pipeline).values():
+    for look in _looks(figure).values():
         if heaviest <= enough:
             heaviest = max(heaviest, weigh(writer_for("a.gif"), look, enough))
     return heaviest

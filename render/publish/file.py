@@ -7,9 +7,10 @@ from pathlib import Path
 from ..base.drafts import Drafts, blame, blaming
 from ..base.errors import Error, option
 from ..base.files import PathLike, as_path
-from ..model.grid import Facts
-from ..model.picture import Milliseconds, Picture
-from ..pipeline import Pipeline
+from ..data.source import Facts
+from ..draw.figure import Figure
+from ..draw.painter import Picture, pictures_of
+from ..draw.picture import Milliseconds
 from ..writers import names_folder, writer_for
 from ..writers.writer import Writer
 from .output import Job, Output, Saved
@@ -20,17 +21,17 @@ from .sites import read_budget
 class Writing:
     """A writer in a pass. It counts what goes by, and its errors name the user's path."""
 
-    def __init__(self, kind: type[Writer], path: Path, pipeline: Pipeline, job: Job) -> None:
+    def __init__(self, kind: type[Writer], path: Path, figure: Figure, job: Job) -> None:
         self._path = path
         self._milliseconds: Milliseconds = 0
         self.last_facts: Facts = {}
         with blaming(path):
-            self.writer = job.held.enter_context(kind(pipeline.header, path, job.drafts))
-        job.run.sinks_of(pipeline).append(self)
+            self.writer = job.held.enter_context(kind(figure, path, job.drafts))
+        job.run.sinks_of(figure).append(self)
 
     def add(self, picture: Picture) -> None:
         self._milliseconds += picture.milliseconds
-        self.last_facts = picture.grid.step.facts
+        self.last_facts = picture.step.facts
         try:
             self.writer.add(picture)
         except OSError as error:
@@ -38,12 +39,12 @@ class Writing:
             raise
 
     def close(self) -> Saved:
-        writer, header = self.writer, self.writer.header
+        writer, figure = self.writer, self.writer.figure
         with blaming(self._path):
             writer.close()
-        plays = header.plays or 1 if writer.repeats_plays else 1
+        plays = figure.plays or 1 if writer.repeats_plays else 1
         seconds = float(plays * self._milliseconds / 1000)
-        return Saved(self._path, *writer.size, writer.written, header.pictures, seconds)
+        return Saved(self._path, *writer.size, writer.written, figure.pictures, seconds)
 
 
 class File(Output):
@@ -54,20 +55,22 @@ class File(Output):
         self.has_limit, self.wants_detail = bool(self._budget), self._kind.wants_detail
         self.needs_font = self._kind.needs_font
 
-    def open(self, pipeline: Pipeline, job: Job) -> None:
-        if (width := pipeline.look.width) and self._kind.doubles_odd_scales:
-            pipeline = pipeline.but(is_even=True)
+    def open(self, figure: Figure, job: Job) -> None:
+        if (width := figure.look.width) and self._kind.doubles_odd_scales:
+            from ..draw.arranging import with_options
+
+            figure = with_options(figure, is_even=True)
         if self._budget:
             from .budget import fit
 
-            pipeline = fit(pipeline, self._budget, partial(weigh, self._kind))
-        self._writing = Writing(self._kind, self.path, pipeline, job)
+            figure = fit(figure, self._budget, partial(weigh, self._kind))
+        self._writing = Writing(self._kind, self.path, figure, job)
         if width and self._writing.writer.size[0] > width:
             raise Error(
                 f"{self.path}: a video doubles a panel's odd {option('scale')},"
                 f" which takes it past {option('width', width)}"
             )
-        self._check = flash_check(pipeline, job.run) if self._has_timing else None
+        self._check = flash_check(figure, job.run) if self._has_timing else None
 
     def close(self) -> Saved:
         complaint = self._check and self._check.complaint
@@ -80,20 +83,20 @@ class File(Output):
 
     @property
     def alt(self) -> str:
-        return self._writing.writer.header.scene.describe(self._writing.last_facts)
+        return self._writing.writer.figure.describe(self._writing.last_facts)
 
 
-def weigh(kind: type[Writer], pipeline: Pipeline, enough: float = math.inf) -> int:
+def weigh(kind: type[Writer], figure: Figure, enough: float = math.inf) -> int:
     """Its bytes in that format, or a count above `enough` as soon as it has passed that."""
     from tempfile import TemporaryDirectory
 
     with (
         TemporaryDirectory() as folder,
         Drafts() as drafts,
-        kind(pipeline.header, Path(folder, "trial"), drafts) as writer,
+        kind(figure, Path(folder, "trial"), drafts) as writer,
     ):
         writer.enough = enough
-        for picture in pipeline.pictures(kind.wants_detail, kind.needs_font):
+        for picture in pictures_of(figure, kind.wants_detail):
             writer.add(picture)
             if writer.written > enough:
                 return writer.written

@@ -10,7 +10,8 @@ from ..base.computing import computing
 from ..base.drafts import Drafts
 from ..base.errors import FlashWarning, note
 from ..base.files import size_text
-from ..pipeline import Pass, Pipeline
+from ..draw.figure import Figure
+from ..draw.painter import Pass
 
 
 class Saved(NamedTuple):
@@ -70,26 +71,26 @@ class Output(ABC):
     is_exact = True  # Once it is closed: false if it holds a quantised GIF.
 
     @abstractmethod
-    def open(self, pipeline: Pipeline, job: Job) -> None:
+    def open(self, figure: Figure, job: Job) -> None:
         """Adds its sinks to the pass."""
 
     @abstractmethod
     def close(self) -> Saved: ...
 
 
-def publish(
-    pipeline: Pipeline, outputs: Sequence[Output], inputs: Sequence[Path] = ()
-) -> list[Saved]:
+def publish(figure: Figure, outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> list[Saved]:
     """Write the outputs, none of which may change one of `inputs`."""
     if any(output.needs_font for output in outputs):
-        pipeline.check_font()
+        figure.check_font()
     detailed = any(output.wants_detail for output in outputs)
     with computing(), Drafts(inputs) as drafts, ExitStack() as held:
         if any(output.has_limit for output in outputs):
-            pipeline = pipeline.stored(detailed)
+            from ..draw.arranging import with_stored_steps
+
+            figure = with_stored_steps(figure, detailed)
         job = Job(Pass(), drafts, held, [*inputs, *(output.path for output in outputs)])
         for output in outputs:
-            output.open(pipeline, job)
+            output.open(figure, job)
         job.run.run(", ".join(output.path.name for output in outputs), detailed)
         saved = [output.close() for output in outputs]
     # Only now, so that the files are there even where warnings are errors.

@@ -1,77 +1,95 @@
 """The flash check as a sink, and what to say when it fails."""
 
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..base.boxes import NOWHERE, Box
 from ..base.errors import option
 from ..base.in_order import InOrder
-from ..base.limits import SAFE_MILLISECONDS
-from ..model.grid import NOWHERE, Box
-from ..model.picture import Header, Picture, Tiles
-from ..pipeline import Pass, Pipeline
+from ..base.limits import COLORS, SAFE_MILLISECONDS
+from ..draw.compositor import Compositor
+from ..draw.figure import Figure
+from ..draw.painter import Pass, Picture
+
+if TYPE_CHECKING:
+    from ..flash.cells import CellCheck, PixelCheck
 
 _MOST_CELLS_FOR_ONE_THREAD = 50_000
 
 
 class FlashCheck:
-    def __init__(self, header: Header) -> None:
-        from ..flash.cells import CellCheck, PixelCheck
+    """Watches the stage: by its cells if each is just one of a few tiles, or else by its pixels."""
 
-        self._header, self._scene = header, header.scene
-        self._work = InOrder()
-        self._check: CellCheck | PixelCheck
-        if header.palette is None:
-            self._check = PixelCheck(header.stage_zoom, header.plays)
-        else:
-            bare = Tiles(
-                np.arange(len(header.palette), dtype=np.uint8)[:, None, None], header.stage_zoom
-            )
-            tiles = bare if header.is_composed else header.tiles
-            self._check = CellCheck(*tiles, header.palette, header.plays)
+    def __init__(self, figure: Figure) -> None:
+        self._figure, self._work = figure, InOrder()
+        self._check: CellCheck | PixelCheck | None = None
+        layers, is_steady = figure.leader.layers, len(figure.leader.cell_sizes) == 1
+        is_bare = not figure.arrangement and len(layers) == 1 and layers[0].code_count <= COLORS
+        self._watches_cells = is_bare and is_steady and figure.palette is not None
 
     def add(self, picture: Picture) -> None:
-        is_large = picture.grid.cells.size > _MOST_CELLS_FOR_ONE_THREAD
-        self._work.do(partial(self._follow, picture), is_large)
-
-    def _follow(self, picture: Picture) -> None:
-        if not self._header.is_composed:
-            self._check.add(picture.grid.cells, picture.grid.changed, picture.milliseconds)
-            return
-        stage, zoom = self._header.stage, self._header.stage_zoom
-        parts = [part for part in picture.parts if stage.top <= part.top < stage.bottom]
-        for top, left, indices, _ in parts:
-            self._check.add(
-                indices, Box((top - stage.top) // zoom, left // zoom, *indices.shape), 0
-            )
-        self._check.add(np.empty((0, 0), np.uint8), NOWHERE, picture.milliseconds)
+        check = self._check = self._check or self._new_check(picture.panels[0])
+        stage, zoom = self._figure.stage, self._figure.zoom
+        if self._watches_cells:
+            (panel,) = picture.panels
+            changes = [(panel.codes[0][panel.changed.slices].copy(), panel.changed)]
+        else:
+            changes = [
+                (indices, Box((top - stage.top) // zoom, left // zoom, *indices.shape))
+                for top, left, indices, _ in picture.parts
+                if stage.top <= top < stage.bottom
+            ]
+        *earlier, last = changes or [(np.empty((0, 0), np.uint8), NOWHERE)]
+        for (cells, box), milliseconds in [
+            *((each, 0) for each in earlier),
+            (last, picture.milliseconds),
+        ]:
+            is_large = cells.size > _MOST_CELLS_FOR_ONE_THREAD
+            self._work.do(partial(check.add, cells, box, milliseconds), is_large)
 
     @cached_property
     def complaint(self) -> str | None:
-        """After the last picture: what is wrong and how to mend it, if anything."""
+        """What is wrong and how to mend it, if anything is, once the last picture has come."""
         self._work.finish()
-        if not (worst := self._check.close()):
+        if not (self._check and (worst := self._check.close())):
             return None
         remedy = f"use {option('delay', f'{SAFE_MILLISECONDS}ms')} or slower"
-        if self._scene.blinks and not self._scene.caveat:
+        if any(
+            each.panel.source.blinks and not each.panel.source.caveat
+            for each in self._figure.panels
+        ):
             remedy += f", or try {option('background', 'soft')}"
         return f"this animation could cause seizures: at least {worst}; {remedy}"
 
+    def _new_check(self, panel: Compositor) -> "CellCheck | PixelCheck":
+        from ..flash.cells import CellCheck, PixelCheck
 
-def flash_check(pipeline: Pipeline, run: Pass) -> FlashCheck | None:
-    """The one check that the pass makes on those pictures; None if their timing cannot fail."""
-    if not pipeline.could_flash:
+        figure = self._figure
+        if figure.palette is None:
+            return PixelCheck(figure.zoom, figure.plays)
+        if self._watches_cells:
+            tiles = np.stack([panel.tile_of([code]) for code in range(panel.layers[0].code_count)])
+        else:
+            tiles = np.arange(len(figure.palette), dtype=np.uint8)[:, None, None]
+        return CellCheck(tiles, figure.zoom, figure.palette, figure.plays)
+
+
+def flash_check(figure: Figure, run: Pass) -> FlashCheck | None:
+    """Return the one check that the pass makes on those pictures, unless their timing is safe."""
+    if not figure.could_flash:
         return None
-    sinks = run.sinks_of(pipeline)
+    sinks = run.sinks_of(figure)
     check = next((sink for sink in sinks if isinstance(sink, FlashCheck)), None)
     if check is None:
-        sinks.append(check := FlashCheck(pipeline.header))
+        sinks.append(check := FlashCheck(figure))
     return check
 
 
-def flashes(pipeline: Pipeline) -> bool:
-    """Whether it fails the check, found by a pass of its own."""
+def flashes(figure: Figure) -> bool:
+    """Return whether a figure fails the check, which takes a pass of its own."""
     run = Pass()
-    if check := flash_check(pipeline, run):
+    if check := flash_check(figure, run):
         run.run("checking for flashes", detailed=False)
     return bool(check and check.complaint)

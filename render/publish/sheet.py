@@ -6,19 +6,20 @@ from contextlib import suppress
 import numpy as np
 
 from ..base import limits
+from ..base.boxes import Cells
 from ..base.errors import Error, on_command_line, option
 from ..base.files import PathLike, as_path
-from ..drawing import caption
-from ..drawing.font import font_of
-from ..drawing.layout import TooWideError
-from ..drawing.tiles import smallest_scale
-from ..model.canvas import Canvas
-from ..model.grid import Cells
-from ..model.picture import Picture, coloured
-from ..model.scene import Scene
+from ..draw.arranging import with_options
+from ..draw.canvas import Canvas
+from ..draw.decorations.table import SHEET
+from ..draw.figure import Figure
+from ..draw.layout import TooWideError, smallest_scale
+from ..draw.painter import Picture
+from ..draw.picture import colored
+from ..draw.text import caption
+from ..draw.text.font import font_of
 from ..options import values
-from ..pipeline import Pipeline
-from .montage import check_sheet_path, draft_montage, room_for_each
+from .contact_sheet import check_sheet_path, write_contact_sheet
 from .output import Job, Output, Saved
 
 _PANEL_WIDTH = 480
@@ -35,55 +36,51 @@ class Sheet(Output):
         self._name = "sheet_steps" if on_command_line.get() else "steps"
         self._asked = None if steps is None else values.read_option(self._name, values.steps, steps)
 
-    def open(self, pipeline: Pipeline, job: Job) -> None:
-        self._chosen = self._asked or _spaced(pipeline.scene)
-        if absent := [step for step in self._chosen if step not in pipeline.scene.schedule]:
-            nearest = min(pipeline.scene.schedule, key=lambda step: abs(step - absent[0]))
+    def open(self, figure: Figure, job: Job) -> None:
+        self._chosen = self._asked or _spaced(figure)
+        if absent := [step for step in self._chosen if step not in figure.leader.source.schedule]:
+            nearest = min(figure.leader.source.schedule, key=lambda step: abs(step - absent[0]))
             raise Error(
                 f"{option(self._name)}: step {absent[0]} is not drawn; the nearest is {nearest}"
             )
-        layout, look = pipeline.layout, pipeline.look
-        self._template = layout.template
-        if "{step" not in layout.template:
-            self._template = f"step {{step}}  {layout.template}".rstrip()
-        smallest, self._font = smallest_scale(look, pipeline.scene), font_of(look.font)
-        if look.width:
-            self._most_columns, bare = self._within(look.width, pipeline)
+        leader, template = figure.leader, "" if figure.arrangement else figure.template
+        self._template = template if "{step" in template else f"step {{step}}  {template}".rstrip()
+        self._font = font_of(leader.look.font)
+        if figure.look.width:
+            self._most_columns, bare = self._within(figure.look.width, figure)
         else:
-            scale = max(smallest, min(layout.scale, _PANEL_WIDTH // layout.area.width))
-            self._most_columns = _MOST_COLUMNS
-            bare = pipeline.but(caption="", scale=look.scale or scale)
-        self._header, self._drafts, self._canvas = bare.header, job.drafts, Canvas()
+            self._most_columns, bare = _MOST_COLUMNS, _without_caption(figure)
+        self._figure, self._drafts, self._canvas = bare, job.drafts, Canvas()
         self._panels: dict[int, list[tuple[Cells, str]]] = {step: [] for step in self._chosen}
         job.run.sinks_of(bare).append(self)
 
-    def _within(self, width: int, pipeline: Pipeline) -> tuple[int, Pipeline]:
+    def _within(self, width: int, figure: Figure) -> tuple[int, Figure]:
         """As many columns as that width has room for, and the pictures that fill them."""
-        scene = pipeline.scene
-        labels = caption.outlines(self._template, scene.widest_facts())
+        source = figure.leader.source
+        labels = caption.outlines(self._template, source.widest_facts())
         narrowest = caption.narrowest_width(labels, self._font)
-        shows_waves = self._asked and len(scene) > len(scene.schedule)
+        shows_waves = self._asked and len(source) > len(source.schedule)
         most = _MOST_COLUMNS if shows_waves else _columns(len(self._chosen), _MOST_COLUMNS)
         for columns in range(most, 0, -1):
-            if (room := room_for_each(width, columns)) >= narrowest:
+            if (room := SHEET.room_for_each(width, columns)) >= narrowest:
                 with suppress(TooWideError):
-                    return columns, pipeline.but(caption="", width=room)
+                    return columns, with_options(figure, caption="", width=room)
         raise Error(
             f"{self.path}: {option('width', width)} has no room for a picture, its label"
             " and the sheet's border"
         )
 
     def add(self, picture: Picture) -> None:
-        bands, step = self._canvas.paint(picture.parts), picture.grid.step
+        bands, step = self._canvas.paint(picture.parts), picture.step
         if (kept := self._panels.get(step.number)) is None:
             return
         if not self._asked:
             kept.clear()
         kept.append(
-            (coloured(bands, self._header.palette), caption.fill(self._template, step.facts))
+            (colored(bands, self._figure.palette), caption.fill(self._template, step.facts))
         )
         count = sum(map(len, self._panels.values()))
-        if count * math.prod(self._header.size) > limits.PICTURE_PIXELS:
+        if count * math.prod(self._figure.size) > limits.PICTURE_PIXELS:
             raise Error(
                 f"{self.path}: would be too large; lower {option('scale')} or show fewer steps"
             )
@@ -91,9 +88,17 @@ class Sheet(Output):
     def close(self) -> Saved:
         panels = [panel for step in self._chosen for panel in self._panels[step]]
         columns = _columns(len(panels), self._most_columns)
-        return draft_montage(
-            panels, columns, self._header.theme, self.path, self._drafts, self._font
+        return write_contact_sheet(
+            panels, columns, self._figure.theme, self.path, self._drafts, self._font
         )
+
+
+def _without_caption(figure: Figure) -> Figure:
+    """Return the figure for a sheet, made small unless its scale was the user's choice."""
+    leader, now = figure.leader, figure.leader.geometry.scale
+    fitting = min(now, _PANEL_WIDTH // (figure.size[0] // now))
+    scale = leader.look.scale or max(smallest_scale(leader.layers), fitting)
+    return with_options(figure, caption="", scale=scale)
 
 
 def _columns(panels: int, most: int) -> int:
@@ -101,9 +106,9 @@ def _columns(panels: int, most: int) -> int:
     return math.ceil(panels / math.ceil(panels / most))
 
 
-def _spaced(scene: Scene) -> list[int]:
-    drawn = scene.schedule
+def _spaced(figure: Figure) -> list[int]:
+    drawn = figure.leader.source.schedule
     places = np.linspace(0, len(drawn) - 1, min(_DEFAULT_PANELS, len(drawn))).round().astype(int)
-    if scene.blinks and len(drawn) > 2 * _DEFAULT_PANELS:
+    if figure.blinks and len(drawn) > 2 * _DEFAULT_PANELS:
         places[1:-1] += (places[1:-1] - np.arange(1, len(places) - 1)) % 2  # Both phases show.
     return [drawn[place] for place in places.tolist()]

@@ -38,7 +38,7 @@ class Variant(NamedTuple):
     is_exact: bool  # Whether the fallback is.
 
 
-class Figure(NamedTuple):
+class Snippet(NamedTuple):
     variants: Sequence[Variant]  # Dark and light, or one alone.
     alt: str
     base_url: str  # Escaped already.

@@ -13,7 +13,7 @@ from ..base import limits
 from ..base.errors import Error
 from ..base.files import pngs_in
 from ..base.png_chunks import SIGNATURE
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from .clip import Clip, DamageError, Still
 from .frames import AnimationFile, Rectangle
 from .gif import open_gif

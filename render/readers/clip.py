@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 import numpy as np
 
 from ..base import limits
-from ..model.grid import Box, Cells
-from ..model.picture import Milliseconds
-from ..model.pixels import Pixels, channels_of, opaque
+from ..base.boxes import Box, Cells
+from ..color.pixels import Pixels, channels_of, opaque
+from ..draw.picture import Milliseconds
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -51,15 +51,24 @@ class Geometry(NamedTuple):
         return Box(top, left, *other.stage[2:])
 
 
+class Place(NamedTuple):
+    """What is at some pixel."""
+
+    name: str
+    tile: Box | None = None  # The pixels of its cell, if it is in one.
+    meaning: Callable[[Pixels], str | None] | None = None  # What that cell holds, given its pixels.
+
+
 class Clip(NamedTuple):
     stills: Callable[[], Iterator[Still]]  # Each call starts again.
     plays: int | None = None  # None: forever.
     geometry: Geometry | None = None  # Known in our own animations and their goldens.
     # Only our own animations know what a cell's pixels mean, the background's tile in each
-    # picture, and how they look at another scale, if they can be drawn at it.
+    # picture, how they look at another scale if they can be drawn at it, and what is at a pixel.
     meaning: Callable[[Pixels], str | None] | None = None
     backgrounds: Callable[[], Iterator[Pixels]] | None = None
     at_scale: Callable[[int], "Clip | None"] | None = None
+    place_at: Callable[[int, int, int], Place] | None = None  # By picture, y and x.
     is_rounded: bool = False  # Whether its delays stand for any that round to them.
 
     def rounded(self) -> "Clip":
@@ -93,7 +102,7 @@ def opaque_palette(image: "Image.Image") -> Pixels | None:
     """The pixel for each index, if the image is indexed and has no transparency."""
     if image.mode != "P" or image.has_transparency_data:
         return None
-    table = bytes(image.getpalette() or []).ljust(3 * limits.COLOURS, b"\0")
+    table = bytes(image.getpalette() or []).ljust(3 * limits.COLORS, b"\0")
     return opaque(np.frombuffer(table, np.uint8).reshape(-1, 3))
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..model.grid import Box, Cells
-from ..model.picture import Milliseconds
-from ..model.pixels import Pixels
+from ..base.boxes import Box, Cells
+from ..color.pixels import Pixels
+from ..draw.picture import Milliseconds
 from .clip import Clip, Still
 
 _STRIP_PIXELS = 2**15
@@ -39,7 +39,7 @@ class AnimationFile(NamedTuple):
     whole: Box
     frames: Callable[[], Iterator[Rectangle]]  # Each call starts again, and decodes nothing.
     plays: int | None  # None: forever.
-    colours: Cells | None = None  # All the RGB values that it can show, if they are known.
+    colors: Cells | None = None  # All the RGB values that it can show, if they are known.
 
     def updates(self) -> Iterator[Update]:
         """The pictures, at the cost of their frames and not of the canvas."""

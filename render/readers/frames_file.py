@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ..base.errors import Error
-from ..scenes import sources
+from ..simulations import inputs
 from ..solvers import text
 from . import text_grids, text_rules
 from .text_rules import Line
@@ -19,21 +19,21 @@ FORMATS = ("chars", *text_rules.SEPARATORS, "arrays")
 _CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b]*\x1b\\|[ -/]*[0-~])|\ufeff")
 # Reset, restore the cursor, go home or up, erase the screen, or change to the other one.
 _REDRAW = re.compile(r"\f|\x1b[c8M]|\x1b\[(?:u|[\d;]*[HfAF]|[123]J|\?1049[hl])")
-_COLOUR = re.compile(r"\x1b\[[0;]*[1-9][\d;:]*m")
+_COLOR = re.compile(r"\x1b\[[0;]*[1-9][\d;:]*m")
 _AWAY_FROM_HOME = re.compile(r"\x1b\[(?![01]?(?:;[01]?)?[Hf])([\d;]+)[Hf]")
 
 
 def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
-    sources.check_format(path, format, FORMATS)
-    if not sources.is_npy(path):
+    inputs.check_format(path, format, FORMATS)
+    if not inputs.is_npy(path):
         return _text_steps(path, format)
-    if (steps := sources.read_npy(path)).ndim not in (3, 4, 5):
+    if (steps := inputs.read_npy(path)).ndim not in (3, 4, 5):
         raise Error(f"{path}: expected steps, rows and columns, not shape {steps.shape}")
     return steps
 
 
 def _text_steps(path: Path, format: str | None) -> Iterator[NDArray[Any]]:
-    with sources.reading(path, "", () if format else FORMATS) as (content, note):
+    with inputs.reading(path, "", () if format else FORMATS) as (content, note):
         yield from parse_steps(content, note, format)
 
 
@@ -70,7 +70,7 @@ def _screen_lines(content: str, note: text.Notify) -> list[Line]:
     lines = text.numbered_lines(content)
     if not any(char in content for char in "\x1b\f\ufeff"):
         return lines
-    if _COLOUR.search(content):
+    if _COLOR.search(content):
         note("terminal colours are dropped, so cells that differ only in colour look the same")
     shown: list[Line] = []
     corners: set[str] = set()

@@ -15,9 +15,9 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..base.limits import COLOURS
-from ..model.grid import Box
-from ..model.pixels import Pixels, opaque
+from ..base.boxes import Box
+from ..base.limits import COLORS
+from ..color.pixels import Pixels, opaque
 from .clip import DamageError, as_played, check_size, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
 
@@ -58,8 +58,8 @@ def open_gif(path: Path) -> AnimationFile:
     width, height = struct.unpack_from("<HH", screen.fields)
     whole = Box(0, 0, height, width).union(first or Box(0, 0, 0, 0))
     check_size(whole.width, whole.height)
-    colours = np.frombuffer(b"".join([_BLACK, *palettes]), np.uint8).reshape(-1, 3)
-    return AnimationFile(whole, partial(_frames, path, whole), plays, colours)
+    colors = np.frombuffer(b"".join([_BLACK, *palettes]), np.uint8).reshape(-1, 3)
+    return AnimationFile(whole, partial(_frames, path, whole), plays, colors)
 
 
 def _blocks(path: Path) -> Iterator[_Block]:
@@ -115,19 +115,17 @@ def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
 
 
 def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) -> None:
-    colours = opaque(
-        np.frombuffer(palette + _BLACK * COLOURS, np.uint8, 3 * COLOURS).reshape(-1, 3)
-    )
+    colors = opaque(np.frombuffer(palette + _BLACK * COLORS, np.uint8, 3 * COLORS).reshape(-1, 3))
     is_usual = area.shape == _box(block)[2:] and not block.fields[8] & _INTERLACED
     unseen = -1 if transparent is None else transparent
-    if BUILT and is_usual and _gif.draw(area, block.data, colours.tobytes(), unseen):
+    if BUILT and is_usual and _gif.draw(area, block.data, colors.tobytes(), unseen):
         return
     if transparent is not None:
-        colours[transparent] = 0
+        colors[transparent] = 0
     for rows, strip in strips(area, _decode(block)):
         indices = np.asarray(strip)
         rows *= transparent is not None and indices == transparent
-        rows |= colours.take(indices, mode="clip")
+        rows |= colors.take(indices, mode="clip")
 
 
 def _decode(block: _Block) -> Image.Image:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from pathlib import Path
 
-from ..model.frame import Frame
+from ..data.frame import Frame
 from ..options.values import LONGEST_IN_A_GIF, MILLISECOND, SHORTEST_IN_A_GIF
 from . import open_clip
 

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ..base.boxes import Box
 from ..base.png_chunks import SIGNATURE, chunk
-from ..model.grid import Box
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from .clip import DamageError, Still, as_played, check_size, opaque_palette, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, few_rows, strips
 
@@ -114,14 +114,14 @@ def _decode(form: _Format, shape: tuple[int, ...], data: bytes) -> Image.Image:
 
 def _shown(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] | None:
     """Where it is not the transparent colour, if it has one. Pillow compares only at 8 bits."""
-    depth, colour_type, *_, interlace = form.header
-    if not form.transparency or colour_type not in (_GREY, _RGB):
+    depth, color_type, *_, interlace = form.header
+    if not form.transparency or color_type not in (_GREY, _RGB):
         return None
-    key = np.frombuffer(form.transparency, ">u2", count=1 if colour_type == _GREY else 3)
+    key = np.frombuffer(form.transparency, ">u2", count=1 if color_type == _GREY else 3)
     samples = np.atleast_3d(np.asarray(image.convert("L") if depth == 1 else image))
     if depth < 16:
         key = (key * (255 // (2**depth - 1))).astype(np.uint8)
-    elif colour_type == _RGB:  # Pillow keeps the high bytes. Read backwards, it keeps the low.
+    elif color_type == _RGB:  # Pillow keeps the high bytes. Read backwards, it keeps the low.
         low = Image.frombytes("RGB", image.size, data, "zip", "RGB;16L", interlace)
         samples = samples.astype(np.uint16) << 8 | np.asarray(low)
     shown: NDArray[np.bool_] = (samples != key).any(axis=2)

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from ..base.boxes import Box
 from ..base.limits import PICTURE_PIXELS
-from ..model.grid import Box
-from ..model.pixels import Pixels
+from ..color.pixels import Pixels
 from .clip import DamageError, as_played, check_size, packed, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, strips
 

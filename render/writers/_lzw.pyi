@@ -1,3 +1,3 @@
-from ..model.picture import Band
+from ..draw.picture import Band
 
 def compress(bands: list[Band], /) -> bytes: ...

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from ..base.drafts import Drafts
 from ..base.png_chunks import chunk
-from ..model.picture import Band, Header, Part, Picture
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import Band, Part
 from . import png
 from .encoder import Encoder
 from .patches import Patch, Patcher
@@ -53,12 +55,12 @@ class Frames:
 
 
 class Apng(FileWriter):
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
-        stored = png.Format(header.palette)
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
+        stored = png.Format(figure.palette)
         self._write(stored.head(self.size))
         self._frames = Frames(
-            self._write, stored.image_data, self.size, header.pictures, header.plays
+            self._write, stored.image_data, self.size, figure.pictures, figure.plays
         )
         self._held.callback(self._frames.stop)
 

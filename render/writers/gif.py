@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..base.boxes import Cells
 from ..base.drafts import Drafts
-from ..model.grid import Cells
-from ..model.picture import Band, Header, Part, Picture, pixels
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import Band, Part, pixels
 from .patches import Patch, Patcher
 from .writer import FileWriter
 
 if TYPE_CHECKING:
-    from .gif_colours import TrueColours
+    from .gif_colors import TrueColors
 
 _MOST_RUNS_FOR_ONE_THREAD = 20_000  # Below this, handing a picture over costs more than it saves.
 _KEEP_PREVIOUS, _HAS_TRANSPARENCY = 1 << 2, 1
@@ -48,16 +50,16 @@ ENCODER = "Pillow" if compress is compress_with_pillow else "C"
 
 
 class Gif(FileWriter):
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
         self._patcher = Patcher()
-        self._waiting: TrueColours | None = None
-        if header.palette is None:
-            from . import gif_colours
+        self._waiting: TrueColors | None = None
+        if figure.palette is None:
+            from . import gif_colors
 
-            self._waiting = gif_colours.TrueColours(header)
+            self._waiting = gif_colors.TrueColors(figure)
         else:
-            self._begin(header.palette, self._frame)
+            self._begin(figure.palette, self._frame)
 
     def add(self, picture: Picture) -> None:
         if self._waiting:
@@ -74,11 +76,11 @@ class Gif(FileWriter):
 
     def _begin(self, palette: Cells, encode: Callable[[Patch], bytes]) -> None:
         self._spare_index = len(palette) if len(palette) < 256 else None
-        flags, table = _colour_table(palette)
+        flags, table = _color_table(palette)
         self._write(
             b"GIF89a" + struct.pack("<HHBBB", *self.size, _FULL_DEPTH | flags, 0, 0) + table
         )
-        plays = self.header.plays
+        plays = self.figure.plays
         if plays != 1:  # GIF counts repeats after the first play; no block at all means once.
             self._write(b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<HB", (plays or 1) - 1, 0))
         self._frames = self._encoder(encode, self._write)
@@ -88,13 +90,13 @@ class Gif(FileWriter):
         runs = sum(indices.size * zoom for indices, zoom in patch.bands)
         self._frames.add(patch, is_large=runs > _MOST_RUNS_FOR_ONE_THREAD)
 
-    def _add_all(self, colours: "TrueColours") -> None:
-        self.is_exact = colours.is_exact
-        if (palette := colours.shared_palette()) is None:
-            self._begin(np.array([self.header.theme.page], np.uint8), _frame_with_own_palette)
+    def _add_all(self, colors: "TrueColors") -> None:
+        self.is_exact = colors.is_exact
+        if (palette := colors.shared_palette()) is None:
+            self._begin(np.array([self.figure.theme.page], np.uint8), _frame_with_own_palette)
         else:
             self._begin(palette, self._frame)
-        for parts, milliseconds in colours.pictures(palette):
+        for parts, milliseconds in colors.pictures(palette):
             self._add(parts, milliseconds)
             if self.written > self.enough:
                 break
@@ -123,15 +125,15 @@ def looks_like_ours(path: Path) -> bool:
         found = _OUR_START.match(file.read(1024))
     if not found or len(found["table"]) != 6 << (found["flags"][0] & 7):
         return False
-    colours = len(found["table"]) // 3
-    return colours in (2, 256) or colours // 2 <= found["spare"][0] < colours
+    colors = len(found["table"]) // 3
+    return colors in (2, 256) or colors // 2 <= found["spare"][0] < colors
 
 
 def _frame_with_own_palette(patch: Patch) -> bytes:
-    from .gif_colours import with_own_palette
+    from .gif_colors import with_own_palette
 
     palette, bands, is_sparse = with_own_palette(patch)
-    flags, table = _colour_table(palette)
+    flags, table = _color_table(palette)
     head = _frame_head(patch, len(palette) if is_sparse else 0, is_sparse, flags)
     return head + table + compress(bands)
 
@@ -143,7 +145,7 @@ def _frame_head(patch: Patch, spare_index: int, is_sparse: bool, table_flags: in
     return control + _DESCRIPTOR.pack(b",", left, top, width, height, table_flags)
 
 
-def _colour_table(palette: Cells) -> tuple[int, bytes]:
+def _color_table(palette: Cells) -> tuple[int, bytes]:
     """The flags that announce it, and its bytes, with room for a spare index if there can be."""
     bits = min(8, len(palette).bit_length())
     return _HAS_TABLE | bits - 1, palette.tobytes().ljust(3 << bits, b"\0")

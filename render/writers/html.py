@@ -1,136 +1,117 @@
-"""A self-contained player, which stores one value for each cell and draws the tiles itself."""
+"""A self-contained player, which stores one number for each cell and draws the tiles itself."""
 
 import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
+from ..base.boxes import Box
 from ..base.drafts import Drafts
-from ..model.canvas import Canvas
-from ..model.colour import BLACK, WHITE, contrast, is_dark, legible, mix, to_hex
-from ..model.grid import Facts, Step
-from ..model.picture import Header, Picture
-from ..model.pixels import channels_of
-from ..model.themes import Theme
-from . import png
-from .pages import Page, deflate
+from ..color.colors import BLACK, WHITE, contrast, is_dark, legible, mix, to_hex
+from ..color.themes import Theme
+from ..data.source import Facts
+from ..draw.canvas import Canvas
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.text import caption
+from .html_panels import PanelData, depth_of, packed
+from .pages import Page
 from .writer import FileWriter
 
-_TRUE_COLOUR = 24  # Bits for each cell.
 _TEXT_CONTRAST = 4.5  # WCAG's least.
 
 
 class Player(FileWriter):
+    """The figure's own title and caption become text. Its other decorations are kept as pixels."""
+
     wants_detail = True
     needs_font = False
 
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
-        self._page = Page(
-            lambda text: self._write(text.encode()), "player", header.title or header.scene.title
-        )
-        scene, self._canvas = header.scene, Canvas()
-        self._cells = np.empty(header.area[2:], np.uint32 if scene.is_true_colour else np.uint8)
-        self._depth = _TRUE_COLOUR if scene.is_true_colour else png.bit_depth(header.swatches)
-        self._pixel_depth = (
-            _TRUE_COLOUR if header.palette is None else png.bit_depth(header.palette)
-        )
-        self._has_cells = scene.explain["kind"] != "none"
-        self._last_number: int | None = None
-        self._last_facts: Facts = {}
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
+        title = figure.look.title or figure.subject
+        self._page = Page(lambda text: self._write(text.encode()), "player", title)
+        self._canvas, self._depth = Canvas(), depth_of(figure.palette)
+        self._panels = [PanelData(placed, figure) for placed in figure.panels]
+        stage = figure.stage
+        self._regions = [
+            Box(top, left, decoration.height, decoration.width)
+            for decoration, top, left, _ in figure.decorations
+            if not decoration.is_text or stage.top <= top < stage.bottom
+        ]
+        self._chart = None if figure.arrangement else figure.leader.source.chart
+        self._last_facts: Facts | None = None
 
     def add(self, picture: Picture) -> None:
-        cells, changed, step = picture.grid
-        if self._has_cells:
-            self._cells[changed.slices] = cells
-        chart = self.header.scene.chart
-        self._page.add(
-            {
-                "milliseconds": picture.milliseconds,
-                "step": step.number,
-                "charted": chart and _charted(step.facts[chart]),
-                "caption": self._caption(step.facts),
-                "background": int(step.background),
-                "cells": self._has_cells and _packed(self._cells, self._depth),
-                "detail": self._detail(step),
-            }
-            | self._figure(picture)
-        )
-        self._last_number, self._last_facts = step.number, step.facts
+        self._canvas.paint(picture.parts)
+        step, pairs = picture.step, zip(self._panels, picture.panels, strict=True)
+        item: dict[str, Any] = {
+            "milliseconds": picture.milliseconds,
+            "step": step.number,
+            "charted": self._chart and _charted(step.facts[self._chart]),
+            "caption": self._caption(step.facts),
+            "panels": [data.picture(compositor, self._canvas) for data, compositor in pairs],
+        }
+        if self._regions:
+            changed = self._regions if self._last_facts is None else self._changed_regions(picture)
+            item["regions"] = [
+                self._pixels(box) if box in changed else None for box in self._regions
+            ]
+        self._page.add(item)
+        self._last_facts = step.facts
 
     def close(self) -> None:
-        header, scene, theme = self.header, self.header.scene, self.header.theme
-        # The page counts in true cells, unless they are shrunk.
-        corner, is_shrunk = scene.view.box[:2], scene.view.shrink > 1
-        first = (0, 0) if is_shrunk else corner
+        figure, stage = self.figure, self.figure.stage
+        below = [box for box in self._regions if box.top >= stage.bottom]
+        bands = [Box(stage.top, 0, stage.height // figure.zoom, stage.width // figure.zoom), *below]
         self._page.close(
             {
-                "area": header.area.moved(*first),
-                "view": (*first, *scene.view.shape),
-                "scale": header.tiles.scale,
-                "width": header.size[0],
-                "title": header.title,
-                "composed": header.is_composed,
-                "bands": [
-                    self._canvas.bands[band].indices.shape for band in self._pictured_bands()
+                "width": figure.size[0],
+                "title": figure.look.title,
+                "bands": [band[2:] for band in bands],
+                "regions": [
+                    (1 + below.index(box), 0, 0, *box[2:])
+                    if box in below
+                    else (0, *box.moved(-stage.top, 0))
+                    for box in self._regions
                 ],
-                "pixelDepth": self._pixel_depth,
-                "shrink": scene.view.shrink,
-                "anchor": corner if is_shrunk else (0, 0),
+                "panels": [data.settings() for data in self._panels],
                 "depth": self._depth,
-                "side": header.tiles.indices.shape[1],
-                "tiles": _packed(header.tiles.indices.reshape(1, -1), 8),
-                "palette": [] if header.palette is None else header.palette.tolist(),
-                "labels": [swatch.explanation or swatch.meaning for swatch in header.swatches],
-                "marks": [mark.name for mark in scene.marks(theme)],
-                "plays": header.plays,
-                "chart": scene.chart,
-                "explain": scene.explain,
-                "alt": scene.describe(self._last_facts),
+                "palette": [] if figure.palette is None else figure.palette.tolist(),
+                "plays": figure.plays,
+                "chart": self._chart,
+                "alt": figure.describe(self._last_facts or {}),
                 "flashes": self.flashes,
-                "style": _style(theme),
+                "style": _style(figure.theme),
             }
         )
         self._file.close()
 
+    def _pixels(self, region: Box) -> str:
+        (band,) = self._canvas.crop(region)
+        return packed(band.indices, self._depth)
+
+    def _changed_regions(self, picture: Picture) -> set[Box]:
+        """Return the smallest region around each part that is not a panel's cells."""
+        found = set()
+        for box in (part.box for part in picture.parts):
+            if not any(data.stage.overlap(box).height for data in self._panels):
+                around = (region for region in self._regions if region.overlap(box) == box)
+                found.add(min(around, key=lambda region: region.height * region.width, default=box))
+        return found
+
     def _caption(self, facts: Facts) -> str:
-        """Return the caption, with any caveat even if the picture has no caption to carry it."""
-        scene, caption = self.header.scene, self.header.caption(facts)
-        caveat = scene.explain.get("caveat", scene.caveat)
-        return f"{caption}  ({caveat})" if caveat and f"({caveat})" not in caption else caption
-
-    def _pictured_bands(self) -> list[int]:
-        """Those that the page cannot draw from cells or write as text."""
-        stage = [self._canvas.band_at(self.header.stage.top)] if self.header.is_composed else []
-        return [*stage, *self.header.pictured_bands]
-
-    def _figure(self, picture: Picture) -> dict[str, Any]:
-        """What a bare grid has no need of."""
-        figure: dict[str, Any] = {}
-        if any(picture.grid.step.shift):
-            figure["shift"] = picture.grid.step.shift
-        if self._has_cells and (marks := picture.grid.step.marks):
-            figure["marks"] = _packed(marks(*self.header.scene.view), 8)
-        if self.header.is_composed:
-            figure["placing"] = picture.placing
-        if self.header.is_composed or self.header.pictured_bands:
-            bands = self._canvas.paint(picture.parts)
-            changed = {self._canvas.band_at(part.top) for part in picture.parts}
-            figure["bands"] = [
-                _packed(bands[band].indices, self._pixel_depth) if band in changed else None
-                for band in self._pictured_bands()
-            ]
-        return figure
-
-    def _detail(self, step: Step) -> dict[str, Any] | None:
-        detail = step.detail
-        if detail is None or (detail.is_previous_step and self._last_number == step.number - 1):
-            return None
-        depth = 1 if detail.values.max() <= 1 else 32
-        data = _packed(detail.values, depth)
-        return {"data": data, "depth": depth, "box": detail.box, "outside": detail.outside}
+        """Return the caption, with any caveats even if the picture has no caption to carry them."""
+        figure = self.figure
+        default = (
+            "step {step}/{steps}" if figure.arrangement else figure.leader.source.defaults.caption
+        )
+        text = caption.fill(figure.template or default, facts)
+        caveats = ", ".join(
+            f"{placed.name}: {caveat}" if placed.name else caveat
+            for placed in figure.panels
+            if (caveat := placed.panel.source.caveat)
+        )
+        return f"{text}  ({caveats})" if caveats and f"({caveats})" not in text else text
 
 
 WRITER = Player
@@ -156,11 +137,3 @@ def _style(theme: Theme) -> dict[str, str]:
         "--faint": to_hex(faint),
         "--accent": to_hex(legible(theme.lit, page, _TEXT_CONTRAST)),
     }
-
-
-def _packed(values: NDArray[Any], depth: int) -> str:
-    if depth == _TRUE_COLOUR:  # As steps from the cell before, which are small in smooth colour.
-        rows = np.diff(channels_of(values.ravel())[:, :3], axis=0, prepend=np.uint8(0))
-    else:
-        rows = values.astype(">u4") if depth == 32 else png.pack_bits(values, depth)
-    return deflate(rows.tobytes())

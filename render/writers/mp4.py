@@ -11,8 +11,10 @@ from pathlib import Path
 from ..base.drafts import Drafts
 from ..base.errors import Error, note, option
 from ..base.files import size_text
-from ..model.canvas import Canvas
-from ..model.picture import Band, Header, Picture, coloured
+from ..draw.canvas import Canvas
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import Band, colored
 from .writer import Writer
 
 if find_spec("imageio_ffmpeg") is None:
@@ -36,32 +38,32 @@ _NO_FFMPEG = (
 class Mp4(Writer):
     repeats_plays = doubles_odd_scales = True
 
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
         # Colour is stored for 2x2 pixels, so a picture at an odd scale is doubled.
-        self._zoom = 1 + header.tiles.scale % 2
-        if self._zoom > 1 and max(header.size) > _WIDEST_DOUBLED:
+        self._zoom = 1 + figure.has_odd_scale
+        if self._zoom > 1 and max(figure.size) > _WIDEST_DOUBLED:
             raise Error(f"this picture is too large for MP4 at an odd {option('scale')}; lower it")
-        self.size = width, height = self._zoom * header.size[0], self._zoom * header.size[1]
+        self.size = width, height = self._zoom * figure.size[0], self._zoom * figure.size[1]
         self._path, self._draft, self._canvas = path, drafts.of(path), Canvas()
         raw = (
-            f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {Fraction(1000) / header.tick} -i -"
+            f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {Fraction(1000) / figure.tick} -i -"
         )
         self._ffmpeg = self._start(*raw.split(), *_CODING)
 
     def add(self, picture: Picture) -> None:
         bands = self._canvas.paint(picture.parts)
-        rgb = coloured((Band(i, zoom * self._zoom) for i, zoom in bands), self.header.palette)
+        rgb = colored((Band(i, zoom * self._zoom) for i, zoom in bands), self.figure.palette)
         assert self._ffmpeg.stdin
         try:
-            for _ in range(picture.milliseconds // self.header.tick):
+            for _ in range(picture.milliseconds // self.figure.tick):
                 self._ffmpeg.stdin.write(rgb.data)
         except OSError:
             raise Error(_FAILED) from None
 
     def close(self) -> None:
         self._wait_for(self._ffmpeg)
-        if (plays := self.header.plays or 1) > 1:
+        if (plays := self.figure.plays or 1) > 1:
             self._repeat(plays)
 
     def _repeat(self, plays: int) -> None:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..model.canvas import Canvas
-from ..model.grid import NOWHERE, Box
-from ..model.picture import Band, Part
+from ..base.boxes import NOWHERE, Box
+from ..draw.canvas import Canvas
+from ..draw.picture import Band, Part
 
 
 class Patch(NamedTuple):

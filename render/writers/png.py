@@ -7,9 +7,9 @@ from collections.abc import Sequence, Sized
 
 import numpy as np
 
+from ..base.boxes import Cells
 from ..base.png_chunks import SIGNATURE, chunk
-from ..model.grid import Cells
-from ..model.picture import Band, as_image
+from ..draw.picture import Band, as_image
 
 RGB, PALETTE, RGBA = 2, 3, 6  # Colour types.
 
@@ -46,8 +46,8 @@ def bit_depth(choices: Sized) -> int:
     return next(depth for depth in (1, 2, 4, 8) if len(choices) <= 1 << depth)
 
 
-def header(size: tuple[int, int], depth: int, colour_type: int = PALETTE) -> bytes:
-    fields = struct.pack(">IIBBBBB", *size, depth, colour_type, 0, 0, 0)
+def header(size: tuple[int, int], depth: int, color_type: int = PALETTE) -> bytes:
+    fields = struct.pack(">IIBBBBB", *size, depth, color_type, 0, 0, 0)
     return SIGNATURE + chunk(b"IHDR", fields)
 
 

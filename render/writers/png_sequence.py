@@ -6,8 +6,10 @@ from pathlib import Path
 
 from ..base.drafts import Drafts, not_ours, note_left
 from ..base.png_chunks import chunk
-from ..model.canvas import Canvas
-from ..model.picture import Band, Header, Picture
+from ..draw.canvas import Canvas
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import Band
 from . import png
 from .writer import Writer
 
@@ -17,11 +19,11 @@ _HEADER_BYTES = 33
 
 
 class PngSequence(Writer):
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
         self._folder, self._drafts, self._canvas, self._done = path, drafts, Canvas(), 0
-        self._digits = max(4, len(str(header.pictures - 1)))
-        self._format = png.Format(header.palette)
+        self._digits = max(4, len(str(figure.pictures - 1)))
+        self._format = png.Format(figure.palette)
         self._head = self._format.head(self.size, _OUR_MARK)
         self._files = self._encoder(self._file, self._save)
         self._old_frames()  # To refuse before any work is done.
@@ -57,7 +59,7 @@ class PngSequence(Writer):
             if not (match := re.fullmatch(r"frame_([0-9]{4,})", path.stem)):
                 continue
             number = int(match[1])
-            if number >= self.header.pictures or path.name != self._name(number):
+            if number >= self.figure.pictures or path.name != self._name(number):
                 (stale if _is_ours(path) else foreign).append(path)
             elif not _is_ours(path):
                 raise not_ours(path, "choose another folder")

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..model.grid import Cells
-from ..model.pixels import Pixels, channels_of, opaque
+from ..base.boxes import Cells
+from ..color.pixels import Pixels, channels_of, opaque
 
 Points: TypeAlias = NDArray[np.float32]  # Rows of red, green and blue.
 
@@ -33,8 +33,8 @@ def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
     return centres.round().astype(np.uint8)
 
 
-def rgb_of(colours: Pixels) -> Cells:
-    return channels_of(colours)[:, :3]
+def rgb_of(colors: Pixels) -> Cells:
+    return channels_of(colors)[:, :3]
 
 
 class Lookup:
@@ -53,20 +53,20 @@ class Lookup:
         # In the cubes of the palette's own colours, single levels count: flat areas, soft ramps.
         self._by_cube[_cube_numbers(opaque(palette))] = _LOOK_CLOSER
         close = ((palette - palette % _CUBE)[:, None] + _cube(_CUBE).reshape(-1, 3)).reshape(-1, 3)
-        self._by_colour = np.zeros(2**24, np.uint8)
+        self._by_color = np.zeros(2**24, np.uint8)
         nearest = _nearest(close.astype(np.float32), palette.astype(np.float32))
-        self._by_colour[_colour_numbers(opaque(close))] = nearest
+        self._by_color[_color_numbers(opaque(close))] = nearest
 
     def indices(self, pixels: Pixels) -> Cells:
         """A palette of 256 must hold every pixel's colour."""
         flat = pixels.ravel()
         indices = self._by_cube.take(_cube_numbers(flat))
         (close,) = (indices == _LOOK_CLOSER).nonzero()
-        indices[close] = self._by_colour.take(_colour_numbers(flat.take(close)))
+        indices[close] = self._by_color.take(_color_numbers(flat.take(close)))
         return indices.reshape(pixels.shape)
 
 
-def _colour_numbers(pixels: Pixels) -> Pixels:
+def _color_numbers(pixels: Pixels) -> Pixels:
     numbers: Pixels = pixels.view("<u4") & 0xFFFFFF
     return numbers
 
@@ -89,8 +89,8 @@ def _mapped_by_pillow(rgb: Cells, palette: Cells) -> Cells:
     return np.asarray(Image.fromarray(rgb).quantize(palette=holder, dither=Image.Dither.NONE))
 
 
-def _points(colours: Pixels) -> Points:
-    return rgb_of(colours).astype(np.float32)
+def _points(colors: Pixels) -> Points:
+    return rgb_of(colors).astype(np.float32)
 
 
 def _nearest(points: Points, centres: Points) -> NDArray[np.intp]:

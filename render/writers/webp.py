@@ -5,7 +5,9 @@ import struct
 from pathlib import Path
 
 from ..base.drafts import Drafts
-from ..model.picture import Header, Picture, as_image
+from ..draw.figure import Figure
+from ..draw.painter import Picture
+from ..draw.picture import as_image
 from .patches import Patch, Patcher
 from .writer import FileWriter
 
@@ -16,14 +18,14 @@ _RIFF_HEADER_BYTES = 12
 
 
 class Webp(FileWriter):
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
         width, height = self.size
         self._write(bytes(_RIFF_HEADER_BYTES))
         self._write(
             _chunk(b"VP8X", struct.pack("<I", _IS_ANIMATED) + _fields(width - 1, height - 1))
         )
-        self._write(_chunk(b"ANIM", struct.pack("<IH", 0, header.plays or 0)))
+        self._write(_chunk(b"ANIM", struct.pack("<IH", 0, figure.plays or 0)))
         self._patcher = Patcher(even_corner=True)
         self._frames = self._encoder(self._frame, self._write)
 
@@ -39,7 +41,7 @@ class Webp(FileWriter):
 
     def _frame(self, patch: Patch) -> bytes:
         still = io.BytesIO()
-        image = as_image(patch.bands, self.header.palette)
+        image = as_image(patch.bands, self.figure.palette)
         image.save(still, "WEBP", lossless=True, quality=50, method=2)
         top, left, height, width = patch.box
         place = _fields(left // 2, top // 2, width - 1, height - 1, patch.milliseconds)

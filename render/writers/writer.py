@@ -9,7 +9,8 @@ from typing import Self, TypeVar
 
 from ..base.drafts import Drafts
 from ..base.errors import Error
-from ..model.picture import Header, Picture
+from ..draw.figure import Figure
+from ..draw.painter import Picture
 from ..options.values import TOO_FAST
 from .encoder import Encoder
 
@@ -27,8 +28,8 @@ class Writer(ABC):
     is_exact = True  # Once it is closed: false if it had to quantise the colours.
     enough = math.inf  # In a size trial, it may stop once it has written more than this.
 
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        self.header, self.size = header, header.size
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        self.figure, self.size = figure, figure.size
         self.written = 0  # Bytes so far: never more than the whole, and exact once it is closed.
         self._held = ExitStack()
 
@@ -56,9 +57,9 @@ class Writer(ABC):
 class FileWriter(Writer):
     """For a format that is one stream of bytes, with GIF's timing."""
 
-    def __init__(self, header: Header, path: Path, drafts: Drafts) -> None:
-        super().__init__(header, path, drafts)
-        if header.is_too_fast_for_a_gif:
+    def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
+        super().__init__(figure, path, drafts)
+        if figure.is_too_fast_for_a_gif:
             raise Error(f"{path}: {TOO_FAST}")
         self._file = drafts.open(drafts.of(path))
 

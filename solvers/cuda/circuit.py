@@ -1,9 +1,8 @@
-"""A day 20 rule as a circuit of three-input gates, each of which is one GPU instruction.
+"""Compiles a day 20 rule to a circuit of three-input gates, each of them one GPU instruction.
 
-The circuit is the rule's decision diagram. One gate gives any function of the last three
-cells, and one more chooses between two branches by each earlier cell. Inverting a gate's
-input costs nothing, so a branch and its inverse are built once. A random rule takes about
-110 gates.
+The circuit is the rule's decision diagram. One gate gives any function of the last three cells, and
+one more chooses between two branches by each earlier cell. Inverting a gate's input costs nothing,
+so a branch and its inverse are built once. A random rule takes about 110 gates.
 """
 
 from collections.abc import Sequence
@@ -14,17 +13,22 @@ CELLS = ("nw", "n", "ne", "w", "own", "e", "sw", "s", "se")  # From the rule's h
 
 
 class Gate(NamedTuple):
+    """A three-input logic gate. Its inputs and output are names of variables in the kernel."""
+
     output: str
     table: int  # Bit 4a + 2b + c is the output for the inputs (a, b, c).
     inputs: tuple[str, ...]
 
 
 def gates(rule: Sequence[int]) -> list[Gate]:
-    """In an order in which they can run; the last gives the result. rule[0] must be 0."""
+    """Return a rule's gates in the order they run; the last gives the result. rule[0] must be 0."""
     built: dict[tuple[int, ...], Gate] = {}
 
     def wire(entries: Sequence[int]) -> str:
-        """Carries those entries, inverted if need be so that the first is 0."""
+        """Return the name of a gate with this truth table, building it if need be.
+
+        The gate's output is inverted if the table's first entry is 1.
+        """
         key = tuple(entry ^ entries[0] for entry in entries)
         cells = CELLS[-(len(key).bit_length() - 1) :]
         off, on = key[: len(key) // 2], key[len(key) // 2 :]
@@ -44,7 +48,7 @@ def gates(rule: Sequence[int]) -> list[Gate]:
 
 
 def as_cuda(rule: Sequence[int]) -> str:
-    """The function `decide` that day20_step.cu declares."""
+    """Return the CUDA source of the function `decide`, which day20_step.cu declares."""
     circuit = gates(rule)
     parameters = ", ".join(f"Word {cell}" for cell in CELLS)
     body = "".join(

@@ -1,13 +1,15 @@
-// Day 11 with a queue of flashes. Each wave is a stretch of it, and the device keeps track of
-// where, so the host can launch many waves ahead; those after the last find nothing to do.
+// Day 11 with a queue of flashes. Each wave is a range of the queue. The device tracks the ranges,
+// so the host can launch many waves ahead; launches after the last wave do nothing.
 
 const Word FULL = 9;
 
-// Wave n is fronts[n % 3]: while one is read, the next is filled and the third is cleared.
+// A wave's range in the queue. Wave n is fronts[n % 3]: while one is read, the next is filled and
+// the third is cleared.
 struct Front {
     Word start, length;
 };
 
+// Adds 1 to every cell, and queues those that flash as wave 1.
 KERNEL charge(const unsigned char *before, unsigned char *energy, Index cells, Word *queue,
               Front *fronts) {
     FOR_EACH(cell, cells) {
@@ -17,8 +19,9 @@ KERNEL charge(const unsigned char *before, unsigned char *energy, Index cells, W
     }
 }
 
-// The energy is taken as words, since there is no atomic add for bytes. No byte can pass 19, so
-// none carries into the next. `numbers` may be null.
+// Flashes one wave and queues the next. Writes the wave's number to `numbers`, unless that is null.
+// The energy is accessed as words, since there is no atomic add for bytes. No byte can exceed 19,
+// so none carries into the next.
 KERNEL flash(Word *energy, Index rows, Index columns, Word *queue, Front *fronts, Index wave,
              int *numbers) {
     const Front front = fronts[wave % 3];
@@ -44,6 +47,7 @@ KERNEL flash(Word *energy, Index rows, Index columns, Word *queue, Front *fronts
     }
 }
 
+// Resets the cells that flashed to 0.
 KERNEL settle(unsigned char *energy, Index cells) {
     FOR_EACH(cell, cells) {
         if (energy[cell] > FULL)

@@ -1,4 +1,4 @@
-"""Day 11 on a GPU: waves are launched in batches, and the host looks only after each batch."""
+"""Day 11 on a GPU. Waves are launched in batches, and the host waits only after each batch."""
 
 from functools import partial
 
@@ -11,7 +11,10 @@ _MOST_THREADS = 1 << 18  # About what a large GPU runs at once.
 
 
 def step(before: Array, numbers: Array | int = 0) -> tuple[Array, int]:
-    """The next energy, and the number of flashes. Given an array, it notes their waves there."""
+    """Return the next energy and the number of flashes.
+
+    If `numbers` is an array, the wave of each flash is written to it.
+    """
     xp = namespace(before)
     rows, columns = before.shape
     cells = rows * columns
@@ -32,6 +35,7 @@ def step(before: Array, numbers: Array | int = 0) -> tuple[Array, int]:
 
 
 def wave_numbers(energy: Array) -> Array:
+    """Return the wave in which each octopus will flash in the next step, or 0 for none."""
     xp = namespace(energy)
     numbers = xp.zeros(energy.shape, dtype=xp.int32, device=energy.device)
     step(energy, numbers)

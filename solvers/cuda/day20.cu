@@ -1,23 +1,23 @@
-// Packing and reading a day 20 board: 32 cells to a word, the leftmost in the lowest bit.
+// Packs and reads a day 20 mask: 32 cells to a word, the leftmost in the lowest bit.
 
 typedef unsigned long long Tally;
 
-KERNEL pack(const unsigned char *pixels, Index rows, Index columns, Word *marks, Index words) {
+KERNEL pack(const unsigned char *pixels, Index rows, Index columns, Word *mask, Index words) {
     FOR_EACH(item, rows * words) {
         const Index row = item / words, first = item % words * 32;
         Word word = 0;
         for (int bit = 0; bit < 32 && first + bit < columns; bit++)
             word |= (Word)pixels[row * columns + first + bit] << bit;
-        marks[item] = word;
+        mask[item] = word;
     }
 }
 
-// Into five zeros: the number of marks, then how far they reach up, left, down and right, each
-// measured from the opposite edge.
-KERNEL measure(const Word *marks, Index rows, Index words, Tally *results) {
+// Writes the number of set cells, then how far they reach up, left, down and right, each measured
+// from the opposite edge. The five results must start as zeros.
+KERNEL measure(const Word *mask, Index rows, Index words, Tally *results) {
     Index population = 0, up = 0, left = 0, down = 0, right = 0;
     FOR_EACH(item, rows * words) {
-        if (const Word word = marks[item]) {
+        if (const Word word = mask[item]) {
             const Index row = item / words, first = item % words * 32;
             population += __popc(word);
             up = max(up, rows - row);
@@ -35,8 +35,9 @@ KERNEL measure(const Word *marks, Index rows, Index words, Tally *results) {
     }
 }
 
-// Counts height x width blocks of side x side cells. The first starts at (top, left) of the board.
-KERNEL count_blocks(const Word *marks, Index rows, Index words, Index *counts, Index top,
+// Counts the set cells in each of height x width blocks of side x side cells. The first block
+// starts at (top, left) of the mask.
+KERNEL count_blocks(const Word *mask, Index rows, Index words, Index *counts, Index top,
                     Index left, Index height, Index width, Index side) {
     FOR_EACH(block, height * width) {
         const Index y = top + block / width * side, x = left + block % width * side;
@@ -46,7 +47,7 @@ KERNEL count_blocks(const Word *marks, Index rows, Index words, Index *counts, I
             for (Index at = first / 32; at <= last / 32; at++) {
                 const Word from_first = at == first / 32 ? ~0u << first % 32 : ~0u;
                 const Word up_to_last = at == last / 32 ? ~0u >> (31 - last % 32) : ~0u;
-                count += __popc(marks[row * words + at] & from_first & up_to_last);
+                count += __popc(mask[row * words + at] & from_first & up_to_last);
             }
         counts[block] = count;
     }

@@ -1,4 +1,4 @@
-"""Compiling and launching kernels: the only code in this core that needs CuPy itself."""
+"""Compiles and launches kernels. This is the only code in the CUDA core that needs CuPy itself."""
 
 from functools import cache, lru_cache
 from importlib import import_module
@@ -14,12 +14,15 @@ _BLOCK = 256
 
 @cache
 def source(name: str) -> str:
-    """The whole text of one of the .cu files that are packaged here."""
+    """Return the source of the packaged file `name`.cu, with common.cu put before it."""
     return "".join((files(__package__) / f"{part}.cu").read_text() for part in ("common", name))
 
 
 def launch(text: str, kernel: str, threads: int, *arguments: Array | int) -> None:
-    """Queues a kernel on the device of its first argument. Arrays must be contiguous."""
+    """Queue a kernel from the source `text` on the device of its first argument.
+
+    Arrays must be contiguous.
+    """
     first: Array = arguments[0]
     values = tuple(np.int64(v) if isinstance(v, int | np.integer) else v for v in arguments)
     with first.device:

@@ -1,5 +1,5 @@
-/* Day 11 with a queue. An octopus joins it at the one moment that its energy passes 9, so no
- * flash is looked for twice, and a step costs its cells plus its flashes. */
+/* Day 11 with a queue of flashes. An octopus is queued at the one moment that its energy passes 9,
+ * so no flash is searched for twice, and a step's cost is its cells plus its flashes. */
 
 #include "core.h"
 
@@ -9,8 +9,8 @@
 
 enum { FULL = 9, FLASH = 10, CELLS_IN_CACHE = 1 << 15 };
 
-/* The grid has a rim of spare cells, so that every octopus has eight neighbours. Cleared before
- * each step, a spare cell gains 4 at most, and never flashes. */
+/* The grid has a one-cell border, so that every octopus has eight neighbours. A border cell is
+ * cleared before each step and gains 4 at most, so it never flashes. */
 typedef struct {
     uint8_t *cells;
     size_t size, stride;
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t *queue;
 } Cavern;
 
-static void clear_rim(const Cavern *cavern) {
+static void clear_border(const Cavern *cavern) {
     uint8_t *cells = cavern->cells;
     const size_t stride = cavern->stride, end = cavern->end;
     memset(cells, 0, cavern->first);
@@ -27,7 +27,8 @@ static void clear_rim(const Cavern *cavern) {
     memset(cells + end, 0, cavern->size - end);
 }
 
-/* The caller frees the queue. On failure it is NULL, and an exception is set. */
+/* Checks the grid, clears its border and allocates the queue, which the caller frees. On failure
+ * the queue is NULL, and an exception is set. */
 static Cavern open_cavern(const Py_buffer *grid, Py_ssize_t stride) {
     if (stride < 3 || grid->len % stride || grid->len / stride < 3 ||
         (size_t)grid->len > Py_MIN(UINT32_MAX, SIZE_MAX / sizeof(uint32_t))) {
@@ -39,11 +40,11 @@ static Cavern open_cavern(const Py_buffer *grid, Py_ssize_t stride) {
                            .queue = malloc(size * sizeof(uint32_t))};
     if (!cavern.queue)
         PyErr_NoMemory();
-    clear_rim(&cavern);
+    clear_border(&cavern);
     return cavern;
 }
 
-/* Gives a span of cells the step's own unit of energy. Returns the length of the new queue. */
+/* Adds 1 to a range of cells, and starts a new queue of those that flash. Returns its length. */
 static size_t charge(const Cavern *cavern, size_t from, size_t to) {
     uint8_t *cells = cavern->cells;
     size_t length = 0;
@@ -73,8 +74,8 @@ static size_t flash(const Cavern *cavern, size_t head, size_t length) {
     return length;
 }
 
-/* Returns the number of flashes. As their order is free, each span's cascade is followed to its
- * end, into other spans if need be, while its cells are still in the cache. */
+/* Runs one step and returns the number of flashes. Their order does not matter, so each range's
+ * flashes are followed to their end, even into other ranges, while its cells are still cached. */
 static size_t step(const Cavern *cavern) {
     const size_t first = cavern->first, end = cavern->end;
     uint8_t *cells = cavern->cells;
@@ -90,14 +91,14 @@ static size_t step(const Cavern *cavern) {
     }
     for (size_t at = first; at < end; at++)
         cells[at] = cells[at] > FULL ? 0 : cells[at];
-    clear_rim(cavern);
+    clear_border(cavern);
     return flashes;
 }
 
 static PyObject *run(PyObject *Py_UNUSED(module), PyObject *args) {
-    Py_buffer grid, landmark;
+    Py_buffer grid, checkpoint;
     Py_ssize_t stride, steps, done = 0;
-    if (!PyArg_ParseTuple(args, "w*nny*", &grid, &stride, &steps, &landmark))
+    if (!PyArg_ParseTuple(args, "w*nny*", &grid, &stride, &steps, &checkpoint))
         return NULL;
     const Cavern cavern = open_cavern(&grid, stride);
     PyObject *result = NULL;
@@ -105,18 +106,18 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *args) {
         const size_t octopuses = (cavern.size / stride - 2) * (stride - 2);
         unsigned long long total = 0;
         Py_BEGIN_ALLOW_THREADS
-        for (int arrived = 0; done < steps && !arrived; done++) {
+        for (int should_stop = 0; done < steps && !should_stop; done++) {
             const size_t flashes = step(&cavern);
             total += flashes;
-            if (landmark.len == grid.len)
-                arrived = flashes == octopuses || !memcmp(grid.buf, landmark.buf, grid.len);
+            if (checkpoint.len == grid.len)
+                should_stop = flashes == octopuses || !memcmp(grid.buf, checkpoint.buf, grid.len);
         }
         Py_END_ALLOW_THREADS
         result = Py_BuildValue("nK", done, total);
     }
     free(cavern.queue);
     PyBuffer_Release(&grid);
-    PyBuffer_Release(&landmark);
+    PyBuffer_Release(&checkpoint);
     return result;
 }
 
@@ -149,11 +150,11 @@ static PyObject *number_waves(PyObject *Py_UNUSED(module), PyObject *args) {
 
 static PyMethodDef methods[] = {
     {"run", run, METH_VARARGS,
-     "run(grid, stride, steps, landmark) -> (steps done, flashes)\n\n"
-     "Steps the grid in place. Given a landmark of its size, stops there or when all flash."},
+     "run(grid, stride, steps, checkpoint) -> (steps done, flashes)\n\n"
+     "Step the grid in place. Given a checkpoint of its size, stop there or when all flash."},
     {"number_waves", number_waves, METH_VARARGS,
      "number_waves(grid, stride, waves)\n\n"
-     "Writes the wave of each flash of the next step to the int32 array. Spoils the grid."},
+     "Write the wave of each flash of the next step to the int32 array. The grid is overwritten."},
     {NULL, NULL, 0, NULL},
 };
 

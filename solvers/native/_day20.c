@@ -21,26 +21,27 @@ static const Loops *fastest_loops(void) { return &PORTABLE; }
 
 enum { BACKGROUNDS = 2 };
 
-static const Loops *fastest; /* Asked for once, since that is slow in a virtual machine. */
+static const Loops *fastest; /* Detected once, since that is slow in a virtual machine. */
 
 #define BOX_FIELDS(box) &(box).top, &(box).left, &(box).height, &(box).width
 
-static int holds(const Py_buffer *bits, Box frame) {
+/* These three return whether a buffer from Python has the stated size and layout. */
+static int fits_frame(const Py_buffer *bits, Box frame) {
     return frame.height > 0 && frame.width > 0 && frame.left % 8 == 0 && frame.width % 8 == 0 &&
            bits->len % frame.height == 0 && bits->len / frame.height == frame.width / 8;
 }
 
-static int holds_tiles(const Py_buffer *tiles) {
+static int fits_tiles(const Py_buffer *tiles) {
     return tiles->len % sizeof(Tile) == 0 && (uintptr_t)tiles->buf % sizeof(Word) == 0;
 }
 
-static int holds_counts(const Py_buffer *counts, Box blocks, Py_ssize_t side) {
+static int fits_counts(const Py_buffer *counts, Box blocks, Py_ssize_t side) {
     return side > 0 && blocks.height % side == 0 && blocks.width % side == 0 &&
            counts->len ==
                blocks.height / side * (blocks.width / side) * (Py_ssize_t)sizeof(int64_t);
 }
 
-static PyObject *misfit(void) {
+static PyObject *size_error(void) {
     PyErr_SetString(PyExc_ValueError, "an array does not have the size that was stated");
     return NULL;
 }
@@ -51,7 +52,7 @@ static PyObject *tabulate(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "y#", &rules, &size))
         return NULL;
     if (size != BACKGROUNDS * RULE_LENGTH)
-        return misfit();
+        return size_error();
     PyObject *tables = PyBytes_FromStringAndSize(NULL, BACKGROUNDS * sizeof(Tables));
     for (int i = 0; tables && i < BACKGROUNDS; i++)
         fill_tables((Tables *)PyBytes_AsString(tables) + i,
@@ -59,7 +60,7 @@ static PyObject *tabulate(PyObject *Py_UNUSED(module), PyObject *args) {
     return tables;
 }
 
-/* From a tuple of tables, backgrounds, and whether to use the fastest loops. */
+/* Converts a tuple (tables, backgrounds, whether to use SIMD) to Steps, for PyArg_ParseTuple. */
 static int read_steps(PyObject *tuple, void *steps) {
     const char *tables, *backgrounds;
     Py_ssize_t size, count;
@@ -67,37 +68,37 @@ static int read_steps(PyObject *tuple, void *steps) {
     if (!PyArg_Parse(tuple, "(y#y#p)", &tables, &size, &backgrounds, &count, &simd))
         return 0;
     if (size != BACKGROUNDS * sizeof(Tables))
-        return misfit() != NULL;
+        return size_error() != NULL;
     *(Steps *)steps = (Steps){simd ? fastest : &PORTABLE, (const Tables *)tables,
                               (const uint8_t *)backgrounds, count};
     return 1;
 }
 
-static PyObject *as_tuple(Census census) {
-    const Box box = census.box;
-    return Py_BuildValue("(nnnn)n", box.top, box.left, box.height, box.width, census.population);
+static PyObject *as_tuple(Stats stats) {
+    const Box box = stats.box;
+    return Py_BuildValue("(nnnn)n", box.top, box.left, box.height, box.width, stats.population);
 }
 
 static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_buffer source, target;
     Box frame, band;
-    Census census = {{0, 0, 0, 0}, 0};
+    Stats stats = {{0, 0, 0, 0}, 0};
     Steps steps;
     int done = 0;
     if (!PyArg_ParseTuple(args, "y*(nnnn)w*(nnnn)O&", &source, BOX_FIELDS(frame), &target,
                           BOX_FIELDS(band), read_steps, &steps))
         return NULL;
-    const int fits = holds(&source, frame) && holds(&target, band);
+    const int fits = fits_frame(&source, frame) && fits_frame(&target, band);
     if (fits) {
         Py_BEGIN_ALLOW_THREADS
-        done = pass(&(Board){source.buf, frame}, &(Board){target.buf, band}, &steps, &census);
+        done = run_pass(&(Board){source.buf, frame}, &(Board){target.buf, band}, &steps, &stats);
         Py_END_ALLOW_THREADS
     }
     PyBuffer_Release(&source);
     PyBuffer_Release(&target);
     if (!done)
-        return fits ? PyErr_NoMemory() : misfit();
-    return as_tuple(census);
+        return fits ? PyErr_NoMemory() : size_error();
+    return as_tuple(stats);
 }
 
 static PyObject *advance_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -106,20 +107,20 @@ static PyObject *advance_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "y*O&", &tiles, read_steps, &steps))
         return NULL;
     Plane plane = {NULL, 0, 0, 0, NULL};
-    Census census = {{0, 0, 0, 0}, 0};
+    Stats stats = {{0, 0, 0, 0}, 0};
     Py_ssize_t kept = -1;
-    const int fits = holds_tiles(&tiles);
+    const int fits = fits_tiles(&tiles);
     Py_BEGIN_ALLOW_THREADS if (fits && fill_plane(&plane, tiles.buf, tiles.len / sizeof(Tile)) &&
-                               step_plane(&plane, &steps)) kept = gather_tiles(&plane, &census);
+                               step_plane(&plane, &steps)) kept = gather_tiles(&plane, &stats);
     Py_END_ALLOW_THREADS
     PyBuffer_Release(&tiles);
     PyObject *result = NULL;
     if (kept >= 0)
         result = Py_BuildValue("y#N", plane.slots, kept * (Py_ssize_t)sizeof(Tile),
-                               as_tuple(census));
+                               as_tuple(stats));
     free(plane.slots);
     free(plane.index);
-    return kept >= 0 ? result : fits ? PyErr_NoMemory() : misfit();
+    return kept >= 0 ? result : fits ? PyErr_NoMemory() : size_error();
 }
 
 static PyObject *count_blocks(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -130,7 +131,7 @@ static PyObject *count_blocks(PyObject *Py_UNUSED(module), PyObject *args) {
     if (!PyArg_ParseTuple(args, "y*(nnnn)w*(nnnn)n", &source, BOX_FIELDS(frame), &counts,
                           BOX_FIELDS(blocks), &side))
         return NULL;
-    const int fits = holds(&source, frame) && holds_counts(&counts, blocks, side);
+    const int fits = fits_frame(&source, frame) && fits_counts(&counts, blocks, side);
     if (fits) {
         Py_BEGIN_ALLOW_THREADS
         done = add_blocks(&(Board){source.buf, frame}, blocks, side, counts.buf);
@@ -138,7 +139,7 @@ static PyObject *count_blocks(PyObject *Py_UNUSED(module), PyObject *args) {
     }
     PyBuffer_Release(&source);
     PyBuffer_Release(&counts);
-    return done ? Py_NewRef(Py_None) : fits ? PyErr_NoMemory() : misfit();
+    return done ? Py_NewRef(Py_None) : fits ? PyErr_NoMemory() : size_error();
 }
 
 static PyObject *count_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
@@ -147,7 +148,7 @@ static PyObject *count_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
     Py_ssize_t side;
     if (!PyArg_ParseTuple(args, "y*w*(nnnn)n", &tiles, &counts, BOX_FIELDS(blocks), &side))
         return NULL;
-    const int fits = holds_tiles(&tiles) && holds_counts(&counts, blocks, side);
+    const int fits = fits_tiles(&tiles) && fits_counts(&counts, blocks, side);
     int done = fits;
     for (size_t i = 0; done && i < tiles.len / sizeof(Tile); i++) {
         const Board board = as_board((const Tile *)tiles.buf + i);
@@ -155,30 +156,31 @@ static PyObject *count_tiles(PyObject *Py_UNUSED(module), PyObject *args) {
     }
     PyBuffer_Release(&tiles);
     PyBuffer_Release(&counts);
-    return done ? Py_NewRef(Py_None) : fits ? PyErr_NoMemory() : misfit();
+    return done ? Py_NewRef(Py_None) : fits ? PyErr_NoMemory() : size_error();
 }
 
 static PyMethodDef methods[] = {
     {"tabulate", tabulate, METH_VARARGS,
-     "tabulate(rules) -> tables\n\nPrepares the rules for the two backgrounds."},
+     "tabulate(rules) -> tables\n\nReturn look-up tables for the two backgrounds' rules."},
     {"advance", advance, METH_VARARGS,
      "advance(source, frame, target, band, (tables, backgrounds, simd)) -> box, population\n\n"
-     "Fills the target with that band of the source, one step on for each background."},
+     "Fill the target with that band of the source, after one step for each background."},
     {"advance_tiles", advance_tiles, METH_VARARGS,
      "advance_tiles(tiles, (tables, backgrounds, simd)) -> tiles, (box, population)\n\n"
-     "The tiles that are not empty, one step on for each background."},
+     "Return the tiles that are not empty after one step for each background."},
     {"count_blocks", count_blocks, METH_VARARGS,
      "count_blocks(source, frame, counts, blocks, side)\n\n"
-     "Adds the cells in each side x side block of a box to its int64 count."},
+     "Add the set cells in each side x side block of a box to its int64 count."},
     {"count_tiles", count_tiles, METH_VARARGS,
-     "count_tiles(tiles, counts, blocks, side)\n\nThe same, for tiles."},
+     "count_tiles(tiles, counts, blocks, side)\n\n"
+     "Add the tiles' set cells in each side x side block of a box to its int64 count."},
     {NULL, NULL, 0, NULL},
 };
 
 static int prepare(PyObject *module) {
     for (int byte = 0; byte < 256; byte++)
         for (int bit = 0; bit < 8; bit++)
-            spread[byte][bit] = byte >> bit & 1;
+            unpacked_bits[byte][bit] = byte >> bit & 1;
     fastest = fastest_loops();
     return PyModule_AddStringConstant(module, "INSTRUCTION_SET", fastest->name);
 }

@@ -1,8 +1,8 @@
-/* A dense board: a rectangle of bit-packed rows. All that lies outside it is 0, and the rules keep
- * it so.
+/* A dense board: a rectangle of bit-packed rows. Every cell outside it is 0, and the rules keep it
+ * so.
  *
- * A pass takes several steps at once. Rows flow down through the steps, each of which keeps only
- * its last four, so the board crosses the memory bus once a pass instead of once a step. */
+ * A pass takes several steps at once, as a pipeline in which each step keeps only its last four
+ * rows. So the board crosses the memory bus once a pass instead of once a step. */
 
 typedef struct {
     Py_ssize_t top, left, height, width;
@@ -28,11 +28,11 @@ static void read_row(const Board *board, Py_ssize_t row, Box frame, void *out) {
                row_of(board, row) + (left - own.left) / 8, (right - left) / 8);
 }
 
-/* What is in some rows. It starts as zeros. */
+/* The bounding box and number of the set cells in some rows. It must start as zeros. */
 typedef struct {
     Box box; /* Tight, and of height 0 if there are no cells. */
     Py_ssize_t population;
-} Census;
+} Stats;
 
 static inline Word count_bits(Word bits) {
     bits -= bits >> 1 & EVERY_BYTE(0x55);
@@ -43,8 +43,8 @@ static inline Word count_bits(Word bits) {
     return (bits + (bits >> 32)) & 127;
 }
 
-/* Rows come from the top down. `columns` gathers which of their columns have cells. */
-static inline void count_row(Census *census, Py_ssize_t row, const Word *cells, Py_ssize_t words,
+/* Adds a row to the stats, and ORs it into `columns`. Rows must come from the top down. */
+static inline void count_row(Stats *stats, Py_ssize_t row, const Word *cells, Py_ssize_t words,
                              Word *restrict columns) {
     Word population = 0;
     for (Py_ssize_t x = 0; x < words; x++) {
@@ -52,26 +52,28 @@ static inline void count_row(Census *census, Py_ssize_t row, const Word *cells, 
         population += count_bits(cells[x]);
     }
     if (population) {
-        census->box.top = census->population ? census->box.top : row;
-        census->box.height = row + 1 - census->box.top;
-        census->population += (Py_ssize_t)population;
+        stats->box.top = stats->population ? stats->box.top : row;
+        stats->box.height = row + 1 - stats->box.top;
+        stats->population += (Py_ssize_t)population;
     }
 }
 
-static void count_columns(Census *census, Box frame, const Word *columns) {
-    if (!census->population)
+/* Sets the bounding box's left and width from `columns`, the OR of all the rows. */
+static void count_columns(Stats *stats, Box frame, const Word *columns) {
+    if (!stats->population)
         return;
     Py_ssize_t first = 0, last = frame.width - 1;
     while (!(columns[first / 64] >> first % 64 & 1))
         first++;
     while (!(columns[last / 64] >> last % 64 & 1))
         last--;
-    census->box.left = frame.left + first;
-    census->box.width = last + 1 - first;
+    stats->box.left = frame.left + first;
+    stats->box.width = last + 1 - first;
 }
 
-/* Fills the target, whose columns must hold the cells at every step. Returns 0 without memory. */
-static int pass(const Board *source, const Board *target, const Steps *steps, Census *census) {
+/* Fills the target with the source after the steps. The target's columns must contain the set cells
+ * at every step. Returns 0 if out of memory. */
+static int run_pass(const Board *source, const Board *target, const Steps *steps, Stats *stats) {
     const Box band = target->frame;
     const Py_ssize_t count = steps->count, bytes = band.width / 8, words = (bytes + 7) / 8;
     const Py_ssize_t stride = (bytes / VECTOR + 2) * VECTOR;
@@ -92,20 +94,20 @@ static int pass(const Board *source, const Board *target, const Steps *steps, Ce
         for (Py_ssize_t i = 0, row = read - 2 * count; i < 2; i++, row++)
             if (0 <= row && row < band.height) {
                 memcpy(row_of(target, band.top + row), ROW(count, read + i), bytes);
-                count_row(census, band.top + row, ROW(count, read + i), words, ROW(count + 1, 0));
+                count_row(stats, band.top + row, ROW(count, read + i), words, ROW(count + 1, 0));
             }
     }
-    count_columns(census, band, ROW(count + 1, 0));
+    count_columns(stats, band, ROW(count + 1, 0));
 #undef ROW
     free(memory);
     return 1;
 }
 
-/* ---- Shrinking ---- */
+/* ---- Downsampling ---- */
 
-static uint8_t spread[256][8]; /* A byte's eight bits as eight bytes. */
+static uint8_t unpacked_bits[256][8]; /* A byte's eight bits as eight bytes. */
 
-/* Adds each block's cells to its count. Returns 0 without memory. */
+/* Adds the number of set cells in each block to its count. Returns 0 if out of memory. */
 static int add_blocks(const Board *board, Box blocks, Py_ssize_t side, int64_t *counts) {
     const Box frame = board->frame;
     const Py_ssize_t origin = blocks.left - frame.left; /* Columns count from the frame's edge. */
@@ -126,7 +128,7 @@ static int add_blocks(const Board *board, Box blocks, Py_ssize_t side, int64_t *
             const uint8_t *bits = row_of(board, row) + first_byte;
             for (Py_ssize_t x = 0; x < bytes; x++) {
                 uint64_t eight;
-                memcpy(&eight, spread[bits[x]], sizeof eight);
+                memcpy(&eight, unpacked_bits[bits[x]], sizeof eight);
                 tallies[x] += eight;
             }
         }

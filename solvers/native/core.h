@@ -1,7 +1,7 @@
-/* Python's API, as every core takes it. Include this first.
+/* Sets up Python's C API for every extension module. Include this first.
  *
  * With a GIL, one build serves every Python from 3.11 on. Free-threaded Python has no such ABI, and
- * turns its GIL on for any module that does not declare itself safe. So a core writes its globals
+ * turns its GIL on for any module that does not declare itself safe. So a module writes its globals
  * only as it loads, and borrows no reference from a container that another thread could change.
  */
 #ifndef GRIDREEL_CORE_H
@@ -22,7 +22,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#ifndef Py_BEGIN_CRITICAL_SECTION2 /* The GIL is lock enough. */
+#ifndef Py_BEGIN_CRITICAL_SECTION2 /* Where this is missing, the GIL does the locking. */
 #define Py_BEGIN_CRITICAL_SECTION2(one, other) {
 #define Py_END_CRITICAL_SECTION2() }
 #endif

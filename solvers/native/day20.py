@@ -1,7 +1,8 @@
-"""Day 20 in C, with a bit for each mark.
+"""Day 20 in C, with one bit for each pixel.
 
-A dense board is one rectangle, with a thread for each band of rows. A sparse one is only the tiles
-that have something in them. Each turns into the other when that would be quicker.
+A dense board is one rectangle, with a thread for each band of rows. A sparse board stores only the
+tiles that are not empty. Each converts to the other when that would be quicker. A pass is one call
+into C, which takes several steps.
 """
 
 import os
@@ -18,26 +19,27 @@ from ..bits import Bits
 from ..box import Box
 from . import _day20
 
-SIMD = True  # Off, it is the portable loop even where the CPU has better.
+SIMD = True  # If False, the portable loop is used even where the CPU has a faster one.
 THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 WORK_PER_THREAD = 1 << 23  # Cell updates. Fewer take less time than starting the thread.
-SPARSE = 1 / 64  # A board with a smaller share of marks is tiled, until it has twice that share.
+SPARSE = 1 / 64  # A board is tiled below this foreground density, until it has twice as much.
 _STEPS_PER_PASS = 32
-_SIDE = 48  # Of a tile. Its row is the middle six bytes of a word, as tiles.h has it.
-_TILE = np.dtype([("row", np.int64), ("column", np.int64), ("bits", np.uint8, (_SIDE, 8))])
+_TILE_SIDE = 48  # A tile's row is the middle six bytes of a word, as in tiles.h.
+_TILE = np.dtype([("row", np.int64), ("column", np.int64), ("bits", np.uint8, (_TILE_SIDE, 8))])
 
 T = TypeVar("T")
 
 
 def start(rules: Cells, pixels: Cells | Bits) -> "DenseBoard":
+    """Return the board for an input image, given the mask's rule for each background."""
     bits = (pixels if isinstance(pixels, Bits) else Bits.of(pixels)).rows
     frame = Box(0, 0, bits.shape[0], 8 * bits.shape[1])
     # A pass of no steps finds the tight box and the population.
-    return DenseBoard(_day20.tabulate(rules.tobytes()), bits, frame, frame, 0).passed(b"")
+    return DenseBoard(_day20.tabulate(rules.tobytes()), bits, frame, frame, 0).after_pass(b"")
 
 
-class _Counted:
-    """A board whose tight box and population were found by the pass that made it."""
+class _MeasuredBoard:
+    """A board that knows its tight bounding box and population from the pass that made it."""
 
     def __init__(self, tables: bytes, box: Box, population: int) -> None:
         self.tables, self.box, self._population = tables, box, population
@@ -54,44 +56,52 @@ class _Counted:
 
     @property
     def _cells_in_a_pass(self) -> int:
+        """Return the area of the box, with room for the growth of one full dense pass."""
         return (self.box.height + 2 * _STEPS_PER_PASS) * (self.box.width + 2 * _STEPS_PER_PASS)
 
 
-class DenseBoard(_Counted):
+class DenseBoard(_MeasuredBoard):
+    """A `day20.Board` stored as one rectangle of bit-packed rows that covers `frame`."""
+
     def __init__(self, tables: bytes, bits: Cells, frame: Box, box: Box, population: int) -> None:
         super().__init__(tables, box, population)
         self.bits, self.frame = bits, frame  # The rows of a `Bits`.
 
     def advanced(self, backgrounds: bytes) -> "DenseBoard | TiledBoard":
+        """Return the board after one step for each background, as tiles if it starts sparse."""
         if self._density < SPARSE:
-            return self._tiled().passed(backgrounds)
+            return self._to_tiled().after_pass(backgrounds)
         board = self
         for done in range(0, len(backgrounds), _STEPS_PER_PASS):
             if board.box.height:
-                board = board.passed(backgrounds[done : done + _STEPS_PER_PASS])
+                board = board.after_pass(backgrounds[done : done + _STEPS_PER_PASS])
         return board
 
-    def passed(self, backgrounds: bytes) -> "DenseBoard":
+    def after_pass(self, backgrounds: bytes) -> "DenseBoard":
+        """Return the dense board after one step for each background, all in one pass."""
         steps = len(backgrounds)
         top, left, height, width = frame = self.box.grown(steps, steps).snapped(1, 8)
         bits, job = np.empty((height, width // 8), np.uint8), (self.tables, backgrounds, SIMD)
 
-        def fill(first: int, end: int) -> "_day20.Census":
+        def fill(first: int, end: int) -> "_day20.Stats":
             band = Box(top + first, left, end - first, width)
             return _day20.advance(self.bits, self.frame, bits[first:end], band, job)
 
-        boxes, counts = zip(*_in_bands(fill, height, height * width * max(steps, 1)), strict=True)
+        boxes, counts = zip(
+            *_run_in_bands(fill, height, height * width * max(steps, 1)), strict=True
+        )
         box = reduce(Box.union, map(Box._make, boxes))
         return DenseBoard(self.tables, bits, frame, box, sum(counts))
 
-    def _tiled(self) -> "TiledBoard":
-        frame = self.box.snapped(_SIDE, _SIDE)
+    def _to_tiled(self) -> "TiledBoard":
+        frame = self.box.snapped(_TILE_SIDE, _TILE_SIDE)
         bits = np.empty((frame.height, frame.width // 8), np.uint8)
         _day20.advance(self.bits, self.frame, bits, frame, (self.tables, b"", SIMD))
-        grid = _in_tiles(bits)
+        grid = _tile_view(bits)
         rows, columns = np.nonzero(np.bitwise_or.reduce(grid, axis=2).any(axis=2))
         tiles = np.zeros(len(rows), _TILE)
-        tiles["row"], tiles["column"] = rows + frame.top // _SIDE, columns + frame.left // _SIDE
+        tiles["row"] = rows + frame.top // _TILE_SIDE
+        tiles["column"] = columns + frame.left // _TILE_SIDE
         tiles["bits"][..., 1:-1] = grid[rows, columns]
         return TiledBoard(self.tables, tiles, self.box, self._population)
 
@@ -100,7 +110,7 @@ class DenseBoard(_Counted):
         return self.box.height * self.box.width
 
     def crop(self, box: Box) -> Cells:
-        return _unpacked(self.bits, self.frame, box)
+        return _unpack_box(self.bits, self.frame, box)
 
     def block_counts(self, blocks: Box, side: int) -> NDArray[np.int64]:
         counts = np.zeros((blocks.height // side, blocks.width // side), np.int64)
@@ -109,42 +119,46 @@ class DenseBoard(_Counted):
             band = Box(blocks.top + first * side, blocks.left, (end - first) * side, blocks.width)
             _day20.count_blocks(self.bits, self.frame, counts[first:end], band, side)
 
-        _in_bands(fill, len(counts), work=blocks.height * blocks.width)
+        _run_in_bands(fill, len(counts), work=blocks.height * blocks.width)
         return counts
 
 
-class TiledBoard(_Counted):
+class TiledBoard(_MeasuredBoard):
+    """A `day20.Board` stored as a list of the square tiles that are not empty."""
+
     def __init__(self, tables: bytes, tiles: NDArray[np.void], box: Box, population: int) -> None:
         super().__init__(tables, box, population)
         self.tiles, self.frame = tiles, box
 
     def advanced(self, backgrounds: bytes) -> "DenseBoard | TiledBoard":
+        """Return the board after one step for each background, made dense if that is quicker."""
         if self._density >= 2 * SPARSE and 4 * self.size >= self._cells_in_a_pass:
-            dense = DenseBoard(self.tables, *self._laid_out(self.box), self.box, self._population)
+            dense = DenseBoard(self.tables, *self._to_bits(self.box), self.box, self._population)
             return dense.advanced(backgrounds)
-        return self.passed(backgrounds)
+        return self.after_pass(backgrounds)
 
-    def passed(self, backgrounds: bytes) -> "TiledBoard":
+    def after_pass(self, backgrounds: bytes) -> "TiledBoard":
+        """Return the tiled board after one step for each background, all in one pass."""
         job = self.tables, backgrounds, SIMD
         tiles, (box, population) = _day20.advance_tiles(self.tiles, job)
         return TiledBoard(self.tables, np.frombuffer(tiles, _TILE), Box(*box), population)
 
-    def _laid_out(self, box: Box) -> tuple[Cells, Box]:
-        """The tiles that touch a box as one rectangle of bits, and its frame."""
-        frame = box.snapped(_SIDE, _SIDE)
+    def _to_bits(self, box: Box) -> tuple[Cells, Box]:
+        """Return the tiles that touch a box as one rectangle of bits, and the box it covers."""
+        frame = box.snapped(_TILE_SIDE, _TILE_SIDE)
         bits = np.zeros((frame.height, frame.width // 8), np.uint8)
-        top, left, height, width = frame.in_blocks(_SIDE)
+        top, left, height, width = frame.in_blocks(_TILE_SIDE)
         rows, columns = self.tiles["row"] - top, self.tiles["column"] - left
         inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-        _in_tiles(bits)[rows[inside], columns[inside]] = self.tiles["bits"][inside, :, 1:-1]
+        _tile_view(bits)[rows[inside], columns[inside]] = self.tiles["bits"][inside, :, 1:-1]
         return bits, frame
 
     @property
     def size(self) -> int:
-        return len(self.tiles) * _SIDE**2
+        return len(self.tiles) * _TILE_SIDE**2
 
     def crop(self, box: Box) -> Cells:
-        return _unpacked(*self._laid_out(box), box)
+        return _unpack_box(*self._to_bits(box), box)
 
     def block_counts(self, blocks: Box, side: int) -> NDArray[np.int64]:
         counts = np.zeros((blocks.height // side, blocks.width // side), np.int64)
@@ -152,20 +166,24 @@ class TiledBoard(_Counted):
         return counts
 
 
-def _unpacked(bits: Cells, frame: Box, box: Box) -> Cells:
+def _unpack_box(bits: Cells, frame: Box, box: Box) -> Cells:
+    """Return one byte for each cell of `box`, from bit-packed rows that cover `frame`."""
     rows, columns = box.within(frame)
     first_byte, spare = divmod(columns.start, 8)
     part = bits[rows, first_byte:]
     return np.unpackbits(part, axis=1, count=spare + box.width, bitorder="little")[:, spare:]
 
 
-def _in_tiles(bits: Cells) -> Cells:
-    """A view by a tile's row and column, and then by the row and byte within it."""
-    return bits.reshape(len(bits) // _SIDE, _SIDE, -1, _SIDE // 8).swapaxes(1, 2)
+def _tile_view(bits: Cells) -> Cells:
+    """Return a view of bit-packed rows, indexed by tile row, tile column, row and byte."""
+    return bits.reshape(len(bits) // _TILE_SIDE, _TILE_SIDE, -1, _TILE_SIDE // 8).swapaxes(1, 2)
 
 
-def _in_bands(fill: Callable[[int, int], T], rows: int, work: int) -> list[T]:
-    """The results of fill(first row, end row), for as many bands as are worth a thread."""
+def _run_in_bands(fill: Callable[[int, int], T], rows: int, work: int) -> list[T]:
+    """Call fill(first row, end row) for bands of rows in parallel, and return the results.
+
+    `work`, in cell updates, decides how many threads are worth starting.
+    """
     threads = min(THREADS, rows, work // WORK_PER_THREAD)
     if threads < 2:
         return [fill(0, rows)]

@@ -1,5 +1,6 @@
-/* Whether this x86-64 processor and its system allow AVX2. Asking is slow in a virtual machine.
- * It is not __builtin_cpu_supports, which MSVC lacks and which needs a library that zig lacks. */
+/* Detects whether this x86-64 processor and its operating system allow AVX2. The check is slow in a
+ * virtual machine. It avoids __builtin_cpu_supports, which MSVC lacks and which needs a library
+ * that zig lacks. */
 
 #include <immintrin.h>
 

@@ -10,21 +10,22 @@ enum { RULE_LENGTH = 512, VECTOR = 32 };
 typedef uint64_t Word;
 #define EVERY_BYTE(byte) (0x0101010101010101ull * (byte))
 
-/* A rule, in the form that each loop wants. Cells count from the left and then from the top. */
+/* A rule as look-up tables, one for each loop. Index bits run left to right, then downwards. */
 typedef struct {
-    /* By a square of 4x4 cells: the middle four's next state, in bits 0, 1, 4 and 5. */
+    /* Indexed by a square of 4x4 cells: the middle four's next state, in bits 0, 1, 4 and 5. */
     uint8_t squares[1 << 16];
-    /* By the six cells in the lower rows: a bit for each row above. */
+    /* Indexed by the six cells of the lower two rows: one bit for each value of the row above. */
     uint8_t sixes[64];
-    /* The same, for each cell of a pair: by the two cells beside the pair's square, then by it. */
+    /* The same bits, indexed by which cell of a pair it is, then by the two cells beside the 2x2
+     * square of the pair and the cells under it, then by that square. */
     uint8_t shuffles[2][4][16];
     uint8_t is_life;
 } Tables;
 
-/* The rule's entry for three rows of three cells. In the rule, the leftmost is the highest bit. */
-static unsigned entry(const uint8_t *rule, unsigned above, unsigned level, unsigned below) {
+/* Returns the rule's entry for three rows of three cells. Its index has the leftmost bit high. */
+static unsigned entry(const uint8_t *rule, unsigned above, unsigned center, unsigned below) {
     static const uint8_t mirror[8] = {0, 4, 2, 6, 1, 5, 3, 7};
-    return rule[mirror[above & 7] << 6 | mirror[level & 7] << 3 | mirror[below & 7]] & 1;
+    return rule[mirror[above & 7] << 6 | mirror[center & 7] << 3 | mirror[below & 7]] & 1;
 }
 
 static int is_life(const uint8_t *rule) {
@@ -39,18 +40,18 @@ static int is_life(const uint8_t *rule) {
 }
 
 static void fill_tables(Tables *tables, const uint8_t *rule) {
-    uint8_t pairs[1 << 12] = {0}; /* By three rows of four cells. */
+    uint8_t pairs[1 << 12] = {0}; /* Indexed by three rows of four cells. */
     memset(tables, 0, sizeof *tables);
     for (unsigned i = 0; i < sizeof pairs; i++) {
-        const unsigned above = i & 15, level = i >> 4 & 15, below = i >> 8;
-        const unsigned square = (level >> 1 & 3) | (below >> 1 & 3) << 2;
+        const unsigned above = i & 15, center = i >> 4 & 15, below = i >> 8;
+        const unsigned square = (center >> 1 & 3) | (below >> 1 & 3) << 2;
         for (int half = 0; half < 2; half++) {
-            const unsigned next = entry(rule, above >> half, level >> half, below >> half);
-            const unsigned beside = (level >> 3 * half & 1) | (below >> 3 * half & 1) << 1;
+            const unsigned next = entry(rule, above >> half, center >> half, below >> half);
+            const unsigned beside = (center >> 3 * half & 1) | (below >> 3 * half & 1) << 1;
             pairs[i] |= next << half;
             tables->shuffles[half][beside][square] |= next << (above >> half & 7);
         }
-        tables->sixes[(level & 7) | (below & 7) << 3] |= (pairs[i] & 1) << (above & 7);
+        tables->sixes[(center & 7) | (below & 7) << 3] |= (pairs[i] & 1) << (above & 7);
     }
     for (unsigned i = 0; i < sizeof tables->squares; i++)
         tables->squares[i] = (uint8_t)(pairs[i & 0xFFF] | pairs[i >> 4] << 4);
@@ -62,7 +63,7 @@ static void fill_tables(Tables *tables, const uint8_t *rule) {
 typedef void StepRows(const Tables *tables, const Word *const rows[4], Word *restrict upper,
                       Word *restrict lower, Py_ssize_t words);
 
-/* For loops that step one row, given as bytes with the rows above and below it. */
+/* Defines a StepRows from a function that steps one row of bytes, given those above and below. */
 #define DEFINE_STEP_ROWS(name, step_row)                                                      \
     static void name(const Tables *tables, const Word *const rows[4], Word *restrict upper,   \
                      Word *restrict lower, Py_ssize_t words) {                                \
@@ -71,7 +72,7 @@ typedef void StepRows(const Tables *tables, const Word *const rows[4], Word *res
                      (const uint8_t *)rows[i + 2], (uint8_t *)(i ? lower : upper), 8 * words); \
     }
 
-/* Each cell's neighbour, in the cell's own place. */
+/* These return each cell's left or right neighbour, shifted into the cell's own bit. */
 static inline Word on_the_left(const Word *at) { return at[0] << 1 | at[-1] >> 63; }
 static inline Word on_the_right(const Word *at) { return at[0] >> 1 | at[1] << 63; }
 
@@ -87,7 +88,7 @@ static inline Word look_up_four(const uint8_t *table, Word squares) {
            (Word)table[squares >> 32 & 0xFFFF] << 32 | (Word)table[squares >> 48] << 48;
 }
 
-/* Cuts four rows into sixteen squares, and gives their middles in the low bits of each nibble. */
+/* Cuts four rows into sixteen squares, and puts their next middles in each nibble's low bits. */
 static inline void step_squares(const uint8_t *table, Word a, Word b, Word c, Word d, Word out[2]) {
     interleave(&a, &b, 4, EVERY_BYTE(15));
     interleave(&c, &d, 4, EVERY_BYTE(15));
@@ -122,10 +123,12 @@ static inline Count sum(Word a, Word b, Word c) {
     return (Count){a ^ b ^ c, (a & b) | ((a ^ b) & c)};
 }
 
-static inline Count across(const Word *at) { return sum(on_the_left(at), *at, on_the_right(at)); }
+static inline Count sum_across(const Word *at) {
+    return sum(on_the_left(at), *at, on_the_right(at));
+}
 
-/* Three of the nine cells give life, and four leave the middle one as it is. */
-static inline Word lives(Word own, Count a, Count b, Count c) {
+/* Returns the next state: alive if three of the nine cells are, and unchanged if four are. */
+static inline Word life_rule(Word own, Count a, Count b, Count c) {
     const Count ones = sum(a.ones, b.ones, c.ones), twos = sum(a.twos, b.twos, c.twos);
     const Word two = ones.twos ^ twos.ones, four = twos.twos ^ (ones.twos & twos.ones);
     return (ones.ones & two & ~four) | (own & four & ~(ones.ones | two));
@@ -137,11 +140,11 @@ static inline Word lives(Word own, Count a, Count b, Count c) {
                      Word *restrict lower, Py_ssize_t words) {                                 \
         (void)tables;                                                                          \
         const Word *a = rows[0], *b = rows[1], *c = rows[2], *d = rows[3];                     \
-        const Py_ssize_t padded = (words + 3) & ~(Py_ssize_t)3; /* So no slow tail is made. */ \
+        const Py_ssize_t padded = (words + 3) & ~(Py_ssize_t)3; /* Avoids a slow tail loop. */ \
         for (Py_ssize_t x = 0; x < padded; x++) {                                              \
-            const Count second = across(b + x), third = across(c + x);                         \
-            upper[x] = lives(b[x], second, third, across(a + x));                              \
-            lower[x] = lives(c[x], second, third, across(d + x));                              \
+            const Count second = sum_across(b + x), third = sum_across(c + x);                 \
+            upper[x] = life_rule(b[x], second, third, sum_across(a + x));                      \
+            lower[x] = life_rule(c[x], second, third, sum_across(d + x));                      \
         }                                                                                      \
     }
 
@@ -155,7 +158,7 @@ typedef struct {
 
 static const Loops PORTABLE = {"portable", step_rows_portable, step_life_portable};
 
-/* What to do: a step from each of `backgrounds`, which pick their tables. */
+/* The steps to run: one for each of `backgrounds`, whose value picks that step's tables. */
 typedef struct {
     const Loops *loops;
     const Tables *tables;

@@ -1,13 +1,13 @@
-/* A sparse board: only the square tiles that have something in them.
+/* A sparse board: only the square tiles that are not empty.
  *
- * A tile's row is the middle of a word. With its neighbours' nearest cells around it, a tile can
+ * A tile's row is the middle of a word. With a halo of its neighbours' nearest cells, a tile can
  * take HALO steps on its own. If nothing in or near it changed over one such pass, the next would
- * change nothing either, so it sleeps: still lifes and blinkers cost nothing. */
+ * change nothing either, so it is skipped ("asleep"): still lifes and blinkers cost nothing. */
 
-enum { SIDE = 48, HALO = 8, SPAN = SIDE + 2 * HALO, OWN = 4 /* Of the nine around a tile. */ };
+enum { SIDE = 48, HALO = 8, SPAN = SIDE + 2 * HALO, OWN = 4 /* A tile's index in `around`. */ };
 static const Word MIDDLE = (((Word)1 << SIDE) - 1) << HALO;
 
-/* As Python holds it. */
+/* The layout matches _TILE in day20.py. */
 typedef struct {
     int64_t row, column; /* In tiles. */
     Word cells[SIDE];
@@ -16,15 +16,15 @@ typedef struct {
 typedef struct {
     Tile tile;
     Word next[SIDE];
-    Py_ssize_t around[9]; /* Where they are in the plane's list. Its first is for all the absent. */
+    Py_ssize_t around[9]; /* The slots of the 3x3 tiles around it. An absent one has slot 0. */
     Py_ssize_t next_awake, next_stepped; /* Two linked lists, which end at 0. */
     int is_awake;
 } Slot;
 
 typedef struct {
     Slot *slots;
-    Py_ssize_t count, room, first_awake;
-    Py_ssize_t *index; /* A hash table of 2 * room, by place. */
+    Py_ssize_t count, capacity, first_awake;
+    Py_ssize_t *index; /* A hash table of 2 * capacity slot numbers, keyed by position. */
 } Plane;
 
 static Board as_board(const Tile *tile) {
@@ -32,34 +32,34 @@ static Board as_board(const Tile *tile) {
                    {tile->row * SIDE, tile->column * SIDE - HALO, SIDE, SPAN}};
 }
 
-/* The index's entry for a place, which is 0 if no tile is there. */
+/* Returns the hash table's entry for a position, which holds 0 if no tile is there. */
 static Py_ssize_t *index_entry(const Plane *plane, int64_t row, int64_t column) {
     Word hash = ((Word)row * 0x9E3779B97F4A7C15 + (Word)column) * 0x9E3779B97F4A7C15 >> 32;
     for (;; hash++) {
-        Py_ssize_t *found = &plane->index[hash & (2 * plane->room - 1)];
+        Py_ssize_t *found = &plane->index[hash & (2 * plane->capacity - 1)];
         const Tile *tile = &plane->slots[*found].tile;
         if (!*found || (tile->row == row && tile->column == column))
             return found;
     }
 }
 
-/* Like the rest, it returns 0 without memory. */
-static int make_room(Plane *plane, Py_ssize_t count) {
-    if (count <= plane->room)
+/* Grows the plane to hold `count` slots. Every int function here returns 0 if out of memory. */
+static int reserve(Plane *plane, Py_ssize_t count) {
+    if (count <= plane->capacity)
         return 1;
-    while (plane->room < count)
-        plane->room = Py_MAX(2 * plane->room, 16);
-    Slot *slots = realloc(plane->slots, plane->room * sizeof *slots);
+    while (plane->capacity < count)
+        plane->capacity = Py_MAX(2 * plane->capacity, 16);
+    Slot *slots = realloc(plane->slots, plane->capacity * sizeof *slots);
     plane->slots = slots ? slots : plane->slots;
     free(plane->index);
-    if (!(plane->index = calloc(2 * plane->room, sizeof *plane->index)) || !slots)
+    if (!(plane->index = calloc(2 * plane->capacity, sizeof *plane->index)) || !slots)
         return 0;
     for (Py_ssize_t i = 1; i < plane->count; i++)
         *index_entry(plane, slots[i].tile.row, slots[i].tile.column) = i;
     return 1;
 }
 
-/* There must be room. */
+/* Adds a tile and links it to its neighbours. A slot must have been reserved for it. */
 static void add_tile(Plane *plane, const Tile *tile) {
     const Py_ssize_t own = plane->count++;
     Slot *slot = &plane->slots[own];
@@ -83,8 +83,8 @@ static int wake_around(Plane *plane, Py_ssize_t own, const Word cells[SIDE], int
         rows[0] |= cells[y];
         rows[2] |= cells[SIDE - 1 - y];
     }
-    /* Making room moves the slots, so `cells` is not read from here on. */
-    if (!make_room(plane, plane->count + 8))
+    /* Reserving moves the slots, so `cells` is not read from here on. */
+    if (!reserve(plane, plane->count + 8))
         return 0;
     const Slot *slot = &plane->slots[own];
     for (int i = 0; i < 9; i++) {
@@ -103,15 +103,16 @@ static int wake_around(Plane *plane, Py_ssize_t own, const Word cells[SIDE], int
     return 1;
 }
 
-/* The even rows lie end to end, and so do the odd ones, which makes them two long rows for the
- * loops. What leaks from one word into the next goes no further than the halo. */
+/* The even rows are stored end to end, and so are the odd ones, so the loops see two long rows.
+ * What leaks from one word into the next goes no further than the halo. */
 enum { PADDING = VECTOR / sizeof(Word) };
 typedef Word Halves[2][PADDING + SPAN / 2 + 2 * PADDING];
 #define ROW(halves, y) ((halves)[(y) % 2][PADDING + (y) / 2])
 
+/* Writes a tile's cells after at most HALO steps to `slot->next`. */
 static void step_tile(const Plane *plane, Slot *slot, const Steps *steps) {
     Halves buffers[2] = {{{0}}};
-    int first = SPAN, last = -1; /* The rows that have something in them. */
+    int first = SPAN, last = -1; /* The first and last rows that are not empty. */
     for (int band = 0, y = 0; band < 3; band++) {
         const Py_ssize_t *three = slot->around + 3 * band;
         const Word *left = plane->slots[three[0]].tile.cells;
@@ -124,7 +125,7 @@ static void step_tile(const Plane *plane, Slot *slot, const Steps *steps) {
         }
     }
     for (int step = 0; step < steps->count && first <= last; step++) {
-        /* A row further at each step, but none that is too far out to reach the tile in time. */
+        /* Widen by a row each step, but skip rows too far out to affect the tile in time. */
         const int margin = HALO - ((int)steps->count - 1 - step);
         const int top = Py_MAX(first - step - 1, margin) / 2;
         const int bottom = Py_MIN(last + step + 1, SPAN - 1 - margin) / 2;
@@ -140,7 +141,7 @@ static void step_tile(const Plane *plane, Slot *slot, const Steps *steps) {
 #undef ROW
 
 /* Steps the tiles that are awake, and wakes those near a change. */
-static int pass_over(Plane *plane, const Steps *steps) {
+static int step_awake_tiles(Plane *plane, const Steps *steps) {
     const Py_ssize_t first = plane->first_awake;
     for (Py_ssize_t i = first; i; i = plane->slots[i].next_awake) {
         Slot *slot = &plane->slots[i];
@@ -162,23 +163,25 @@ static int pass_over(Plane *plane, const Steps *steps) {
     return 1;
 }
 
+/* Runs all the steps, in passes of at most HALO. */
 static int step_plane(Plane *plane, const Steps *all) {
     for (Py_ssize_t done = 0; done < all->count; done += HALO) {
         const uint8_t *from = all->backgrounds + done;
         const Steps steps = {all->loops, all->tables, from, Py_MIN(all->count - done, HALO)};
-        /* Tiles may sleep only through a pass that is just like the last. */
+        /* Tiles may sleep only through a pass with the same backgrounds as the last. */
         const int repeats = done && steps.count == HALO && !memcmp(from - HALO, from, HALO);
         for (Py_ssize_t i = 1, count = repeats ? 0 : plane->count; i < count; i++)
             if (!wake_around(plane, i, plane->slots[i].tile.cells, (int)steps.count))
                 return 0;
-        if (!pass_over(plane, &steps))
+        if (!step_awake_tiles(plane, &steps))
             return 0;
     }
     return 1;
 }
 
+/* Fills an empty plane with the all-zero slot 0, then the tiles. */
 static int fill_plane(Plane *plane, const Tile *tiles, Py_ssize_t count) {
-    if (!make_room(plane, 1 + count))
+    if (!reserve(plane, 1 + count))
         return 0;
     memset(&plane->slots[plane->count++], 0, sizeof(Slot));
     for (Py_ssize_t i = 0; i < count; i++)
@@ -186,25 +189,25 @@ static int fill_plane(Plane *plane, const Tile *tiles, Py_ssize_t count) {
     return 1;
 }
 
-static Box joined(Box a, Box b) {
+static Box box_union(Box a, Box b) {
     const Py_ssize_t top = Py_MIN(a.top, b.top), left = Py_MIN(a.left, b.left);
     return (Box){top, left, Py_MAX(a.top + a.height, b.top + b.height) - top,
                  Py_MAX(a.left + a.width, b.left + b.width) - left};
 }
 
 /* Moves the tiles that are not empty to the start of the slots' memory, and counts them. */
-static Py_ssize_t gather_tiles(Plane *plane, Census *all) {
+static Py_ssize_t gather_tiles(Plane *plane, Stats *all) {
     Py_ssize_t kept = 0;
     for (Py_ssize_t i = 1; i < plane->count; i++) {
         const Tile *tile = &plane->slots[i].tile;
         const Box frame = as_board(tile).frame;
-        Census own = {{0, 0, 0, 0}, 0};
+        Stats own = {{0, 0, 0, 0}, 0};
         Word columns = 0;
         for (int y = 0; y < SIDE; y++)
             count_row(&own, frame.top + y, &tile->cells[y], 1, &columns);
         count_columns(&own, frame, &columns);
         if (own.population) {
-            all->box = kept ? joined(all->box, own.box) : own.box;
+            all->box = kept ? box_union(all->box, own.box) : own.box;
             all->population += own.population;
             memmove((Tile *)plane->slots + kept++, tile, sizeof *tile);
         }

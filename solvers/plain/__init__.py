@@ -1,1 +1,1 @@
-"""Both days in array code, for any library: the plain twins of the C and CUDA cores."""
+"""Both days in array code, for any library: the simple equivalents of the C and CUDA cores."""

@@ -1,7 +1,7 @@
-"""Day 20 in array code: a byte for each mark, and a table look-up.
+"""Day 20 in array code, with one byte for each pixel and a table look-up.
 
-The frame has room to spare and is refitted only when the marks may have reached its edge.
-So the array's shape seldom changes, which matters to JAX: it compiles anew for each shape.
+The stored box, or frame, has a margin and is refitted only when the foreground may have reached its
+edge. So the array's shape seldom changes, which matters because JAX compiles anew for each shape.
 """
 
 from typing import Any, Self
@@ -14,14 +14,16 @@ from ..bits import Bits
 from ..blocks import block_sums
 from ..box import NOWHERE, Box
 
-ROOM = 32
+_MARGIN = 32
 
 
 def frame_around(box: Box) -> Box:
-    return box.grown(ROOM, ROOM).snapped(ROOM, ROOM)
+    """Return the box to store for a foreground box: it has a margin, and aligned edges."""
+    return box.grown(_MARGIN, _MARGIN).snapped(_MARGIN, _MARGIN)
 
 
 def start(rules: Cells, pixels: Array | Bits) -> "ArrayBoard":
+    """Return the board for an input image, given the mask's rule for each background."""
     if isinstance(pixels, Bits):
         pixels = pixels.cells()
     box = Box(0, 0, *pixels.shape)
@@ -31,8 +33,10 @@ def start(rules: Cells, pixels: Array | Bits) -> "ArrayBoard":
 
 
 class ArrayBoard:
-    def __init__(self, rules: list[Any], marks: Array, frame: Box, box: Box) -> None:
-        self.rules, self.marks, self.frame, self.box = rules, marks, frame, box
+    """A `day20.Board` whose mask is an array of bytes, of any library, that covers `frame`."""
+
+    def __init__(self, rules: list[Any], mask: Array, frame: Box, box: Box) -> None:
+        self.rules, self.mask, self.frame, self.box = rules, mask, frame, box
 
     @property
     def size(self) -> int:
@@ -43,55 +47,60 @@ class ArrayBoard:
         for background in backgrounds:
             reach = board.box.grown(1, 1)
             if reach.overlap(board.frame) != reach:
-                board = board._refitted()
+                board = board._refit_frame()
                 if board.box == NOWHERE:
                     break
-            marks = board._stepped(self.rules[background])
-            board = type(self)(self.rules, marks, board.frame, board.box.grown(1, 1))
+            mask = board._next_mask(self.rules[background])
+            board = type(self)(self.rules, mask, board.frame, board.box.grown(1, 1))
         return board
 
-    def _refitted(self) -> Self:
+    def _refit_frame(self) -> Self:
+        """Return the board with a tight box and a new frame around it; if empty, with no box."""
         if (box := self.extent()) is None:
-            return type(self)(self.rules, self.marks, self.frame, NOWHERE)
+            return type(self)(self.rules, self.mask, self.frame, NOWHERE)
         frame = frame_around(box)
-        return type(self)(self.rules, self._reframed(frame), frame, box)
+        return type(self)(self.rules, self._mask_for_frame(frame), frame, box)
 
-    def _reframed(self, frame: Box) -> Array:
-        return reframed(self.marks, self.frame, frame)
+    def _mask_for_frame(self, frame: Box) -> Array:
+        """Return the mask, cropped and padded to cover another frame."""
+        return reframed(self.mask, self.frame, frame)
 
-    def _stepped(self, rule: Any) -> Array:
-        enhance = fused(_enhance, self.marks)
+    def _next_mask(self, rule: Any) -> Array:
+        """Return the mask after one step of a rule."""
+        enhance = fused(_enhance, self.mask)
         pieces = []
         for band in bands(self.frame.height, self.frame.width):
             top, bottom = max(band.start - 1, 0), min(band.stop + 1, self.frame.height)
-            with_neighbours = enhance(rule, self.marks[top:bottom, :])
+            with_neighbours = enhance(rule, self.mask[top:bottom, :])
             pieces.append(with_neighbours[band.start - top : band.stop - top, :])
-        return namespace(self.marks).concat(pieces, axis=0)
+        return namespace(self.mask).concat(pieces, axis=0)
 
     def population(self) -> int:
-        return count(self.marks)
+        return count(self.mask)
 
     def extent(self) -> Box | None:
-        xp = namespace(self.marks)
-        rows, columns = (np.flatnonzero(to_host(xp.max(self.marks, axis=a))) for a in (1, 0))
+        xp = namespace(self.mask)
+        rows, columns = (np.flatnonzero(to_host(xp.max(self.mask, axis=a))) for a in (1, 0))
         if not rows.size:
             return None
         top, left = self.frame.top + int(rows[0]), self.frame.left + int(columns[0])
         return Box(top, left, int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
 
     def crop(self, box: Box) -> Cells:
-        return to_host(self._part(box))
+        return to_host(self._read(box))
 
     def block_counts(self, blocks: Box, side: int) -> NDArray[Any]:
-        return block_sums(self._part, blocks.overlap(self.frame), blocks, side)
+        return block_sums(self._read, blocks.overlap(self.frame), blocks, side)
 
-    def _part(self, box: Box) -> Array:
-        return self.marks[box.within(self.frame)]
+    def _read(self, box: Box) -> Array:
+        """Return the mask in a box within the frame, on the device."""
+        return self.mask[box.within(self.frame)]
 
 
-def _enhance(rule: Array, marks: Array) -> Array:
-    xp = namespace(marks)
-    padded = pad(marks)
+def _enhance(rule: Array, mask: Array) -> Array:
+    """Return the rule's entry for each cell's 3x3 square, with zeros beyond the edges."""
+    xp = namespace(mask)
+    padded = pad(mask)
     triples = xp.astype(padded[:, :-2] * 4 + padded[:, 1:-1] * 2 + padded[:, 2:], xp.int16)
     index = triples[:-2, :] * 64 + triples[1:-1, :] * 8 + triples[2:, :]
     return xp.reshape(xp.take(rule, xp.astype(xp.reshape(index, (-1,)), xp.int32)), index.shape)

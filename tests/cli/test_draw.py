@@ -46,7 +46,7 @@ def test_several_outputs_from_standard_input_equal_pythons(cli):
         ("day20 --delay 200", "with its unit"),
         ("day20 --hold 700s", "655.35s at most"),
         ("day20 --delay 1s --fps 2", "cannot be used together"),
-        ("day20 --plain --theme paper", "cannot be used together"),
+        ("day20 --delay 1s --fps 3", "cannot be used together"),
         ("day20 --loop 0", "forever"),
         ("day20 --loop cycle", "only day11"),
         ("day20 --theme neon", "abyss"),

@@ -115,7 +115,7 @@ def test_an_outline_frames_a_region_of_a_puzzle():
         ({"a": {(0.5, 1)}}, {}, "step 0: .*of integers"),
         ({5: set()}, {}, "step 0: 5 cannot name"),
         ([(0, 0)], {}, "step 0: marks are a dict"),
-        (dict.fromkeys("abcdefgh", ()), {}, "limit of 7 marks"),
+        (dict.fromkeys(map(str, range(65)), ()), {}, "limit of 64 marks"),
         ({"a": set()}, {"marks": {"b": "tint"}}, "no drawn step has 'b'; they have a"),
         ({"a": set()}, {"marks": {"a": "dotted"}}, "'dotted' is not"),
     ],

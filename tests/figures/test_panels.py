@@ -93,7 +93,7 @@ def test_a_batch_of_colours_with_their_channels_first():
         (lambda one: render.panels([one, "a.gif"]), "not str"),
         (lambda one: render.panels([one], labels=["a", "b"]), "2 labels for 1"),
         (lambda one: render.panels([one, one], labels="ab"), "in a list"),
-        (lambda one: render.panels([render.panels([one])]), "cannot itself"),
+        (lambda one: render.panels([render.panels([one] * 9)] * 9), "1 to 64 panels, not 81"),
         (lambda one: render.animate([BOARDS[0]], batch=True), "step 0: a batch is"),
         (lambda one: render.animate([BOARDS, BOARDS[:2]], batch=True), "step 1: its shape"),
     ],

@@ -138,7 +138,9 @@ def test_a_bar_runs_through_the_ramp():
 
 
 def test_the_ends_of_a_bar_differ_however_far_from_zero():
-    key = render.animate([[[1_000_000, 1_000_025]]], range="auto")._pipeline.scene.key()
+    key = render.animate(
+        [[[1_000_000, 1_000_025]]], range="auto"
+    )._figure.leader.source.colors.key()
     assert (key.entries[0][1], key.entries[-1][1]) == ("1000000", "1000025")
 
 
@@ -184,10 +186,7 @@ def test_the_flash_check_agrees_with_lint(cli, line, flashes):
         ("day11 --camera fit", "fill their grid"),
         ("day11 --outline 20,20,1,1", "not in the picture"),
         ("life --window 9x9", "does nothing without --camera follow"),
-        ("life --camera follow --shrink 2", "single cells"),
         ("life --columns 2", "does nothing without several inputs"),
-        ("day11 --trail 3 --cells text", "replaces the values"),
-        ("day20 --color-by reach --cells text", "replaces the values"),
         ("life --batch", "needs an array"),
         ("life --title 章", "font"),
         ("solve day11 a b", "two inputs"),

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import naive_flashing
+from render.base.boxes import Box
 from render.flash import area, cells, meter, plain_sites
 from render.flash.cells import CellCheck, PixelCheck
 from render.flash.meter import CellSites, Meter
-from render.model.grid import Box
 
 FIELD = 7, 10
 COLOURS = np.array(

@@ -5,10 +5,16 @@ from pathlib import Path
 
 import pytest
 
+import figure_sweep
 import sweep
 
-CASES = sweep.cases()
-RECORD = json.loads(Path(__file__).with_name("88616d4.json").read_text())
+
+def record_of(commit):
+    return json.loads(Path(__file__).with_name(f"{commit}.json").read_text())
+
+
+CASES = sweep.cases() | figure_sweep.cases()
+RECORD = record_of("88616d4") | record_of("e15022c")
 
 
 @pytest.mark.slow
@@ -18,4 +24,4 @@ def test_it_draws_what_was_released(name):
 
 
 def test_the_record_is_whole():
-    assert len(RECORD) == 444
+    assert len(RECORD) == 545

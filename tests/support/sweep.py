@@ -288,21 +288,23 @@ def seen_in_image(path):
 
 
 def seen_in_player(path):
-    """What the page draws from, less the numbering of shades and colours."""
+    """What the page draws from, less the numbering of tiles and colours."""
     data = json.loads(re.search(r"application/json[^>]*>(.*?)</", path.read_text("utf-8"), re.S)[1])
     settings = data["settings"]
-    settings.setdefault("area", settings["view"])  # As the first release called it.
+    (panel,) = settings["panels"]
+    settings |= panel
     yield [settings[key] for key in ("area", "scale", "shrink", "anchor", "plays", "flashes")]
 
-    def unpacked(text):
-        return np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8)
+    def unpacked(text, depth, rows, columns):
+        bits = np.unpackbits(np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8))
+        return bits.reshape(rows, -1, depth)[:, :columns] @ (1 << np.arange(depth)[::-1])
 
-    depth, (rows, columns) = settings["depth"], settings["area"][2:]
-    tiles = np.array(settings["palette"], np.uint8)[unpacked(settings["tiles"])]
-    tiles = tiles.reshape(-1, settings["side"] ** 2, 3)
+    area = settings["side"] ** 2
+    indices = unpacked(settings["tiles"], settings["depth"], 1, len(settings["words"]) * area)
+    tiles = np.array(settings["palette"], np.uint8)[indices].reshape(-1, area, 3)
     for item in data["items"]:
-        bits = np.unpackbits(unpacked(item["cells"])).reshape(rows, -1, depth)[:, :columns]
-        yield tiles[bits @ (1 << np.arange(depth)[::-1])].tobytes()
+        (shown,) = item["panels"]
+        yield tiles[unpacked(shown["cells"], shown["depth"], *settings["area"][2:])].tobytes()
         yield [item[key] for key in ("milliseconds", "step", "caption", "charted")]
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import render
 import stb
-from render.model.pixels import opaque
+from render.color.pixels import opaque
 from render.writers import gif
 from render.writers.quantise import Lookup, choose
 from viewing import assert_same, delays, ffmpeg_pictures, pictures

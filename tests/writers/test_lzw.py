@@ -14,7 +14,7 @@ from PIL import Image
 import sanitisers
 import stb
 from outside import ROOT, missing
-from render.model.picture import Band
+from render.draw.picture import Band
 from render.writers import gif
 from viewing import ffmpeg_pictures
 

@@ -1,4 +1,4 @@
-// A picture's stored cells, and where they lie. Rows and columns are those of the whole plane.
+// A picture's stored cells, and where they lie. A cell is its row, its column and its panel's number.
 
 const TRUE_COLOUR = 24; // Bits for each cell.
 
@@ -22,31 +22,41 @@ async function unpack({ data, depth, box: [top, left, height, width], outside })
 const holds = ([top, left, height, width], [row, column]) =>
   top <= row && row < top + height && left <= column && column < left + width;
 
-// A camera may have moved an item's cells. Its area is its view and the padding around that.
-const moved = ([top, left, ...size], { shift: [down, across] = [0, 0] }) => [top + down, left + across, ...size];
-const areaOf = (item) => moved(settings.area, item);
-const viewOf = (item) => moved(settings.view, item);
+// A panel that has ended has no data, and stays as it was.
+items.forEach((item, index) => {
+  const earlier = items[index - 1]?.panels ?? [];
+  item.panels = item.panels.map((data, number) => (data ? { ...data, before: earlier[number] } : earlier[number]));
+});
 
-const shadesOf = (item) => unpack({ data: item.cells, depth: settings.depth, box: areaOf(item), outside: item.background });
-const marksOf = (item) => (item.marks ? unpack({ data: item.marks, depth: 8, box: viewOf(item), outside: 0 }) : () => 0);
-
-// Where an item's cells are on the picture, in the picture's own pixels.
-class Placing {
-  constructor(item) {
-    const [top, left, height, width] = areaOf(item);
-    const [above, beside, size] = item.placing ?? [0, 0, settings.scale];
-    Object.assign(this, { size, y: above - top * size, x: beside - left * size });
+// One panel in one picture. Pixels are the picture's own, counted from the corner of its first canvas.
+class Panel {
+  constructor(number, data) {
+    Object.assign(this, settings.panels[number], { number, data });
+    // A camera may have moved its view, and its area, which is the view and the padding around it.
+    const [down, across] = data.shift ?? [0, 0];
+    [this.area, this.view] = [this.area, this.view].map(([top, left, ...size]) => [top + down, left + across, ...size]);
+    const [top, left, height, width] = this.area;
+    const [above, beside, size] = data.placing ?? [0, 0, this.scale];
+    Object.assign(this, { size, y: this.corner[0] + above - top * size, x: this.corner[1] + beside - left * size });
     // A camera that has come close shows only some cells.
     const whole = (first, count, before) => {
       const start = Math.max(0, Math.ceil(-before / size));
-      return [first + start, Math.min(count, Math.floor((count * settings.scale - before) / size)) - start];
+      return [first + start, Math.min(count, Math.floor((count * this.scale - before) / size)) - start];
     };
     const [[row, rows], [column, columns]] = [whole(top, height, above), whole(left, width, beside)];
     this.shown = [row, column, rows, columns];
   }
 
+  // Resolves to this, once it has the number of each cell's tile and words, and any true colours.
+  async load() {
+    const { cells, depth, background, colors } = this.data;
+    this.numberAt = await unpack({ data: cells, depth, box: this.area, outside: background });
+    this.colorAt = colors && await unpack({ data: colors, depth: TRUE_COLOUR, box: this.area });
+    return this;
+  }
+
   cellAt(x, y) {
-    return [Math.floor((y - this.y) / this.size), Math.floor((x - this.x) / this.size)];
+    return [Math.floor((y - this.y) / this.size), Math.floor((x - this.x) / this.size), this.number];
   }
 
   middleOf([row, column]) {
@@ -55,9 +65,19 @@ class Placing {
 
   nearestShown([row, column]) {
     const [top, left, height, width] = this.shown;
-    return [Math.max(top, Math.min(top + height - 1, row)), Math.max(left, Math.min(left + width - 1, column))];
+    return [Math.max(top, Math.min(top + height - 1, row)), Math.max(left, Math.min(left + width - 1, column)), this.number];
+  }
+
+  // The cell that it shows nearest to a pixel, and how far that is from the pixel.
+  nearestTo(x, y) {
+    const cell = this.nearestShown(this.cellAt(x, y));
+    const [across, down] = this.middleOf(cell);
+    return { cell, distance: Math.hypot(across - x, down - y) - this.size / 2 };
   }
 }
+
+const nearestCell = (panels, x, y) =>
+  panels.map((panel) => panel.nearestTo(x, y)).sort((a, b) => a.distance - b.distance)[0]?.cell;
 
 // The place in a box that is nearest to a given one, of those that differ from its commonest value.
 function nearestOfInterest(valueAt, [top, left, height, width], [row, column]) {

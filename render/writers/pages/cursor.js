@@ -46,11 +46,18 @@ class Cursor {
     this.refresh();
   }
 
+  panelOf(cell) {
+    return this.picture.panels[cell[2]];
+  }
+
+  isShown(cell) {
+    return holds(this.panelOf(cell).shown, cell);
+  }
+
   cellUnder({ clientX, clientY }) {
-    const { placing } = this.picture;
     const { left, top } = this.canvas.getBoundingClientRect();
-    const cell = placing.cellAt((clientX - left) / this.zoom, (clientY - top) / this.zoom);
-    return this.stage.holds(clientX, clientY) && holds(placing.shown, cell) ? cell : null;
+    const cells = this.picture.panels.map((panel) => panel.cellAt((clientX - left) / this.zoom, (clientY - top) / this.zoom));
+    return (this.stage.holds(clientX, clientY) && cells.find((cell) => this.isShown(cell))) || null;
   }
 
   // Whether a finger was after the chosen cell, which is too small to hit.
@@ -71,7 +78,7 @@ class Cursor {
   // As `choose`, for keys: the mouse gives way, and the cell comes into view.
   go(cell) {
     this.pointer = null;
-    this.choose(cell && this.picture.placing.nearestShown(cell));
+    this.choose(cell && this.panelOf(cell).nearestShown(cell));
     if (!cell) return;
     this.marker.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.refresh();
@@ -80,11 +87,11 @@ class Cursor {
   refresh() {
     const { picture, marker, note } = this;
     const cell = picture && ((this.pointer && this.cellUnder(this.pointer)) ?? this.chosen);
-    marker.hidden = !cell || !holds(picture.placing.shown, cell);
+    marker.hidden = !cell || !this.isShown(cell);
     note.hidden = true;
     if (!cell) return;
-    const size = Math.max(SMALLEST_MARKER, picture.placing.size * this.zoom);
-    const [left, top] = picture.placing.middleOf(cell).map((at) => at * this.zoom - size / 2);
+    const size = Math.max(SMALLEST_MARKER, this.panelOf(cell).size * this.zoom);
+    const [left, top] = this.panelOf(cell).middleOf(cell).map((at) => at * this.zoom - size / 2);
     marker.style.cssText = `left:${left}px;top:${top}px;width:${size}px;height:${size}px`;
     if (!picture.explain) return void picture.loadExplainer().then(() => this.refresh());
     note.textContent = picture.explain(cell);

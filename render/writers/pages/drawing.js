@@ -1,37 +1,51 @@
-// The player's canvases. The first holds the grid, and any others a legend or a chart.
+// The player's canvases. The first holds the panels, and any others a legend or a chart.
 
 const MOST_ENLARGED_PIXELS = 8e6;
 
 const palette = new Uint32Array(Uint8Array.from(settings.palette.flatMap((rgb) => [...rgb, 255])).buffer);
-const tiles = Uint32Array.from(await inflate(settings.tiles), (index) => palette[index]);
+const tilesOf = await Promise.all(settings.panels.map(({ tiles, side, words }) =>
+  tiles && pixelsOf({ data: tiles, depth: settings.depth, box: [0, 0, 1, words.length * side * side] })));
 
-function fromValues([width, height], depth, valueAt) {
-  const image = new ImageData(width, height);
-  const [pixels, rgba] = [new Uint32Array(image.data.buffer), new DataView(image.data.buffer)];
-  for (let y = 0, at = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, at++) {
-      if (depth === TRUE_COLOUR) rgba.setUint32(4 * at, valueAt(y, x) << 8 | 255);
-      else pixels[at] = palette[valueAt(y, x)];
-    }
-  }
-  return image;
+// From 0xRRGGBB to the bytes of a canvas, which every browser that we know of keeps lowest first.
+function opaque(rgb) {
+  return 255 << 24 | (rgb & 255) << 16 | rgb & 0xff00 | rgb >> 16;
 }
 
-function fromTiles([top, left, rows, columns], shadeAt) {
-  const { side, depth } = settings;
-  if (depth === TRUE_COLOUR) return fromValues([columns, rows], depth, (y, x) => shadeAt(top + y, left + x));
-  const width = columns * side;
-  const image = new ImageData(width, rows * side);
-  const pixels = new Uint32Array(image.data.buffer);
-  for (let row = 0; row < rows; row++) {
+// Resolves to the pixels of a box, row after row.
+async function pixelsOf({ data, depth, box: [, , height, width] }) {
+  const [valueAt, pixels] = [await unpack({ data, depth, box: [0, 0, height, width] }), new Uint32Array(height * width)];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) pixels[at++] = depth === TRUE_COLOUR ? opaque(valueAt(y, x)) : palette[valueAt(y, x)];
+  }
+  return pixels;
+}
+
+// Copies the pixels of a box into an image: all, or those where the mask is set.
+function paste(image, pixels, [top, left, height, width], maskAt) {
+  const to = new Uint32Array(image.data.buffer);
+  for (let y = 0, from = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, from++) if (!maskAt || maskAt(y, x)) to[(top + y) * image.width + left + x] = pixels[from];
+  }
+}
+
+// Draws each cell's tile or true colour, and then any pixels that those do not account for.
+async function drawPanel(image, panel) {
+  const { area: [top, left, rows, columns], corner: [above, beside], side = 1, data: { patch, placing } } = panel;
+  const [pixels, tiles, size] = [new Uint32Array(image.data.buffer), tilesOf[panel.number], panel.scale / panel.zoom];
+  for (let row = 0; row < rows && !placing; row++) {
     for (let column = 0; column < columns; column++) {
-      let from = shadeAt(top + row, left + column) * side * side;
-      for (let y = row * side; y < (row + 1) * side; y++) {
-        for (let x = column * side; x < (column + 1) * side; x++) pixels[y * width + x] = tiles[from++];
+      const first = panel.numberAt(top + row, left + column) * side * side;
+      const flat = tiles ? tiles[first] : opaque(panel.colorAt(top + row, left + column));
+      for (let y = 0; y < size; y++) {
+        const start = (above + row * size + y) * image.width + beside + column * size;
+        for (let x = 0; x < size; x++) pixels[start + x] = side > 1 ? tiles[first + y * side + x] : flat;
       }
     }
   }
-  return image;
+  if (!patch) return;
+  const [y, x, ...extent] = patch.box;
+  const maskAt = patch.mask && await unpack({ data: patch.mask, depth: 1, box: [0, 0, ...extent] });
+  paste(image, await pixelsOf(patch), [above + y, beside + x, ...extent], maskAt);
 }
 
 // To that width. Each pixel becomes the mean of the area that it covers, so that no cell is lost.
@@ -83,10 +97,7 @@ function suitedTo(canvas, image) {
 
 class Drawing {
   constructor(canvas) {
-    const [, , rows, columns] = settings.area;
-    // What cannot be drawn from cells comes as pixels: a legend, a chart, or the grid under marks.
-    this.bandSizes = settings.bands.map(([height, width]) => [width, height]);
-    this.sizes = settings.composed ? this.bandSizes : [[columns * settings.side, rows * settings.side], ...this.bandSizes];
+    this.sizes = settings.bands.map(([height, width]) => [width, height]);
     this.canvases = this.sizes.map(([width, height], place) => {
       const made = place ? Object.assign(document.createElement("canvas"), { className: "band", ariaHidden: true }) : canvas;
       if (place) canvas.parentNode.append(made);
@@ -94,16 +105,21 @@ class Drawing {
       return made;
     });
     this.images = [];
-    // A band that did not change is stored once.
-    items.forEach((item, index) => item.bands &&= item.bands.map((data, place) => data ?? items[index - 1].bands[place]));
+    this.unpacked = []; // For each region, its latest data and pixels.
+    // A region that did not change is stored once.
+    items.forEach((item, index) => item.regions &&= item.regions.map((data, place) => data ?? items[index - 1].regions[place]));
   }
 
-  // Resolves to an image for each canvas.
-  async prepare(item, shadeAt) {
-    const depth = settings.pixelDepth;
-    const bands = await Promise.all(this.bandSizes.map(async ([width, height], place) =>
-      fromValues([width, height], depth, await unpack({ data: item.bands[place], depth, box: [0, 0, height, width] }))));
-    return settings.composed ? bands : [fromTiles(areaOf(item), shadeAt), ...bands];
+  // Resolves to an image for each canvas. What is not cells comes as regions of pixels.
+  async prepare(item, panels) {
+    const images = this.sizes.map((size) => new ImageData(...size));
+    for (const [place, [band, ...box]] of settings.regions.entries()) {
+      const data = item.regions[place];
+      if (this.unpacked[place]?.data !== data) this.unpacked[place] = { data, pixels: pixelsOf({ data, depth: settings.depth, box }) };
+      paste(images[band], await this.unpacked[place].pixels, box);
+    }
+    await Promise.all(panels.map((panel) => drawPanel(images[0], panel)));
+    return images;
   }
 
   paint(images = this.images) {

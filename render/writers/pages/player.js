@@ -2,24 +2,20 @@
 
 const root = document.querySelector("main");
 const find = (selector) => root.querySelector(selector);
-const hasCells = explain.kind !== "none";
 const drawing = new Drawing(find("canvas"));
 
 async function prepare(index) {
-  const item = items[index];
-  const shadeAt = hasCells && await shadesOf(item);
+  const panels = await Promise.all(items[index].panels.map((data, number) => new Panel(number, data).load()));
   let loading;
   const picture = {
-    item,
-    shadeAt,
-    placing: new Placing(item),
+    panels,
     // Explaining takes more unpacking, which most pictures never need.
-    loadExplainer: () => (loading ??= explainerOf(index, shadeAt).then((made) => (picture.explain = made))),
+    loadExplainer: () => (loading ??= explainerOf(panels).then((made) => (picture.explain = made))),
   };
-  const [images, marksAt] = await Promise.all([drawing.prepare(item, shadeAt), marksOf(item), cursor.isInUse && picture.loadExplainer()]);
+  const [images] = await Promise.all([drawing.prepare(items[index], panels), cursor.isInUse && picture.loadExplainer()]);
   return () => {
     drawing.paint(images);
-    cursor.show(Object.assign(picture, { marksAt }));
+    cursor.show(picture);
   };
 }
 
@@ -35,18 +31,13 @@ function surveyView() {
   const [left, right] = [Math.max(view.left, grid.left), Math.min(view.right, grid.right)].map((x) => (x - grid.left) / cursor.zoom);
   const [top, bottom] = [Math.max(view.top, grid.top), Math.min(view.bottom, grid.bottom)].map((y) => (y - grid.top) / cursor.zoom);
   const middle = [(left + right) / 2, (top + bottom) / 2];
-  let { placing, shadeAt, marksAt } = cursor.picture;
-  let valueAt = (row, column) => (marksAt(row, column) ? -1 : shadeAt(row, column));
-  if (!hasCells) { // Pixels stand in for them.
-    const [{ data, width, height }] = drawing.images;
-    const pixels = new Uint32Array(data.buffer);
-    placing = Object.assign(new Placing({}), { x: 0, y: 0, size: settings.width / width, shown: [0, 0, height, width] });
-    valueAt = (y, x) => pixels[y * width + x];
-  }
-  const [first, last] = [[left, top], [right, bottom]].map((corner) => placing.nearestShown(placing.cellAt(...corner)));
-  const inView = [...first, last[0] - first[0] + 1, last[1] - first[1] + 1];
-  const cell = nearestOfInterest(valueAt, inView, placing.cellAt(...middle));
-  return { middle, sight: cell ? placing.middleOf(cell) : middle };
+  const central = nearestCell(cursor.picture.panels, ...middle);
+  const panel = cursor.panelOf(central);
+  const valueAt = (row, column) => panel.numberAt(row, column) * 2 ** 24 + (panel.colorAt?.(row, column) ?? 0);
+  const [first, last] = [[left, top], [right, bottom]].map((corner) => panel.nearestShown(panel.cellAt(...corner)));
+  const inView = [first[0], first[1], last[0] - first[0] + 1, last[1] - first[1] + 1];
+  const cell = nearestOfInterest(valueAt, inView, central);
+  return { middle, sight: cell ? panel.middleOf(cell) : middle };
 }
 
 // Zoom goes to the chosen cell, or else leaves the middle only if nothing would be near it.
@@ -56,15 +47,28 @@ function subject(width) {
   const { middle, sight } = surveyView();
   const away = Math.hypot(sight[0] - middle[0], sight[1] - middle[1]) * width / settings.width;
   const isNear = away < Math.min(stage.element.clientWidth, stage.element.clientHeight) / 4;
-  const [x, y] = chosen && holds(picture.placing.shown, chosen) ? picture.placing.middleOf(chosen) : isNear ? middle : sight;
+  const [x, y] = chosen && cursor.isShown(chosen) ? cursor.panelOf(chosen).middleOf(chosen) : isNear ? middle : sight;
   return [x / settings.width, y * cursor.zoom / find(".screen").offsetHeight];
+}
+
+// The next cell that way, which at the edge of a panel is in the nearest panel beyond it.
+function cellBeside(cell, across, down) {
+  const next = [cell[0] + down, cell[1] + across, cell[2]];
+  if (cursor.isShown(next) || !cursor.isShown(cell)) return next;
+  const own = cursor.panelOf(cell);
+  const [x, y] = own.middleOf(cell);
+  const liesThatWay = (panel) => {
+    const [left, top] = panel.middleOf(panel.nearestTo(x, y).cell);
+    return panel !== own && (left - x) * across + (top - y) * down > Math.abs((left - x) * down + (top - y) * across);
+  };
+  return nearestCell(cursor.picture.panels.filter(liesThatWay), x, y) ?? next;
 }
 
 // The picture takes the arrows while it has the focus.
 function cursorKeys() {
-  if (!hasCells || !cursor.picture) return {};
-  const toSight = () => cursor.go(cursor.picture.placing.cellAt(...surveyView().sight));
-  const move = (across, down) => (cursor.chosen ? cursor.go([cursor.chosen[0] + down, cursor.chosen[1] + across]) : toSight());
+  if (!cursor.picture) return {};
+  const toSight = () => cursor.go(nearestCell(cursor.picture.panels, ...surveyView().sight));
+  const move = (across, down) => (cursor.chosen ? cursor.go(cellBeside(cursor.chosen, across, down)) : toSight());
   const release = () => {
     cursor.go(null);
     stage.element.blur();
@@ -76,9 +80,8 @@ function writeWords() {
   const show = (selector, text) => Object.assign(find(selector), { textContent: text, hidden: !text });
   show("h1", settings.title);
   find(".flashing").hidden = !settings.flashes;
-  for (const help of root.querySelectorAll(".pointing")) help.hidden = !hasCells;
   find("canvas").setAttribute("aria-label", settings.alt);
-  if (hasCells) Object.assign(stage.element, { role: "application", ariaLabel: `${settings.alt} Arrow keys choose a cell.` });
+  Object.assign(stage.element, { role: "application", ariaLabel: `${settings.alt} Arrow keys choose a cell.` });
   if (!settings.chart) return;
   const [low, high] = [transport.chart.low, transport.chart.high].map((end) =>
     end.toLocaleString("en", { maximumSignificantDigits: Number.isInteger(end) ? 10 : 6, notation: end && Math.abs(Math.log10(Math.abs(end))) > 10 ? "scientific" : "standard" }));
@@ -112,5 +115,5 @@ for (const [name, value] of Object.entries(settings.style)) document.documentEle
 writeWords();
 addEventListener("keydown", (event) => transport.press(event, cursorKeys()));
 await transport.start(0);
-if (hasCells) cursor.listen();
+cursor.listen();
 if (!settings.flashes && !matchMedia("(prefers-reduced-motion: reduce)").matches) transport.toggle();

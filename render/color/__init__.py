@@ -1,0 +1,1 @@
+"""Colours, themes, and the colour scales that say how each value looks."""

@@ -1,0 +1,231 @@
+"""The colour scale for symbols, small integers and any other values that are told apart."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.boxes import Box, Cells
+from ..base.errors import Error, note, option
+from ..base.host import Array
+from ..solvers import devices, summaries
+from .blocks import Blocks
+from .choice import ColorChoice
+from .choosing import BLANKS, choose_colors
+from .colors import Color
+from .means import IntegerMeans
+from .numbering import NOTHING, Numbering, distinct
+from .scale import CellStyle, ColorScale, Key, Shrinker, Values
+from .themes import Theme
+from .user_scale import Drawn, UserScale, labelled_styles, style_of_nothing
+
+_MOST_NUMBERED_CHIPS = 8
+_RAREST_BLANK = 4  # As a power of two. A blank that is commoner than this hides nothing.
+
+
+class Categorical(UserScale):
+    """Each different value is a category. Its number is both what is stored and its code."""
+
+    nothing = NOTHING
+    has_categories = True
+
+    def __init__(self, choice: ColorChoice | None) -> None:
+        super().__init__(choice)
+        self._numbers = Numbering()
+        self._drawn: frozenset[int] | None = None
+        self._has_gaps = self._is_text = False
+        self._rarities: dict[int, int] = {}  # By number, from the steps that were stored shrunk.
+        self._has_stored_means = False
+
+    @property
+    def dtype(self) -> type:  # type: ignore[override]
+        return self._numbers.dtype
+
+    @property
+    def _categories(self) -> dict[Hashable, int]:
+        """The number of each value that is drawn."""
+        numbered = enumerate(self._numbers.first_steps, start=1)
+        return {value: n for n, value in numbered if self._drawn is None or n in self._drawn}
+
+    # Reading steps.
+
+    def for_step(self, number: int) -> Self:
+        scale = object.__new__(type(self))  # A quarter of the cost of copy.copy.
+        vars(scale).update(vars(self), _numbers=Numbering(self._numbers, number))
+        return scale
+
+    def check(self, cells: NDArray[Any]) -> None:
+        self._numbers.add(cells)
+
+    def store(self, cells: NDArray[Any]) -> Values:
+        return self._numbers.of_array(cells)
+
+    def store_each(self, cells: Sequence[Any]) -> Values:
+        return self._numbers.of_each(cells)
+
+    def survey(self, cells: Array) -> frozenset[int]:
+        if isinstance(cells, np.ndarray):
+            is_float = cells.dtype.kind == "f"
+            parts = [cells] if is_float else list(map(distinct, devices.in_bands(cells)))
+        else:
+            is_float = devices.number_type(cells).kind == "f"
+            parts = [devices.extremes(cells) if is_float else devices.distinct(cells)]
+        for part in parts:
+            self.check(part)
+        return frozenset(number for part in parts for number in self.store(part).tolist())
+
+    def categories_in(self, values: Values) -> frozenset[int]:
+        return frozenset(distinct(values).tolist())
+
+    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+        if side > 1 and self._are_amounts():
+            self._has_stored_means, means = True, self._means()
+            convert = self._lookup(means.level_of_number, cells)
+            mean = summaries.mean_level(means.top)
+            return means.amounts.take(summaries.summarised(cells, box, side, convert, mean))
+        ranked = self._by_precedence()
+        if side > 1:
+            bands = map(self._lookup(_ranks(ranked), cells), devices.in_bands(cells))
+            self._rarities = dict(self._rarities)
+            ranked = self._by_rarity(devices.tally(bands, len(ranked)), self._rarities)
+        convert = self._lookup(_ranks(ranked), cells)
+        return ranked.take(summaries.summarised(cells, box, side, convert, summaries.greatest))
+
+    def _lookup(self, table: Cells, like: Array) -> Callable[[Array], Array]:
+        """Return a function that gives each cell its number's entry in a table, on its device."""
+        if isinstance(like, np.ndarray) and like.dtype not in (bool, np.uint8):
+            return lambda cells: table.take(self.store(cells))
+        dtype = devices.number_type(like)
+        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+        whole = (int(value) for value in self._numbers if _is_whole(value))
+        values = np.array(sorted(value for value in whole if low <= value <= high), dtype)
+        return devices.staircase(values, table.take(self.store(values)), like)
+
+    # Drawing them.
+
+    def _fit(self, drawn: Drawn) -> ColorScale:
+        self._drawn, self._is_text = drawn.categories, drawn.is_text
+        has_none = None in self._numbers if self._drawn is None else NOTHING in self._drawn
+        self._has_gaps = drawn.has_gaps or has_none
+        if self.side > 1 and self._are_amounts():
+            return self._means()
+        if self.side > 1 and self._has_stored_means:
+            raise Error(
+                "integers were shrunk to their means, but later steps hold symbols;"
+                f" give each value its colour in {option('colors')}"
+            )
+        if not self.choice and any(map(_looks_like_a_color, self._categories)):
+            note("tuples in rows are values, not colours; np.array(rows) makes them colours")
+        return self
+
+    def adjust(self, theme: Theme) -> Theme:
+        return theme.with_background(self._colors(theme)[1])
+
+    def styles(self, theme: Theme) -> Sequence[CellStyle]:
+        categories, page = self._categories, self.adjust(theme).page
+        labels = [str(int(value) if isinstance(value, bool) else value) for value in categories]
+        words = [
+            "includes " * (self.side > 1) + (repr(label) if isinstance(value, str) else label)
+            for value, label in zip(categories, labels, strict=True)
+        ]
+        drawn = labelled_styles(self._colors(theme)[0].values(), labels, words, page)
+        styles = [style_of_nothing(page)] * (len(self._numbers.first_steps) + 1)
+        for number, style in zip(categories.values(), drawn, strict=True):
+            styles[number] = style
+        return self._as_text(styles, theme) if self._is_text else styles
+
+    def key(self) -> Key:
+        categories: dict[Any, int] = self._categories
+        are_numbers = all(isinstance(value, int) for value in categories)
+        ordered = sorted(categories, key=int if are_numbers else str)
+        entries = [(categories[value], str(getattr(value, "name", value))) for value in ordered]
+        return Key(entries, is_ramp=are_numbers and len(entries) > _MOST_NUMBERED_CHIPS)
+
+    def _as_text(self, styles: list[CellStyle], theme: Theme) -> list[CellStyle]:
+        if all(isinstance(value, bool) for value in self._categories):  # As a set's cells are.
+            return [s._replace(symbol="#" if s.label == "1" else ".") for s in styles]
+        if self.choice:
+            return styles
+        # The pieces of a line or a wall are one thing, and their shapes tell them apart.
+        return [s._replace(color=theme.lit) if "─" <= s.label <= "▟" else s for s in styles]
+
+    def _colors(self, theme: Theme) -> tuple[dict[Hashable, Color], Color]:
+        first_steps = {value: self._numbers.first_steps[value] for value in self._categories}
+        colors, background = choose_colors(first_steps, self._has_gaps, self.choice, theme)
+        return dict(zip(first_steps, colors, strict=True)), background
+
+    # Shrinking them. A block shows whichever of its values has been the rarest in any step so far.
+    # If only this step counted, a pile of sand would turn to rock as it grew.
+
+    def _are_amounts(self) -> bool:
+        """Return whether blocks show means: integers do, unless each of several has its colour."""
+        values = set(self._categories)
+        if not all(isinstance(value, int) for value in values):
+            return False
+        if not (choice := self.choice):
+            return True
+        if choice.keyed:  # If it has a colour for a third value, one may yet come.
+            return values <= {0, 1} and len(choice.keyed) <= 2
+        return not (len(choice.categories) > 2 and values <= set(range(len(choice.categories))))
+
+    def _means(self) -> IntegerMeans:
+        return IntegerMeans(self._categories, self._has_gaps, self._colors)
+
+    def shrinker(self) -> Shrinker:
+        rarities, numbers = dict(self._rarities), self._by_precedence()
+        length = len(self._numbers.first_steps) + 1
+
+        def rarest(blocks: Blocks) -> tuple[Values, Any]:
+            counts = np.zeros(length, np.int64)
+            for band in blocks.bands():
+                counts += np.bincount(band.ravel(), minlength=length)
+            ranked = self._by_rarity(counts[numbers], rarities)
+            ranks = _ranks(ranked) + np.int16(1)
+            ranks[NOTHING] = 0
+            shown: Values = np.concatenate([blocks.background, ranked]).astype(self.dtype)
+            return shown.take(blocks.greatest(ranks.take)), blocks.background[0]
+
+        return rarest
+
+    def _by_precedence(self) -> Values:
+        """Return the numbers in an order in which the later of two equally rare ones is shown."""
+        categories = self._categories
+        ordered = sorted(categories, key=lambda value: (value not in BLANKS, str(value)))
+        return np.array([categories[value] for value in ordered], self.dtype)
+
+    def _by_rarity(self, counts: NDArray[Any], rarities: dict[int, int]) -> Values:
+        """Return the numbers with the commonest first, and note in `rarities` how rare each is."""
+        blanks = {number for value, number in self._categories.items() if value in BLANKS}
+        order, total = {}, int(counts.sum())
+        for number, cells in zip(self._by_precedence().tolist(), counts.tolist(), strict=True):
+            # Rounded, so that two which are close do not keep changing places.
+            now = round(math.log2(total / cells)) if cells else -1
+            if number in blanks and now < _RAREST_BLANK:
+                now = -1
+            rarities[number] = max(now, rarities.get(number, now))
+            order[number] = rarities[number], now
+        return np.array(sorted(order, key=order.__getitem__), self.dtype)
+
+
+def _ranks(numbers: Values) -> Cells:
+    """Return a table of each number's place among those."""
+    ranks = np.zeros(257, np.uint8)
+    ranks[numbers] = np.arange(len(numbers))
+    return ranks
+
+
+def _is_whole(value: Any) -> bool:
+    try:
+        return bool(value == int(value))
+    except (TypeError, ValueError, OverflowError):
+        return False
+
+
+def _looks_like_a_color(value: object) -> bool:
+    return (
+        isinstance(value, tuple)
+        and len(value) in (3, 4)
+        and all(isinstance(level, int | np.integer) and 0 <= level <= 255 for level in value)
+    )

@@ -1,0 +1,78 @@
+"""Colours. Mixing is in integers, so that pixels are the same on every platform."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from ..base.errors import Error
+
+Color: TypeAlias = tuple[int, int, int]
+
+BLACK: Color = (0, 0, 0)
+WHITE: Color = (255, 255, 255)
+LUMINANCE_WEIGHTS = (0.2126, 0.7152, 0.0722)
+
+
+def from_hex(text: str) -> Color:
+    red, green, blue = bytes.fromhex(text.removeprefix("#"))
+    return red, green, blue
+
+
+def parse_color(value: Any) -> Color:
+    """Return the colour that Pillow knows by that name, or that has those three levels."""
+    from PIL import ImageColor
+
+    try:
+        levels = ImageColor.getrgb(value) if isinstance(value, str) else value
+        red, green, blue = bytes(map(operator.index, levels))
+    except (TypeError, ValueError):
+        raise Error(f"{value!r} is not an opaque colour, such as 'gold' or '#0f0f23'") from None
+    return red, green, blue
+
+
+def to_hex(color: Color) -> str:
+    return "#" + bytes(color).hex()
+
+
+def mix(start: Color, end: Color, part: int, whole: int = 100) -> Color:
+    red, green, blue = (
+        (a * (whole - part) + b * part + whole // 2) // whole
+        for a, b in zip(start, end, strict=True)
+    )
+    return red, green, blue
+
+
+def ramp(stops: Sequence[Color], count: int) -> list[Color]:
+    """`count` evenly spaced colours, from the first stop through to the last."""
+    gaps = max(1, count - 1)
+    places = (divmod(index * (len(stops) - 1), gaps) for index in range(count))
+    return [mix(stops[at], stops[min(at + 1, len(stops) - 1)], part, gaps) for at, part in places]
+
+
+def linear(level: int) -> float:
+    """An sRGB level as light, from 0 to 1."""
+    value = level / 255
+    return value / 12.92 if value <= 0.04045 else float(((value + 0.055) / 1.055) ** 2.4)
+
+
+def luminance(color: Color) -> float:
+    """WCAG's relative luminance."""
+    return sum(w * linear(level) for w, level in zip(LUMINANCE_WEIGHTS, color, strict=True))
+
+
+def contrast(one: Color, other: Color) -> float:
+    """WCAG's ratio, from 1 to 21."""
+    darker, lighter = sorted([luminance(one), luminance(other)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def legible(color: Color, ground: Color, least: float) -> Color:
+    """That colour, or the nearest paler or darker one with such a contrast, which is up to 4.5."""
+    extreme = WHITE if is_dark(ground) else BLACK
+    candidates = (mix(color, extreme, part) for part in range(0, 101, 2))
+    return next(c for c in candidates if contrast(c, ground) >= least)
+
+
+def is_dark(color: Color) -> bool:
+    """Whether white stands out on it more than black does."""
+    return luminance(color) < 0.18

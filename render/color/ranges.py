@@ -1,0 +1,139 @@
+"""A range of numbers cut into equal levels, and the same cut made on any device."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.boxes import Cells
+from ..base.errors import Error, option
+from ..base.host import Array
+from ..solvers import devices
+
+LEVELS = 250  # The rest of the palette is left for a caption and the background.
+
+_CELLS_AT_A_TIME = 1 << 15  # So that temporary floats stay in the cache.
+_MOST_PLAIN_DIGITS = 9
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    clips: bool = False
+    level_count: int = LEVELS
+
+    @property
+    def amounts(self) -> NDArray[np.float64]:
+        """The number that each level stands for."""
+        return np.linspace(self.low, self.high, self.level_count)
+
+    def check(self, cells: NDArray[Any]) -> None:
+        """Refuse NaN, and any number outside the range unless it clips."""
+        (lowest, highest), (low, high) = extremes(cells), self._allowed(cells.dtype)
+        if float(lowest) < low or float(highest) > high:
+            outside = lowest if float(lowest) < low else highest
+            raise Error(
+                f"{outside!s} is outside the range {self.low:.15g} to {self.high:.15g};"
+                f" {option('clip', True)} clips it"
+            )
+
+    def levels(self, cells: NDArray[Any]) -> Cells:
+        """Return the nearest level to each number, which must have been checked."""
+        flat, levels = as_numbers(cells).ravel(), np.empty(cells.size, np.uint8)
+        may_be_outside = self._allowed(flat.dtype) != (self.low, self.high)
+        for start in range(0, cells.size, _CELLS_AT_A_TIME):
+            part = flat[start : start + _CELLS_AT_A_TIME].astype(np.float64)
+            if may_be_outside:
+                part.clip(self.low, self.high, out=part)
+            part -= self.low
+            part /= self.high - self.low
+            part *= self.level_count - 1
+            levels[start : start + _CELLS_AT_A_TIME] = np.rint(part, out=part)
+        return levels.reshape(cells.shape)
+
+    def levels_beside(self, like: Array) -> Callable[[Array], Array]:
+        """Return `levels` for parts of that array, as a function that runs on its device.
+
+        Levels are defined in float64, which JAX lacks, so a device compares with a table instead.
+        """
+        if isinstance(like, np.ndarray) and like.dtype not in (bool, np.uint8):
+            return self.levels
+        tops = _greatest_of_each_level(self._replace(clips=True), devices.number_type(like))
+        # The last lies outside the range.
+        levels = self.levels(tops.astype(float).clip(self.low, self.high))
+        return devices.staircase(tops, levels, like)
+
+    def _allowed(self, dtype: np.dtype[Any]) -> tuple[float, float]:
+        """Return the least and the greatest number allowed, as that type rounds the ends."""
+        if self.clips:
+            return -math.inf, math.inf
+        if dtype.kind != "f" or max(-self.low, self.high) > float(np.finfo(dtype).max):
+            return self.low, self.high
+        low, high = np.array([self.low, self.high], dtype).tolist()
+        return min(low, self.low), max(high, self.high)
+
+
+def extremes(cells: NDArray[Any]) -> tuple[Any, Any]:
+    """Return the least and the greatest of some cells, none of which may be NaN."""
+    numbers = as_numbers(cells)
+    if math.isnan(lowest := numbers.min()):
+        raise Error("a cell is NaN")
+    return lowest, numbers.max()
+
+
+def as_numbers(cells: NDArray[Any]) -> NDArray[Any]:
+    return as_floats(cells.ravel().tolist()) if cells.dtype.kind == "U" else cells
+
+
+def as_floats(cells: Sequence[Any]) -> NDArray[np.float64]:
+    try:
+        return np.fromiter(map(float, cells), np.float64, len(cells))
+    except (TypeError, ValueError, OverflowError):
+        raise Error("with a range, every cell must be a number") from None
+
+
+def spans(amounts: NDArray[np.float64], reach: float) -> list[tuple[str, str]]:
+    """Return what lies within so many levels of each, rounded outwards to the digits that tell."""
+    low, high = Decimal(str(amounts[0])), Decimal(str(amounts[-1]))
+    level = (high - low) / (len(amounts) - 1)
+    unit = Decimal(1).scaleb(level.adjusted() - 1)
+    style = "f" if abs(unit.adjusted()) <= _MOST_PLAIN_DIGITS else "e"
+
+    def edge(levels: float, outwards: Callable[[Decimal], int]) -> str:
+        amount = min(high, max(low, low + level * Decimal(levels)))
+        rounded = (outwards(amount / unit) * unit).normalize()
+        return format(rounded, style) if rounded else "0"
+
+    return [
+        (edge(at - reach, math.floor), edge(at + reach, math.ceil)) for at in range(len(amounts))
+    ]
+
+
+def describe_means(amounts: NDArray[np.float64]) -> list[str]:
+    """Describe each level of a block, which was rounded twice and so is known only roughly."""
+    return [f"mean about {low} to {high}" for low, high in spans(amounts, reach=1)]
+
+
+@lru_cache
+def _greatest_of_each_level(span: Range, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Find the greatest value of that type in each level, by bisecting the type's bit patterns."""
+    ends = (-np.inf, np.inf) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    low, high = (np.full(span.level_count, end) for end in _sortable(np.array(ends, dtype), dtype))
+    for _ in range(8 * dtype.itemsize):
+        middle = (low >> 1) + (high >> 1) + ((low | high) & 1)
+        numbers = _sortable(middle, dtype).view(dtype).astype(np.float64)
+        fits = span.levels(numbers) <= np.arange(span.level_count)
+        low, high = np.where(fits, middle, low), np.where(fits, high, middle - (middle > low))
+    return np.unique(_sortable(low, dtype).view(dtype))
+
+
+def _sortable(values: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Turn the bits of floats into integers that sort as the floats do, or those back into bits."""
+    if dtype.kind != "f":
+        return values
+    bits = values.view(f"i{dtype.itemsize}")
+    return np.where(bits < 0, bits ^ np.iinfo(bits.dtype).max, bits)

@@ -1,0 +1,82 @@
+"""What every colour scale does: encode values, shrink blocks of them, and explain itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
+
+from .blocks import Blocks
+from .colors import Color
+from .themes import Theme
+
+Values: TypeAlias = NDArray[Any]  # What a source holds for each cell.
+Codes: TypeAlias = NDArray[Any]  # Which style each cell has, or in true colour its pixel.
+Shrinker: TypeAlias = Callable[[Blocks], tuple[Values, Any]]  # Gives values and a background.
+
+
+class CellStyle(NamedTuple):
+    """How the cells of one code look, and what they are called."""
+
+    color: Color
+    ground: Color  # What a dot or a glow lies on.
+    charge: int = 100  # From 0 to 100: how large its glow is.
+    label: str = ""  # What `digits` writes in it.
+    halo: Color | None = None  # Set for a flash, whose glow fills the cell.
+    meaning: str = ""  # What a failed golden check calls it.
+    symbol: str = ""  # What a text cell shows, if that is not its label.
+    explanation: str = ""  # What the player says, if its meaning is not true of every such cell.
+
+
+class Key(NamedTuple):
+    """The codes that a legend lists, each with its label."""
+
+    entries: Sequence[tuple[int, str]] = ()
+    is_ramp: bool = False  # If so, they are in order, and the legend is a colour bar.
+    name: str = ""
+
+
+class Pattern(NamedTuple):
+    """Which codes count as the same thing, for a history or a camera to follow."""
+
+    kinds: Sequence[int]  # For each code: 0 if it is blank, or else from 1 up, with no gaps.
+    has_scenery: bool = False  # Whether cells that start filled still wait to be reached.
+    flash_period: int = 0  # For a pattern of flashes: every cell has one within so many steps.
+
+
+class ColorScale(ABC):
+    """The way from a source's values to colours. A subclass defines `styles` and `shrinker`."""
+
+    dtype: type  # It holds any value.
+    is_true_color = False  # If so, codes are RGBA pixels, and there are no styles.
+
+    def encode(self, values: Values, background: Any) -> Codes:
+        """Return the code of each value, in a step that has that background. It may be `values`."""
+        return values
+
+    @abstractmethod
+    def styles(self, theme: Theme) -> Sequence[CellStyle]:
+        """Return the style of each code."""
+
+    @abstractmethod
+    def shrinker(self) -> Shrinker:
+        """Return a function that gives each block one value, for the steps of one play in turn."""
+
+    def adjust(self, theme: Theme) -> Theme:
+        """Return the theme with any page colour that these values call for."""
+        return theme
+
+    def key(self) -> Key:
+        return Key()
+
+    def pattern(self, theme: Theme) -> Pattern:
+        """Return a kind of its own for each code that does not look blank."""
+        adjusted, numbers = self.adjust(theme), count(1)
+        blanks = adjusted.page, adjusted.ground
+        kinds = [0 if style.color in blanks else next(numbers) for style in self.styles(theme)]
+        return Pattern(kinds, has_scenery=max(kinds) > 1)
+
+    def for_text(self) -> "ColorScale":
+        """Return the scale whose labels are written in cells, which may be finer than this one."""
+        return self

@@ -1,0 +1,119 @@
+"""The colour scale for steps that bring their own colours."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base import limits
+from ..base.boxes import Box, Cells
+from ..base.errors import Error, option
+from ..base.host import Array
+from ..solvers import arrays, devices, summaries
+from .blocks import Blocks
+from .choice import ColorChoice
+from .colors import parse_color, to_hex
+from .pixels import Pixels, channels_of, on_page, with_colors_of
+from .ranges import Range
+from .scale import CellStyle, Codes, ColorScale, Shrinker, Values
+from .themes import Theme
+from .user_scale import Drawn, UserScale
+
+_FEW_COLORS = limits.COLORS - 1  # The page is among them, and a caption's colour may join them.
+
+
+class TrueColor(UserScale):
+    """Cells are stored as RGBA pixels. If they turn out to have few colours, those get codes."""
+
+    dtype = np.uint32
+    nothing = 0
+
+    def __init__(self, choice: ColorChoice | None, channel_range: Range | None) -> None:
+        super().__init__(choice)
+        self._range = channel_range and channel_range._replace(level_count=256)
+        self._few: Pixels = np.empty(0, np.uint32)
+
+    def pack(self, channels: NDArray[Any]) -> Pixels:
+        """Return the pixels of an array of rows, columns and 3 or 4 channels."""
+        channels = self._as_bytes(channels)
+        rgba = np.full((*channels.shape[:2], 4), 255, np.uint8)
+        for channel in range(channels.shape[2]):  # Several times as fast as one assignment.
+            rgba[..., channel] = channels[..., channel]
+        pixels = rgba.view(np.uint32)[..., 0]
+        return pixels if channels.shape[2] == 3 else pixels * (rgba[..., 3] > 0)
+
+    def check(self, cells: NDArray[Any]) -> None:
+        if cells.ndim != 2:  # Channels, or their extremes. Any pixel is a colour.
+            self._as_bytes(cells)
+
+    def store(self, cells: NDArray[Any]) -> Values:
+        return cells
+
+    def store_each(self, cells: Sequence[Any]) -> Values:
+        return self.pack(np.array([list(map(parse_color, cells))], np.uint8)).ravel()
+
+    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+        convert: Callable[[Array], Array] = devices.as_bytes
+        if isinstance(cells, np.ndarray):
+            convert = self._as_bytes
+        elif self._range and cells.dtype != arrays.namespace(cells).uint8:
+            convert = self._range.levels_beside(cells)
+        return self.pack(summaries.summarised(cells, box, side, convert, summaries.mean_color))
+
+    def _fit(self, drawn: Drawn) -> ColorScale:
+        if self.choice and (self.choice.keyed or self.choice.is_map):
+            raise Error(
+                f"these steps have their own colours, so {option('colors')}"
+                " can only be a list that starts with the background"
+            )
+        few = np.zeros(1, np.uint32)
+        for pixels, background in drawn.replay(self):
+            for some in (pixels, np.full((1, 1), background, np.uint32)):
+                if (more := with_colors_of(some, few, _FEW_COLORS)) is None:
+                    self.is_true_color = True
+                    return self
+                few = more
+        self._few = few
+        return self
+
+    def encode(self, values: Values, background: Any) -> Codes:
+        return values if self.is_true_color else self._few.searchsorted(values).astype(np.uint8)
+
+    def shrinker(self) -> Shrinker:
+        def mean_by_opacity(blocks: Blocks) -> tuple[Values, Any]:
+            def weighted(channel: int) -> Values:
+                return blocks.sums(lambda p: channels_of(p)[..., [channel, 3]].prod(-1, np.uint16))
+
+            weights = blocks.sums(lambda pixels: channels_of(pixels)[..., 3])
+            means = [summaries.nearest_byte(weighted(channel), weights) for channel in range(3)]
+            alpha = summaries.nearest_byte(weights, blocks.sizes)
+            return self.pack(np.dstack([*means, alpha])), blocks.background[0]
+
+        return mean_by_opacity
+
+    def styles(self, theme: Theme) -> Sequence[CellStyle]:
+        seen = channels_of(on_page(self._few, theme.ground)).tolist()
+        colors = [(red, green, blue) for red, green, blue, _ in seen]
+        return [
+            CellStyle(color, theme.ground, meaning=name, explanation=f"drawn as {name}")
+            for color, name in zip(colors, map(to_hex, colors), strict=True)
+        ]
+
+    def for_text(self) -> ColorScale:
+        raise Error("these steps hold colours, so their cells have no values to write")
+
+    def _as_bytes(self, channels: NDArray[Any]) -> Cells:
+        if channels.dtype == np.uint8:
+            return channels
+        if self._range:
+            self._range.check(channels)
+            return self._range.levels(channels)
+        if channels.dtype.kind == "b":
+            return np.where(channels, np.uint8(255), np.uint8(0))
+        if channels.dtype.kind not in "iu" or channels.min() < 0 or channels.max() > 255:
+            example = option("range", (0, 1))
+            raise Error(
+                f"colours that are not 0 to 255 as integers need a range, such as {example}"
+            )
+        return channels.astype(np.uint8)

@@ -1,0 +1,101 @@
+"""The colour scales for users' steps, which learn the values as they come."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.boxes import Box
+from ..base.host import Array, plain_values
+from ..solvers import devices
+from .choice import ColorChoice
+from .colors import Color
+from .scale import CellStyle, ColorScale, Values
+
+
+class Drawn(NamedTuple):
+    """What is known of the steps that are drawn, once a recording has ended."""
+
+    choice: ColorChoice | None
+    side: int  # Of the blocks that are drawn as one.
+    categories: frozenset[int] | None  # The stored values that they hold; None for all.
+    is_text: bool  # Whether cells are drawn as their characters.
+    has_gaps: bool  # Whether any cell of the canvas has no value.
+    # Plays them with a scale, and yields the values in view that each changes, and its background.
+    replay: Callable[[ColorScale], Iterator[tuple[Values, Any]]]
+
+
+class UserScale(ColorScale):
+    """A scale that first turns a user's cells into values to store, and then is `fitted` to them.
+
+    Reading a step may change it, so a recording reads each step with a copy.
+    """
+
+    nothing: float  # The value that is stored for a cell that has none.
+    has_categories = False
+    side = 1
+
+    def __init__(self, choice: ColorChoice | None) -> None:
+        self.choice = choice
+
+    def for_step(self, number: int) -> Self:
+        """Return a scale to read that step with, so that this one stays as it is."""
+        return self
+
+    @abstractmethod
+    def check(self, cells: NDArray[Any]) -> None:
+        """Refuse or accept every cell, at less cost than storing them."""
+
+    @abstractmethod
+    def store(self, cells: NDArray[Any]) -> Values:
+        """Return the values to store for cells that were checked."""
+
+    @abstractmethod
+    def store_each(self, cells: Sequence[Any]) -> Values:
+        """Check a list of Python objects, and return the values to store."""
+
+    @abstractmethod
+    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+        """Return a value for each block of an array that was checked, worked out on its device.
+
+        The array covers `box`, and blocks start at (0, 0).
+        """
+
+    def store_background(self, value: Any) -> Any:
+        return self.nothing if value is None else self.store_each(plain_values([value])).item()
+
+    def survey(self, cells: Array) -> frozenset[int]:
+        """Check a whole array where it lives, and return its categories, if this scale has any."""
+        is_here = isinstance(cells, np.ndarray)
+        for part in devices.in_bands(cells) if is_here else [devices.extremes(cells)]:
+            self.check(part)
+        return frozenset()
+
+    def categories_in(self, values: Values) -> frozenset[int]:
+        """Return the categories among some stored values, if this scale has any."""
+        return frozenset()
+
+    def fitted(self, drawn: Drawn) -> ColorScale:
+        """Return the scale that draws those steps."""
+        scale = copy.copy(self)
+        scale.choice, scale.side = drawn.choice, drawn.side
+        return scale._fit(drawn)
+
+    def _fit(self, drawn: Drawn) -> ColorScale:
+        return self
+
+
+def labelled_styles(
+    colors: Iterable[Color], labels: Iterable[str], explanations: Iterable[str], page: Color
+) -> list[CellStyle]:
+    return [
+        CellStyle(color, page, label=label, meaning=repr(label), explanation=explanation)
+        for color, label, explanation in zip(colors, labels, explanations, strict=True)
+    ]
+
+
+def style_of_nothing(page: Color) -> CellStyle:
+    return CellStyle(page, page, meaning="nothing")

@@ -1,0 +1,229 @@
+"""The many ways to write a step, brought down to four: an array, rows, a dict or a set.
+
+An array with a third axis, which comes last, holds colours. One on a device stays there.
+"""
+
+import copy
+import math
+import operator
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base import limits
+from ..base.errors import Error, option
+from ..base.graphemes import cells_of
+from ..base.host import Array, is_array_type, on_host
+from ..solvers import arrays, devices
+from .frame import Frame
+
+Rows: TypeAlias = list[list[Any]]
+Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
+
+_FEWEST_TO_DOUBT = 3
+_FARTHEST = 2**60
+_FLAT = "expected rows and columns, not a flat list"
+
+
+def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) -> Form:
+    """It may share the user's data, which the next step may change.
+
+    Another library's array in the host's memory is read by NumPy, unless it is to be reduced.
+    """
+    if type(cells) is np.ndarray:
+        return _grid(cells, channels_first)
+    if isinstance(cells, Mapping):
+        is_plain = isinstance(cells, dict) and type(cells).__getitem__ is dict.__getitem__
+        return cells if is_plain else dict(cells.items())  # type: ignore[return-value]
+    if isinstance(cells, AbstractSet):
+        return cells if isinstance(cells, set) else set(cells)
+    if isinstance(cells, str):
+        return _text(_lines(cells))
+    if isinstance(cells, list | tuple):
+        return _listed(cells)
+    if (pillow := sys.modules.get("PIL.Image")) and isinstance(cells, pillow.Image):
+        holds_values = cells.mode[0] in "IF"
+        return _grid(np.asarray(cells if holds_values else cells.convert("RGBA")), False)
+    if not arrays.is_array(cells):
+        kind = type(cells).__name__
+        raise Error(f"expected an array, an image, rows, text, a set or a dict; not {kind}")
+    if isinstance(cells, np.ndarray) and hasattr(cells, "mask") and np.ma.is_masked(cells):
+        if cells.ndim != 2:
+            raise Error("a masked array has rows and columns only; give colours an alpha channel")
+        return _grid(cells, False)
+    if arrays.is_packed(cells):
+        check_size(getattr(cells, "shape", ()), limits.PICTURE_PIXELS, "a sparse or lazy array")
+    elif (is_reduced or not devices.is_in_host_memory(cells)) and devices.can_work_on(cells):
+        return _grid(devices.detached(cells), channels_first)
+    return _grid(on_host(cells), channels_first)
+
+
+def check_size(shape: Sequence[int], limit: int, kind: str) -> None:
+    if math.prod(shape) > limit:
+        size = "x".join(f"{length:,}" for length in shape)
+        raise Error(f"its shape is {size}, past the limit of {limit:,} cells for {kind}")
+
+
+def boards_in(
+    batch: Any, shape_before: tuple[int, ...], is_reduced: bool
+) -> tuple[list[Any], tuple[int, ...]]:
+    """Return the boards of a batch and its shape, which must be that of any batches before it."""
+    if isinstance(batch, list | tuple) and batch and not isinstance(batch[0], list | tuple):
+        boards, shape = list(batch), (len(batch),)
+    else:
+        # One transfer costs less than one for each board, unless most cells need not come.
+        stays = is_reduced and arrays.is_array(batch) and devices.can_work_on(batch)
+        batch = batch if stays or isinstance(batch, np.ndarray) else on_host(batch)
+        if len(shape := tuple(batch.shape)) not in (3, 4) or 0 in shape:
+            raise Error(f"a batch is an array of boards, rows and columns, not of shape {shape}")
+        boards = [batch[board, ...] for board in range(min(shape[0], limits.PANELS + 1))]
+    if shape[0] > limits.PANELS:
+        raise Error(f"there may be 1 to {limits.PANELS} panels, not {shape[0]:,}")
+    if shape_before and any(map(operator.ne, shape, shape_before)):
+        raise Error(f"its shape is {shape}, but the batches before it were {shape_before}")
+    return boards, shape
+
+
+def copy_of(cells: Any) -> Any:
+    """Return a copy of a step or a mark that later changes leave alone, without reading it."""
+    if isinstance(cells, np.ndarray | dict | set):
+        return cells.copy()
+    if isinstance(cells, list | tuple):
+        if not any(isinstance(row, list) or arrays.is_array(row) for row in cells[:1]):
+            return copy.copy(cells)
+        return [row.copy() if type(row) is list else copy_of(row) for row in cells]
+    if arrays.is_array(cells) and not arrays.is_packed(cells):
+        return (
+            devices.copied(devices.detached(cells))
+            if devices.can_work_on(cells)
+            else on_host(cells).copy()
+        )
+    if isinstance(cells, Mapping):
+        return dict(cells.items())
+    if isinstance(cells, AbstractSet):
+        return set(cells)
+    return cells.copy() if hasattr(cells, "copy") else cells
+
+
+def are_one_grid(steps: Sequence[object]) -> bool:
+    """Return whether all steps share their cells, as after `frames.append(grid)` in a loop."""
+    if len(steps) < _FEWEST_TO_DOUBT or (first := _storage(steps[0])) is None:
+        return False
+    return all(_storage(step) == first for step in steps)
+
+
+def _storage(step: Any) -> object:
+    """Return where a step keeps its cells, if it can be changed in place."""
+    if isinstance(step, Frame):
+        cells = None if step.marks else _storage(step.cells)  # Marks may move over a still field.
+        return cells and (cells, step.origin)
+    if isinstance(step, np.ndarray):
+        return step.ctypes.data, step.shape, step.strides
+    if arrays.library(step) == "torch" and not step.is_sparse:
+        return step.data_ptr(), step.shape, step.stride()
+    if isinstance(step, list) and step and isinstance(step[0], list):
+        return list(map(id, step))
+    return id(step) if isinstance(step, list | dict | set) else None
+
+
+def place_of(key: Any, xy: bool) -> tuple[int, int]:
+    """A key's row and column. A complex number is x + yj."""
+    try:
+        row, column = map(operator.index, key)
+    except (TypeError, ValueError):
+        if not (isinstance(key, complex) and key.real.is_integer() and key.imag.is_integer()):
+            expected = "an (x, y)" if xy else "a (row, column)"
+            hint = f"; as a complex number it is {key}+0j" if isinstance(key, int) else ""
+            raise Error(f"expected {expected} of integers, not {key!r}{hint}") from None
+        row, column, xy = int(key.imag), int(key.real), False
+    if not (-_FARTHEST < row < _FARTHEST and -_FARTHEST < column < _FARTHEST):
+        raise Error(f"{key!r} is past the limit of 2**60")
+    return (column, row) if xy else (row, column)
+
+
+def are_plain_keys(keys: Collection[Any]) -> bool:
+    """Any other, such as a robot or a pair of tensors, can move with nothing to show it."""
+    pairs = [key for key in keys if not isinstance(key, complex)]
+    return all(isinstance(key, tuple) for key in pairs) and all(
+        issubclass(kind, int | np.integer) for kind in set(map(type, chain.from_iterable(pairs)))
+    )
+
+
+def _grid(array: Array, channels_first: bool) -> Form:
+    if array.ndim != 2 or 0 in array.shape:
+        if array.ndim == 3 and 0 not in array.shape:
+            return _with_channels(array, channels_first)
+        raise Error(f"expected rows and columns, not shape {tuple(array.shape)}")
+    holds_objects = isinstance(array, np.ndarray) and array.dtype.kind not in "buifU"
+    form: Form = array.tolist() if holds_objects else array
+    return form
+
+
+def _with_channels(array: Array, channels_first: bool) -> Form:
+    moved: NDArray[Any] = array
+    if channels_first:
+        moved = arrays.namespace(array).permute_dims(array, (1, 2, 0))
+    if moved.shape[2] == 1:
+        return _grid(moved[..., 0], False)
+    holds_numbers = not isinstance(array, np.ndarray) or array.dtype.kind in "buif"
+    if moved.shape[2] in (3, 4) and holds_numbers:
+        return moved
+    shape = tuple(array.shape)
+    cause = f"expected rows, columns and 3 or 4 numbers for a colour, not shape {shape}"
+    if shape[2 if channels_first else 0] in (1, 3, 4):
+        cause += f"; try {option('channels', 'last' if channels_first else 'first')}"
+    raise Error(cause)
+
+
+def _listed(rows: Sequence[Any]) -> Form:
+    kinds = set(map(type, rows))
+    if all(issubclass(kind, str) for kind in kinds):
+        if len(rows) > 1 and all(len(cells_of(row)) == 1 for row in rows):
+            raise Error(_FLAT)
+        return _text([row.rstrip("\r\n") for row in rows])
+    if any(map(is_array_type, kinds)):
+        rows = [_row(row) for row in rows]
+    width = _width_of(rows)
+    if width == 2 and isinstance(rows, list) and all(issubclass(kind, tuple) for kind in kinds):
+        raise Error("are these pairs points or rows? Make them a set, or a list of lists")
+    return [row if type(row) is list else list(row) for row in rows]
+
+
+def _row(row: Any) -> Any:
+    if not arrays.is_array(row):
+        return row
+    return (row if isinstance(row, np.ndarray) else on_host(row)).tolist()
+
+
+def _text(rows: Sequence[str]) -> Form:
+    cells = rows if all(map(str.isascii, rows)) else list(map(cells_of, rows))
+    width = _width_of(cells)
+    if all(isinstance(row, str) for row in cells):
+        return np.array(cells, str).view("U1").reshape(-1, width)
+    return np.array(list(map(list, cells)))
+
+
+def _lines(text: str) -> list[str]:
+    """Without the blank ends of a triple-quoted string. Spaces are cells."""
+    rows = text.strip("\r\n").splitlines()
+    if len(rows) > 1 and rows[-1].isspace() and len(rows[-1]) != len(cells_of(rows[-2])):
+        rows.pop()
+    return rows
+
+
+def _width_of(rows: Sequence[Any]) -> int:
+    try:
+        widths = list(map(len, rows))
+    except TypeError:
+        raise Error(_FLAT) from None
+    if not any(widths):
+        raise Error("the grid is empty")
+    if len(set(widths)) > 1:
+        number, width = next(pair for pair in enumerate(widths) if pair[1] != widths[0])
+        raise Error(f"row {number} has {width} cells where row 0 has {widths[0]}")
+    return widths[0]

@@ -1,0 +1,178 @@
+"""A finished recording as a source. Only the steps that are drawn shape its canvas and colours."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from ..base import limits
+from ..base.boxes import NOWHERE, Box, View
+from ..base.errors import Error, option
+from ..base.schedule import Schedule
+from ..color.scale import ColorScale, Values
+from ..color.user_scale import Drawn, UserScale
+from .framing import block_side, cropped, note_shrink, step_caption, view_of_recording
+from .recording import Recording
+from .replay import WholeStep
+from .sampling import DELAY
+from .source import Defaults, Facts, Source, Step
+from .store import StepSummary, Store
+
+
+class _Contents:
+    """What the steps of a schedule hold, on all the boards together."""
+
+    def __init__(self, recording: Recording, schedule: Schedule) -> None:
+        self.extent = self.marked = NOWHERE
+        self.has_gaps, self.side = False, 1
+        self.categories: frozenset[int] | None = None
+        self.marks: dict[str, None] = {}
+        self.fact_is_number: dict[str, bool] = {}
+        self.shortest_nanoseconds: int | None = None
+        if len(schedule) == len(recording.boards[0]):
+            for store in recording.boards:
+                for summary in store.summaries():
+                    self._add(summary, summary.extent)
+        else:
+            assert recording.scale
+            self.categories = frozenset()
+            for store in recording.boards:
+                self._add_some(store, schedule, recording.scale)
+
+    def _add_some(self, store: Store, schedule: Schedule, scale: UserScale) -> None:
+        """Replay a store, since an edit may hold cells that no scheduled step shows."""
+        step, categories = WholeStep(), set[int]()
+        for summary, edit, _, _ in store.steps():
+            step.apply(edit)
+            if summary.number in schedule:
+                news = step.news(scale.dtype)
+                self._add(summary, news.box if step.is_sparse else summary.extent)
+                known = summary.categories
+                categories |= scale.categories_in(news.values) if known is None else known
+                categories |= {summary.background} - {scale.nothing}
+        self.categories = frozenset(categories.union(self.categories or ()))
+
+    def _add(self, summary: StepSummary, extent: Box) -> None:
+        self.has_gaps |= summary.has_gaps or self.extent not in (NOWHERE, extent)
+        self.extent, self.side = self.extent.union(extent), max(self.side, summary.side)
+        for name, box in summary.marks.items():
+            self.marks[name], self.marked = None, self.marked.union(box)
+        for name, fact in summary.facts.items():
+            is_number = self.fact_is_number.get(name, True) and not isinstance(fact, str)
+            self.fact_is_number[name] = is_number
+        if own := summary.nanoseconds:
+            self.shortest_nanoseconds = min(own, self.shortest_nanoseconds or own)
+
+
+class _Measurements(NamedTuple):
+    contents: _Contents
+    canvas: Box
+    view: View
+    colors: ColorScale
+
+
+def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Measurements:
+    """Return the canvas and the colours that those steps need, in blocks of that side if given."""
+    framing, look = recording.options.framing, recording.options.look
+    contents = _Contents(recording, schedule)
+    extent = contents.extent if contents.extent.height else Box(0, 0, 1, 1)
+    own_side, marked = (
+        max(contents.side, block_side(extent, framing)),
+        extent.union(contents.marked),
+    )
+    if own_side == 1 and side is None and limits.fits(marked.width, marked.height):
+        extent = marked
+    canvas = cropped(framing.bounds or extent, framing)
+    view = view_of_recording(canvas, side or own_side, framing)
+
+    def replay(scale: ColorScale) -> Iterator[tuple[Values, Any]]:
+        for store in recording.boards:
+            for step in store.play(schedule, view, canvas, scale):
+                if (changed := step.cells.changed.overlap(view.grid)).height:
+                    yield step.cells.read(changed), step.cells.background
+
+    assert recording.scale
+    choice = recording.scale.choice
+    if look.colors and look.colors.keyed and look.colors.keyed.keys() <= contents.marks.keys():
+        choice = None  # They are all for marks.
+    is_text = look.cells == "text"
+    drawn = Drawn(choice, view.shrink, contents.categories, is_text, contents.has_gaps, replay)
+    return _Measurements(contents, canvas, view, recording.scale.fitted(drawn))
+
+
+class RecordedSource(Source):
+    """One board of a recording. The boards of a batch share their measurements."""
+
+    name = "frames"
+
+    def __init__(
+        self,
+        recording: Recording,
+        board: int,
+        schedule: Schedule,
+        measure: Callable[[Schedule, int | None], _Measurements],
+        side: int | None = None,
+    ) -> None:
+        self._recording, self._board, self._measure, self._side = recording, board, measure, side
+        self._store, self.schedule = recording.boards[board], schedule
+        # A history shows every step, so there every step counts.
+        counted = Schedule(0, schedule.last) if recording.options.look.shows_history else schedule
+        contents, self.canvas, self.view, self._colors = measure(counted, side)
+        self.marks = tuple(contents.marks)
+        self.title = f"A {self.canvas.width} by {self.canvas.height} grid changing"
+        names = [name for name in contents.fact_is_number if name not in ("step", "steps")]
+        self._blank_facts, self._has_facts = dict.fromkeys(names, ""), bool(contents.fact_is_number)
+        self.chart = next((name for name in names if contents.fact_is_number[name]), None)
+        self.shortest_nanoseconds = contents.shortest_nanoseconds
+
+    @property
+    def colors(self) -> ColorScale:
+        return self._colors
+
+    @property
+    def defaults(self) -> Defaults:
+        facts = (f"{name} {{{name}}}" for name in self._blank_facts)
+        caption = "  ".join([step_caption(self.schedule.last), *facts])
+        return Defaults(width=480, delay=DELAY, caption=caption, has_caption=self._has_facts)
+
+    def steps(self, every_step: bool = False, detailed: bool = False) -> Iterator[Step]:
+        schedule = Schedule(0, self.schedule.last) if every_step else self.schedule
+        for step in self._store.play(schedule, self.view, self.canvas, self.colors, self.marks):
+            yield Step(step.number, self._all_facts(step.number, step.facts), *step[2:])
+
+    def facts(self) -> Iterator[Facts]:
+        summaries = (s for s in self._store.summaries() if s.number in self.schedule)
+        return (self._all_facts(summary.number, summary.facts) for summary in summaries)
+
+    def describe(self, last: Facts) -> str:
+        return f"{self.title} from step {self.schedule.first} to step {self.schedule.last}."
+
+    def thinned(self, every: int) -> Source:
+        schedule = replace(self.schedule, every=every)
+        return RecordedSource(self._recording, self._board, schedule, self._measure, self._side)
+
+    def can_shrink(self, side: int) -> bool:
+        return self.view.shrink == 1 and not self._recording.options.framing.shrink
+
+    def shrunk(self, side: int) -> Source:
+        return RecordedSource(self._recording, self._board, self.schedule, self._measure, side)
+
+    def _all_facts(self, number: int, given: Facts) -> Facts:
+        return {"step": number, "steps": self.schedule.last, **self._blank_facts, **given}
+
+
+def sources_of(recording: Recording) -> list[RecordedSource]:
+    """Return a source for each board of a recording, which later steps leave as it is."""
+    schedule = recording.sampler.schedule(recording.last)
+    if len(schedule) > limits.PICTURES:
+        raise Error(
+            f"past the limit of {limits.PICTURES:,} pictures;"
+            f" give {option('every')} or {option('length')}"
+        )
+    measure = cache(partial(_measure, recording))
+    sources = [
+        RecordedSource(recording, n, schedule, measure) for n in range(len(recording.boards))
+    ]
+    if sources[0].view.shrink > 1 and not recording.options.framing.shrink:
+        note_shrink(sources[0].canvas, sources[0].view.shrink)
+    return sources

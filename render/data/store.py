@@ -1,0 +1,100 @@
+"""Steps kept as what each one changed, to be played again without their simulation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.boxes import NOWHERE, Box, View
+from ..base.edits import Edit
+from ..base.schedule import Schedule
+from ..base.spool import Spool
+from ..color.scale import ColorScale
+from .replay import BlockReplay, CellReplay, Replay, any_in_block
+from .source import Detail, Facts, Step
+
+
+class StepSummary(NamedTuple):
+    """What is known of a stored step without reading its cells."""
+
+    number: int
+    facts: Facts
+    background: Any
+    nanoseconds: int | None = None
+    extent: Box = NOWHERE  # Around its cells, or for a set or a dict around those that are new.
+    has_gaps: bool = False
+    side: int = 1  # Of the blocks in which it is stored.
+    categories: frozenset[int] | None = None  # All that it holds, if its edit does not show them.
+    marks: Mapping[str, Box] = {}  # The extent of each.
+
+
+class StoredStep(NamedTuple):
+    summary: StepSummary
+    cells: Edit
+    marks: Mapping[str, Edit] = {}
+    detail: Detail | None = None
+
+
+class Store:
+    """It never changes: `plus` returns a longer one."""
+
+    __slots__ = ("_edits", "_summaries")
+
+    def __init__(
+        self, summaries: Spool[Any] | None = None, edits: Spool[Any] | None = None
+    ) -> None:
+        self._summaries: Spool[Any] = summaries or Spool()
+        self._edits: Spool[Any] = edits or Spool()
+
+    def __len__(self) -> int:
+        return len(self._summaries)
+
+    def plus(self, step: StoredStep) -> "Store":
+        summary, cells, marks, detail = step
+        # As plain tuples, which pickle ten times as fast as our own types.
+        fields = *summary[:4], tuple(summary.extent), *summary[5:]
+        edits = cells.pack(), {name: edit.pack() for name, edit in marks.items()}, detail
+        return Store(self._summaries.plus(fields), self._edits.plus(edits))
+
+    def summaries(self) -> Iterator[StepSummary]:
+        for fields in self._summaries:
+            yield StepSummary._make((*fields[:4], Box(*fields[4]), *fields[5:]))
+
+    def steps(self) -> Iterator[StoredStep]:
+        for summary, (cells, marks, detail) in zip(self.summaries(), self._edits, strict=True):
+            marks = marks and {name: Edit.unpack(edit) for name, edit in marks.items()}
+            yield StoredStep(summary, Edit.unpack(cells), marks, detail)
+
+    def play(
+        self,
+        schedule: Schedule,
+        view: View,
+        canvas: Box,
+        colors: ColorScale,
+        mark_names: Sequence[str] = (),
+    ) -> Iterator[Step]:
+        """Yield the scheduled steps as a view sees them. Blocks count only cells in `canvas`."""
+        cells: Replay = CellReplay(view, colors.dtype)
+        marks: dict[str, Replay] = {
+            name: CellReplay(view, np.uint8, is_exact=True) for name in mark_names
+        }
+        if view.shrink > 1:
+            cells = BlockReplay(view, canvas, colors.dtype, colors.shrinker())
+            marks = {name: BlockReplay(view, canvas, np.uint8, any_in_block) for name in marks}
+        for summary, edit, mark_edits, detail in self.steps():
+            cells.apply(edit, summary.background)
+            for name, mark in marks.items():
+                mark.apply(mark_edits.get(name, _NO_MARK), 0)
+            if summary.number in schedule:
+                fields = {name: mark.field() for name, mark in marks.items()}
+                explain = detail and partial(_whatever_the_part, detail)
+                number, facts, _, nanoseconds = summary[:4]
+                yield Step(number, facts, cells.field(), fields, nanoseconds, explain)
+
+
+_NO_MARK = Edit(NOWHERE, np.empty((0, 0), bool), is_keyframe=True)
+
+
+def _whatever_the_part(detail: Detail, part: Box) -> Detail:
+    return detail

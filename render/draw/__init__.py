@@ -1,0 +1,1 @@
+"""Drawing steps as pictures: layers over a geometry, in the panels of a figure."""

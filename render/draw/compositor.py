@@ -1,0 +1,163 @@
+"""Drawing a panel's layers one over another, at the cost of what changed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.boxes import NOWHERE, Box
+from ..base.changes import box_of
+from ..color.palette import Image, Palette
+from ..color.scale import Codes
+from ..data.source import Field, Mirror, Step
+from .cameras import Fit, Follow
+from .geometry import Geometry
+from .layers.grid import Grid
+from .layers.layer import Brush, Layer, Surface
+from .layers.tiles import TileLayer
+from .panel import Panel
+from .picture import Part
+
+_NO_IMAGE = np.empty((0, 0), np.uint8)
+
+
+class Brushes:
+    """The brushes of a panel's layers, for each size of cell. Plays can share them."""
+
+    def __init__(self, panel: Panel, palette: Palette) -> None:
+        self.layers = sorted(panel.layers, key=lambda layer: layer.order)
+        self._by_size: dict[int, list[Brush]] = {}
+        for size in reversed(panel.cell_sizes):
+            surface = Surface(palette, panel.theme, panel.shape, size // panel.zoom, {})
+            self._by_size[size] = [layer.brush(surface) for layer in self.layers]
+        self._palette, self._is_square = palette, panel.shape == "square"
+        if len(self._by_size) > 1 and not self._is_square:
+            tiled = (layer for layer in self.layers if isinstance(layer, TileLayer))
+            palette.entries(*(style.ground for layer in tiled for style in layer.styles))
+
+    def draw(self, codes: Sequence[Codes], cell_size: int) -> Image:
+        """Return a new image of some cells, from their codes in each layer."""
+        lowest, *brushes = self._by_size[cell_size]
+        image, unmarked = lowest(codes[0], _NO_IMAGE, _NO_IMAGE), _NO_IMAGE
+        for at, brush in enumerate(brushes, start=1):
+            if codes[at].any():
+                if self.layers[at].is_mark and unmarked is _NO_IMAGE:
+                    unmarked = image.copy()
+                image = brush(codes[at], image, unmarked)
+        return image
+
+    def filler(self, backgrounds: Sequence[int], ground: Image) -> Image:
+        """Return what lies beside whole cells, given each layer's background."""
+        pairs = reversed(list(zip(self.layers, backgrounds, strict=True)))
+        for layer, code in pairs:
+            if isinstance(layer, TileLayer) and layer.styles and (code or layer is self.layers[0]):
+                style = layer.styles[code]
+                return self._palette.entries(style.color if self._is_square else style.ground)
+        return ground
+
+
+class Compositor:
+    """Draws one play of a panel. Between pictures, it knows the codes of every cell in view."""
+
+    def __init__(self, panel: Panel, brushes: Brushes) -> None:
+        self.panel, self.brushes, self.geometry = panel, brushes, panel.geometry
+        self.layers: list[Layer] = [layer.started() for layer in brushes.layers]
+        self.backgrounds = [0] * len(self.layers)
+        self.changed = NOWHERE  # By the last picture, counted from the corner of the area.
+        self._mirrors = [Mirror() for _ in self.layers]
+        self._watchers = [layer for layer in self.layers if layer.needs_every_step]
+        self._skipped: Step | None = None
+        self._zoom, self._drawn = panel.zoom, NOWHERE
+        self._fit = Fit(panel.geometry) if len(panel.cell_sizes) > 1 else None
+        is_following = panel.look.camera == "follow"
+        self._follow = Follow(panel.source.view.grid, self._filled) if is_following else None
+
+    @property
+    def codes(self) -> list[Codes]:
+        """Each layer's codes over the whole area, which the next step changes."""
+        return [mirror.cells for mirror in self._mirrors]
+
+    def skip(self, step: Step) -> None:
+        """Show a step that is not drawn to the layers that need it."""
+        self._skipped = self._see(step)
+
+    def draw(self, step: Step) -> Part | None:
+        """Return the part of the stage that a step changes, if there is any."""
+        if self._watchers:
+            step, self._skipped = self._see(step), None
+        self.step = step
+        geometry, size = self.geometry, self.geometry.cell_size
+        if self._follow:
+            geometry = self._follow.aim(geometry, step)
+        changes = [self._update(at, step, geometry) for at in range(len(self.layers))]
+        changed, area = changes[0], geometry.area
+        for box in changes[1:]:
+            changed = changed.union(box)
+        if self._fit:
+            geometry = self._fit.frame(geometry, self._seen(changes).moved(area.top, area.left))
+        self.changed, self.geometry = changed, geometry
+        box = changed.moved(area.top, area.left)
+        if self._fit:
+            if box == area or (geometry.shot, geometry.cell_size) != (self._drawn, size):
+                return self._whole_shot()
+            box = box.overlap(geometry.shot)
+        return (
+            Part(*geometry.pixel_of(box.top, box.left), self._image(box), self._zoom)
+            if box.height
+            else None
+        )
+
+    def tile_of(self, codes: Sequence[int]) -> Image:
+        """Return the image of one cell that has those codes, at the present size."""
+        cells = [np.full((1, 1), n, all_.dtype) for n, all_ in zip(codes, self.codes, strict=True)]
+        return self.brushes.draw(cells, self.geometry.cell_size)
+
+    def describe(self, codes: Sequence[int], in_brief: bool, below: str | None = None) -> str:
+        """Return what the layers say of a cell with those codes. `below` speaks for the grid."""
+        words = self.layers[0].describe(codes[0], "", in_brief) if below is None else below
+        for layer, code in zip(self.layers[1:], codes[1:], strict=True):
+            words = layer.describe(code, words, in_brief)
+        return words
+
+    def _see(self, step: Step) -> Step:
+        """Show a step to the layers that watch, and return it as a change to the last picture."""
+        for layer in self._watchers:
+            layer.see(step)
+        return step.after(self._skipped) if self._skipped else step
+
+    def _update(self, at: int, step: Step, geometry: Geometry) -> Box:
+        layer = self.layers[at]
+        codes = layer.codes(step, geometry)
+        self.backgrounds[at] = codes.background
+        window = geometry.area if layer.covers_margin else geometry.window
+        return self._mirrors[at].update(codes, window, geometry.area)
+
+    def _image(self, box: Box) -> Image:
+        at = box.within(self.geometry.area)
+        return self.brushes.draw([m.cells[at] for m in self._mirrors], self.geometry.cell_size)
+
+    def _whole_shot(self) -> Part:
+        """Draw the shot in the middle of the stage, which whole cells may not fill."""
+        geometry, self._drawn = self.geometry, self.geometry.shot
+        filler = self.brushes.filler(self.backgrounds, self.tile_of(self.backgrounds)[0, :1])
+        stage, image = np.full(geometry.stage[2:], filler[0]), self._image(geometry.shot)
+        stage[Box(*geometry.pixel_of(*geometry.shot[:2]), *image.shape).slices] = image
+        return Part(0, 0, stage)
+
+    def _filled(self, values: Field, box: Box) -> NDArray[np.bool]:
+        grid = self.layers[0]
+        assert isinstance(grid, Grid)
+        codes = grid.encoded(values)
+        return grid.filled(codes.read(box), codes.background)
+
+    def _seen(self, changes: Sequence[Box]) -> Box:
+        """Return a box around what there is to see where the layers changed."""
+        seen = NOWHERE
+        for layer, codes, background, box in zip(
+            self.layers, self.codes, self.backgrounds, changes, strict=True
+        ):
+            if (filled := box_of(layer.filled(codes[box.slices], background))).height:
+                seen = seen.union(
+                    filled.moved(box.top, box.left).grown(layer.is_mark, layer.is_mark)
+                )
+        return seen

@@ -1,0 +1,73 @@
+"""Labelled slots in rows and columns, for the panels of a figure and the pictures of a sheet."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.boxes import Box
+from ...color.colors import mix
+from ...color.palette import Image, Palette
+from ...color.themes import Theme
+from ..text.caption import Lines
+from .decoration import Decoration, Update, faint, unchanging
+
+
+class Spacing(NamedTuple):
+    gap: int
+    is_framed: bool  # If so, a border as wide as the gaps goes round, and labels go below.
+
+    def room_for_each(self, width: int, columns: int) -> int:
+        """Return the widest that slots may be, in a table of that width."""
+        return (width - self.gap if self.is_framed else width + self.gap) // columns - self.gap
+
+
+PANELS, SHEET = Spacing(24, is_framed=False), Spacing(12, is_framed=True)
+
+
+class Table(Decoration):
+    """It draws the labels and what lies between the slots, and leaves the slots empty."""
+
+    def __init__(
+        self,
+        slot_size: tuple[int, int],
+        labels: Sequence[str],
+        lines: Lines | None,
+        columns: int,
+        spacing: Spacing,
+        theme: Theme,
+    ) -> None:
+        """`lines` has room for any of the labels, unless there are none."""
+        self._labels, self._lines, self._spacing, self._theme = labels, lines, spacing, theme
+        (width, height), self._columns = slot_size, min(columns, len(labels))
+        gap, label_height = spacing.gap, lines.height if lines else 0
+        border, above = (gap, 0) if spacing.is_framed else (0, label_height)
+        down, across = height + label_height + gap, width + gap
+        self.slots = [
+            Box(
+                border + above + at // columns * down, border + at % columns * across, height, width
+            )
+            for at in range(len(labels))
+        ]
+        self.width = self._columns * across - gap + 2 * border
+        self.height = math.ceil(len(labels) / columns) * down - gap + 2 * border
+        self.refusal = lines.refusal if lines else None
+
+    def start(self, palette: Palette) -> Update:
+        return unchanging(self.image(palette))
+
+    def image(self, palette: Palette) -> Image:
+        theme, (gap, is_framed) = self._theme, self._spacing
+        between = mix(theme.page, theme.ink, 20) if is_framed else faint(theme)
+        page, _, rule = inks = palette.entries(theme.page, theme.ink, between)
+        image = np.full((self.height, self.width), rule if is_framed else page)
+        for slot, label in zip(self.slots, self._labels, strict=True):
+            image[slot.slices] = page
+            if self._lines:
+                letters = self._lines.image(label, inks)
+                top = slot.bottom if is_framed else slot.top - len(letters)
+                image[Box(top, slot.left, *letters.shape).slices] = letters
+        for slot in [] if is_framed else self.slots[1 : self._columns]:
+            image[:, slot.left - gap // 2 - 1 :][:, :2] = rule
+        return image

@@ -1,0 +1,55 @@
+"""A figure's title, and the caption that follows its facts."""
+
+from collections.abc import Collection
+
+from ...base.boxes import Box, Cells
+from ...base.changes import catch_up
+from ...color.colors import BLACK, WHITE, is_dark, mix
+from ...color.palette import Palette
+from ...color.themes import Theme
+from ...data.source import Step
+from ..picture import Part
+from ..text import caption
+from ..text.font import Font
+from .decoration import Decoration, Update, unchanging
+
+
+class Title(Decoration):
+    is_text = True
+
+    def __init__(self, text: str, width: int, font: Font, theme: Theme) -> None:
+        self._text, self._theme = text, theme
+        self._lines = caption.Lines([text], width, font, larger_by=1)
+        self.width, self.height, self.refusal = width, self._lines.height, self._lines.refusal
+
+    def start(self, palette: Palette) -> Update:
+        page, ink = self._theme.page, self._theme.ink
+        inks = palette.entries(page, mix(ink, WHITE if is_dark(page) else BLACK, 70))
+        return unchanging(self._lines.image(self._text, inks))
+
+
+class Caption(Decoration):
+    is_text = True
+
+    def __init__(
+        self, template: str, longest: Collection[str], width: int, font: Font, theme: Theme
+    ) -> None:
+        self._template, self._theme = template, theme
+        self._lines = caption.Lines(longest, width, font)
+        self.width, self.height, self.refusal = width, self._lines.height, self._lines.refusal
+
+    def start(self, palette: Palette) -> Update:
+        lines, inks = self._lines, palette.entries(self._theme.page, self._theme.ink)
+        shown: Cells | None = None
+
+        def update(step: Step) -> Part | None:
+            nonlocal shown
+            dots = lines.dots(caption.fill(self._template, step.facts))
+            if shown is None:
+                shown, changed = dots, Box(0, 0, *dots.shape)
+            elif not (changed := catch_up(shown, dots)).height:
+                return None
+            image = lines.enlarged(dots, changed, inks)
+            return Part(changed.top * lines.zoom, changed.left * lines.zoom, image)
+
+        return update

@@ -1,0 +1,95 @@
+"""What a layer does, and what it is given to draw with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...color.colors import Color
+from ...color.palette import Image, Palette
+from ...color.scale import Codes
+from ...color.themes import Theme
+from ...data.source import Field, Step
+from ..geometry import Geometry
+
+# Draws the codes of some cells over the image of those cells, and returns it. The lowest layer gets
+# an empty image. The last argument is the image as it was before any mark.
+Brush: TypeAlias = Callable[[Codes, Image, Image], Image]
+
+
+class Surface(NamedTuple):
+    """What a panel's layers draw on, for one size of cell."""
+
+    palette: Palette
+    theme: Theme
+    shape: str
+    side: int  # Of a cell in the image. It is 1 if all is flat, and writers then enlarge it.
+    colors_below: dict[Color, None]  # Those that lie under any marks. A layer adds its own.
+
+    def entries(self, *colors: Color) -> Image:
+        """Return what to write for each colour, and note that marks may lie over it."""
+        self.colors_below.update(dict.fromkeys(colors))
+        return self.palette.entries(*colors)
+
+    def tiles_of(self, image: Image) -> Image:
+        """Return a view of an image by row of cells, column of cells, and then pixel."""
+        side = self.side
+        return image.reshape(len(image) // side, side, -1, side).swapaxes(1, 2)
+
+
+class Chip(NamedTuple):
+    color: Color
+    label: str
+    is_hollow: bool = False
+
+
+class LegendItems(NamedTuple):
+    values: Sequence[Chip] = ()
+    is_ramp: bool = False  # If so, the values are in order, and are shown as a colour bar.
+    name: str = ""  # Of the bar.
+    marks: Sequence[Chip] = ()
+
+
+class Layer(ABC):
+    """Gives each cell a code, and draws it. Above the lowest layer, code 0 draws nothing.
+
+    A subclass defines `codes`, `brush` and `describe`. It never changes, so plays can share it.
+    """
+
+    code_count: int  # Codes run from 0 to one less than this.
+    order = 0  # Layers are drawn in this order, and then in that of their list.
+    is_mark = False
+    is_flat = True  # Whether it draws a square cell all in one colour.
+    smallest_scale = 1
+    covers_margin = False  # Whether it has codes there, other than its background.
+    needs_every_step = False  # If so, `see` gets even the steps that are not drawn.
+    alt_text = ""  # What it adds to the description of the picture.
+
+    @abstractmethod
+    def codes(self, step: Step, geometry: Geometry) -> Field:
+        """Return the codes of a step that is drawn."""
+
+    @abstractmethod
+    def brush(self, surface: Surface) -> Brush:
+        """Return the function that draws its codes. All its colours must be asked for now."""
+
+    @abstractmethod
+    def describe(self, code: int, below: str, in_brief: bool) -> str:
+        """Return what can be said of a cell with that code, given what the layers below say."""
+
+    def started(self) -> Self:
+        """Return the layer for one play, which is a copy if it has anything to remember."""
+        return self
+
+    def see(self, step: Step) -> None:  # noqa: B027
+        """Take note of a step, before `codes` if it is drawn."""
+
+    def legend(self, items: LegendItems) -> LegendItems:
+        """Return what the legend shows, given what the layers before it put there."""
+        return items
+
+    def filled(self, codes: Codes, background: int) -> NDArray[np.bool]:
+        """Return which cells a camera should keep in view."""
+        return np.not_equal(codes, background)

@@ -1,0 +1,106 @@
+"""A layer that writes each cell's value in it: as the cell itself, or as a label on top."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...base.boxes import Cells
+from ...base.errors import Error, option
+from ...color.colors import BLACK, WHITE, Color, is_dark, legible, mix
+from ...color.palette import Image
+from ...color.scale import CellStyle, Codes
+from ...color.themes import Theme
+from ...data.source import Field, Source, Step
+from ...options.groups import Look
+from ..geometry import Geometry
+from ..text import box_art
+from ..text.font import font_of
+from ..text.glyphs import Characters, Labels
+from .grid import Encoder
+from .layer import Brush, Layer, Surface
+from .tiles import TileLayer
+
+_LEAST_CONTRAST = 3  # WCAG's, for large text and graphics.
+
+
+def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
+    if not look.writes_in_cells:
+        return []
+    if source.view.shrink > 1:
+        raise Error(
+            f"{look.writes_in_cells} needs single cells, not shrunk blocks;"
+            f" choose some with {option('viewport')}"
+        )
+    return [Text(source, look, [layer for layer in below if isinstance(layer, TileLayer)])]
+
+
+class Text(Layer):
+    """A character has its value's colour. A label, or any text on a history, stands out instead."""
+
+    is_flat = False
+
+    def __init__(self, source: Source, look: Look, below: Sequence[TileLayer]) -> None:
+        scale, self._are_characters = (colors := source.colors).for_text(), look.cells == "text"
+        self._styles, self._is_finer = scale.styles(look.theme), scale is not colors
+        self._texts = [self._text_of(style) for style in self._styles]
+        kind = Characters if self._are_characters else Labels
+        self._glyphs = kind(self._texts, font_of(look.font))
+        self.smallest_scale, self.code_count = self._glyphs.smallest_side, len(self._styles) + 1
+        self._encoded = Encoder(lambda *given: scale.encode(*given) + np.uint16(1), scale.dtype)
+        # The colours under the text for which it needs one that stands out.
+        covered = below[1:] if self._are_characters else below
+        self._middles = [layer.as_drawn(style).color for layer in covered for style in layer.styles]
+
+    def codes(self, step: Step, geometry: Geometry) -> Field:
+        return self._encoded(step.cells)
+
+    def brush(self, surface: Surface) -> Brush:
+        side, by_text = surface.side, self._glyphs.masks(surface.side)
+        masks = np.array([np.zeros((side, side)), *map(by_text.__getitem__, self._texts)], bool)
+        surface.entries(*map(_standing_out_on, self._middles))
+        stand_out = surface.palette.mapping(_standing_out_on_each, self._middles)
+        styles = [self._styles[0], *self._styles] if self._are_characters else []
+        grounds = surface.entries(*(style.halo or style.ground for style in styles))
+        own_inks = surface.entries(*(self._ink_of(style, surface.theme) for style in styles))
+
+        def write(codes: Codes, image: Image, _: Image) -> Image:
+            tiles = surface.tiles_of(image)
+            middles = tiles[:, :, side // 2, side // 2]
+            if not self._are_characters:
+                inks = stand_out(middles)
+            elif (is_covered := middles != grounds[codes]).any():
+                inks = np.where(is_covered, stand_out(middles), own_inks[codes])
+            else:
+                inks = own_inks[codes]
+            tiles += (inks[:, :, None, None] - tiles) * masks[codes]
+            return image
+
+        return write
+
+    def describe(self, code: int, below: str, in_brief: bool) -> str:
+        text = self._texts[code - 1] if code and self._is_finer else ""
+        return text or below
+
+    def filled(self, codes: Codes, background: int) -> Codes:
+        return np.zeros(codes.shape, bool)  # The grid has said.
+
+    def _text_of(self, style: CellStyle) -> str:
+        return (self._are_characters and style.symbol) or style.label
+
+    def _ink_of(self, style: CellStyle, theme: Theme) -> Color:
+        if style.halo:
+            return legible(theme.page, style.halo, _LEAST_CONTRAST)
+        if not (text := self._text_of(style)).strip():
+            return style.ground
+        color = legible(style.color, style.ground, _LEAST_CONTRAST)
+        return mix(style.ground, color, box_art.SHADES.get(text, 100))
+
+
+def _standing_out_on(color: Color) -> Color:
+    return mix(color, WHITE if is_dark(color) else BLACK, 85)
+
+
+def _standing_out_on_each(colors: Cells) -> Cells:
+    rows = list(map(tuple, colors.tolist()))
+    inks = {color: _standing_out_on(color) for color in set(rows)}
+    return np.array(list(map(inks.__getitem__, rows)), np.uint8).reshape(-1, 3)

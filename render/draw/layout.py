@@ -1,0 +1,212 @@
+"""Laying out a lone grid: how large its cells are, its margin, and what goes above and below."""
+
+from collections.abc import Iterator, Sequence
+
+from ..base import limits
+from ..base.boxes import Box
+from ..base.errors import Error, option
+from ..color.themes import Theme
+from ..data.source import Source
+from ..options.groups import Look, Timing
+from .cameras import DEFAULT_WINDOW
+from .decorations.chart import Chart, series_of
+from .decorations.decoration import Decoration
+from .decorations.legend import Legend
+from .decorations.words import Caption, Title
+from .figure import Figure, PlacedDecoration, PlacedPanel
+from .geometry import Geometry
+from .layers import layers_for
+from .layers.layer import Layer
+from .panel import Panel, legend_of
+from .shapes import SMALLEST_SCALE_FOR_DEFAULT_SHAPE
+from .text import caption
+from .text.font import font_of
+from .text.pen import Pen
+
+_NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
+_WIDEST_WITH_LARGE_LETTERS = 1400
+_CHEAP_TO_DETAIL = 2**16  # Cells, for which what a player needs is stored just in case.
+
+
+class TooWideError(Error):
+    """No scale meets the option `width`."""
+
+
+def figure_of(source: Source, look: Look, timing: Timing) -> Figure:
+    """Return the figure of one panel."""
+    if look.chart:  # Its scale depends on the whole run.
+        grid = source.view.grid
+        source = stored(source, look, detailed=grid.height * grid.width <= _CHEAP_TO_DETAIL)
+    return _Layout(source, look, timing).choose()
+
+
+def stored(source: Source, look: Look, detailed: bool) -> Source:
+    """Return the source with what that look needs of it stored, unless that would be too much."""
+    if look.camera == "follow":  # It sees little of a canvas that may be huge.
+        return source
+    return source.stored(look.shows_history, detailed and not look.shows_history)
+
+
+def smallest_scale(layers: Sequence[Layer]) -> int:
+    return max(layer.smallest_scale for layer in layers)
+
+
+def template_of(source: Source, look: Look) -> str:
+    """Return the template of the caption, or nothing if there is none."""
+    template = look.caption
+    if template is None:
+        template = source.defaults.caption if source.defaults.has_caption else ""
+    return f"{template}  ({source.caveat})" if template and source.caveat else template
+
+
+class Surroundings:
+    """A figure's own title, legend, chart and caption, before its width is known."""
+
+    def __init__(
+        self, look: Look, template: str, source: Source, layers: Sequence[Layer], theme: Theme
+    ) -> None:
+        self._look, self._template, self._theme, self._font = (
+            look,
+            template,
+            theme,
+            font_of(look.font),
+        )
+        self._captions = caption.outlines(template, source.widest_facts()) if template else set()
+        self._series = series_of(look.chart, source.facts()) if look.chart else None
+        self._legend = legend_of(layers) if look.legend else None
+        if self._legend and not (self._legend.values or self._legend.marks):
+            raise Error(f"{option('legend')}: these steps have no values or marks to explain")
+
+    @property
+    def narrowest(self) -> int:
+        """The fewest pixels across in which they can be read."""
+        words = {*self._captions, self._look.title} - {""}
+        needed = caption.narrowest_width(words, self._font) if words else 0
+        return max(needed, _NARROWEST_FIGURE) if self._look.legend or self._look.chart else needed
+
+    def around(
+        self, width: int, height: int, panel: int
+    ) -> tuple[Box, int, list[PlacedDecoration]]:
+        """Place them around a stage. Return its box, the height of the whole, and their places."""
+        look, font, theme = self._look, self._font, self._theme
+        placed = (
+            [PlacedDecoration(Title(look.title, width, font, theme), 0, 0, panel)]
+            if look.title
+            else []
+        )
+        stage = Box(sum(each.decoration.height for each in placed), 0, height, width)
+        below, pen = list[Decoration](), Pen.for_width(font, width)
+        if self._legend:
+            below.append(Legend(self._legend, pen, width, theme))
+        if look.chart and self._series is not None:
+            below.append(Chart(look.chart, self._series, look.chart_span, pen, width, theme))
+        if self._template:
+            below.append(Caption(self._template, self._captions, width, font, theme))
+        bottom = stage.bottom
+        for decoration in below:
+            placed.append(PlacedDecoration(decoration, bottom, 0, panel))
+            bottom += decoration.height
+        return stage, bottom, placed
+
+
+class _Layout:
+    """Finds the scale of a lone grid."""
+
+    def __init__(self, source: Source, look: Look, timing: Timing) -> None:
+        self._source, self._look, self._timing = source, look, timing
+        self._layers, self._theme = layers_for(source, look), source.colors.adjust(look.theme)
+        self._window, margin = source.view.grid, source.defaults.margin
+        if look.camera == "follow":
+            size = map(min, look.window or DEFAULT_WINDOW, self._window[2:])
+            self._window, margin = Box(0, 0, *size), 0
+        self._margin = margin if look.margin is None else look.margin
+        self._area = self._window.grown(self._margin, self._margin)
+        self._template = template_of(source, look)
+        self._surroundings = Surroundings(look, self._template, source, self._layers, self._theme)
+        self._narrowest, self._smallest = self._surroundings.narrowest, smallest_scale(self._layers)
+        if look.width and look.is_even:
+            self._smallest += self._smallest % 2
+
+    def choose(self) -> Figure:
+        look, smallest = self._look, self._smallest
+        if look.scale and look.scale < smallest_scale(self._layers):
+            wanted = option("digits") if look.digits else option("cells", look.cells)
+            raise Error(f"{wanted} needs a {option('scale')} of {smallest} or more")
+        scale = look.scale or self._default_scale()
+        if look.width:
+            for scale in self._scales_within(look.width):
+                if limits.fits(*(figure := self._at(scale)).size):
+                    return figure
+            self._check_width(look.width)
+            scale = smallest
+        figure = self._at(scale)
+        check_size(*figure.size, can_scale_down=scale > smallest)
+        if scale > limits.TILE_SIDE and (figure.leader.shape != "square" or look.digits):
+            raise Error(
+                f"{option('scale')} is {limits.TILE_SIDE} at most,"
+                " except for square cells without digits"
+            )
+        return figure
+
+    def _default_scale(self) -> int:
+        _, _, rows, columns = self._area
+        # A tall grid is fitted by its height, so that it does not become a tower.
+        fitting = round(self._source.defaults.width / max(columns, rows / 1.5))
+        large = 2 * self._smallest
+        if self._look.cells == "text" and large * max(rows, columns) <= _WIDEST_WITH_LARGE_LETTERS:
+            return max(fitting, large)
+        return max(fitting, self._smallest)
+
+    def _geometry(self, scale: int) -> Geometry:
+        """Return the geometry with as much more margin at its sides as the words need."""
+        more = max(0, -((self._area.width * scale - self._narrowest) // (2 * scale)))
+        return Geometry.of(self._window, (self._margin, self._margin + more), scale)
+
+    def _at(self, scale: int) -> Figure:
+        source, look, geometry = self._source, self._look, self._geometry(scale)
+        has_room = scale >= SMALLEST_SCALE_FOR_DEFAULT_SHAPE
+        shape = look.cells or (source.defaults.cells if has_room else "square")
+        panel = Panel(source, look, self._timing, self._theme, self._layers, geometry, shape)
+        _, _, height, width = geometry.stage
+        stage, bottom, decorations = self._surroundings.around(width, height, panel=0)
+        placed = PlacedPanel(panel, stage.top, 0)
+        return Figure(look, (width, bottom), stage, self._template, (placed,), tuple(decorations))
+
+    def _scales_within(self, width: int) -> Iterator[int]:
+        """Yield the scales that fit, largest first. Margins are whole cells, so there are gaps."""
+        look, smallest = self._look, self._smallest
+        largest = min(width // self._area.width, max(smallest, look.scale or limits.TILE_SIDE))
+        for scale in reversed(range(smallest, largest + 1, 2 if look.is_even else 1)):
+            stage = self._geometry(scale).stage
+            if stage.width <= width and limits.fits(stage.width, stage.height):
+                yield scale
+
+    def _check_width(self, width: int) -> None:
+        if (least := self._geometry(self._smallest).stage.width) > width:
+            raise TooWideError(
+                f"{option('width', width)}: the picture needs {least:,} pixels at its smallest"
+                f" {'even ' if self._look.is_even else ''}scale, {self._smallest};"
+                f" {self._how_to_narrow(width)}"
+            )
+
+    def _how_to_narrow(self, width: int) -> str:
+        columns = width // self._smallest - 2 * self._margin
+        if columns >= self._window.width or self._narrowest > width:
+            return "leave out its caption, title, legend or chart"
+        if columns < 1:
+            return f"lower {option('margin')}"
+        if self._look.writes_in_cells or self._look.camera == "follow":
+            return f"show at most {columns:,} columns of cells"
+        shrink = -(-self._source.view.box.width // columns)
+        return f"try {option('shrink', shrink)} or {option('viewport')}"
+
+
+def check_size(width: int, height: int, can_scale_down: bool) -> None:
+    if not limits.fits(width, height):
+        advice = f"see {option('viewport')} and {option('shrink')}"
+        if can_scale_down:
+            advice = f"lower {option('scale')}"
+        raise Error(
+            f"the picture would be {width:,}x{height:,} pixels, past the limit of"
+            f" {limits.PICTURE_SIDE:,} a side and {limits.PICTURE_PIXELS:,} in all; {advice}"
+        )

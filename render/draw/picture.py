@@ -1,0 +1,77 @@
+"""The pieces of a picture, as palette indices or pixels. A flat cell is still only one."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.boxes import Box, Cells
+from ..color.pixels import channels_of
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+Milliseconds: TypeAlias = int | Fraction  # A video or an APNG may have sixtieths of a second.
+
+
+class Band(NamedTuple):
+    """A horizontal slice of a picture, in which each index covers `zoom` by `zoom` pixels."""
+
+    indices: NDArray[Any]
+    zoom: int
+
+    def enlarged(self) -> NDArray[Any]:
+        if self.zoom == 1:
+            return self.indices
+        return self.indices.repeat(self.zoom, axis=1).repeat(self.zoom, axis=0)
+
+
+class Part(NamedTuple):
+    """Indices at a place in the picture, in pixels: some cells, or some of a caption."""
+
+    top: int
+    left: int
+    indices: NDArray[Any]
+    zoom: int = 1
+
+    @property
+    def box(self) -> Box:
+        top, left, indices, zoom = self
+        return Box(top, left, len(indices) * zoom, indices.shape[1] * zoom)
+
+    def moved(self, down: int, across: int) -> "Part":
+        return Part(self.top + down, self.left + across, self.indices, self.zoom)
+
+
+def size_of(bands: Sequence[Band]) -> tuple[int, int]:
+    """Width and height in pixels."""
+    height = sum(len(indices) * zoom for indices, zoom in bands)
+    return bands[0].indices.shape[1] * bands[0].zoom, height
+
+
+def pixels(bands: Iterable[Band]) -> NDArray[Any]:
+    parts = [band.enlarged() for band in bands]
+    return np.concatenate(parts) if len(parts) > 1 else parts[0]
+
+
+def colored(bands: Iterable[Band], palette: Cells | None) -> Cells:
+    """As a new (height, width, 3) array of RGB."""
+    return pixels(Band(_rgb(indices, palette), zoom) for indices, zoom in bands)
+
+
+def _rgb(indices: NDArray[Any], palette: Cells | None) -> Cells:
+    if palette is None:
+        return channels_of(indices).take([0, 1, 2], axis=2)
+    return palette.take(indices, axis=0)
+
+
+def as_image(bands: Iterable[Band], palette: Cells | None) -> "Image.Image":
+    from PIL import Image
+
+    if palette is None:
+        return Image.fromarray(channels_of(pixels(bands))).convert("RGB")
+    image = Image.fromarray(pixels(bands))
+    image.putpalette(palette.tobytes())
+    return image

@@ -1,0 +1,1 @@
+"""Fonts, and the text that is drawn with them."""

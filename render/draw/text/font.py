@@ -1,0 +1,136 @@
+"""Fonts. Ours is a 5x9 bitmap, so that no library upgrade can move a caption's pixels."""
+
+import textwrap
+import unicodedata
+from abc import ABC, abstractmethod
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ...base.boxes import Cells
+from ...base.errors import option
+
+ADVANCE = 6
+HEADROOM = 3  # Rows above a capital, for accents.
+CAPITAL_HEIGHT = 7
+LINE_HEIGHT = 12
+_X_HEIGHT_DROP = 2
+
+
+class Font(ABC):
+    line_height: int  # Even.
+
+    @abstractmethod
+    def lettering(self, text: str) -> Cells:
+        """One line of text: 1 for ink. What the font lacks is blank, so ask for a `refusal`."""
+
+    @abstractmethod
+    def width(self, text: str) -> int:
+        """Of its lettering."""
+
+    @abstractmethod
+    def room(self, text: str) -> int:
+        """The width to keep for it, whichever digits it comes to have."""
+
+    @abstractmethod
+    def wrap(self, line: str, width: int) -> list[str]: ...
+
+    @abstractmethod
+    def missing(self, text: str) -> str | None:
+        """The first character that it lacks."""
+
+    @abstractmethod
+    def refusal(self, text: str) -> str | None:
+        """Why it cannot draw that text, and what to do."""
+
+    def grown(self, room: int, needed: int) -> tuple["Font", int]:
+        """A font and a zoom, with which what needed so many pixels fills that room."""
+        return self, room // needed
+
+
+class _Ours(Font):
+    line_height = LINE_HEIGHT
+
+    def lettering(self, text: str) -> Cells:
+        glyphs = (_glyph(c if _has(c) else " ") for c in unicodedata.normalize("NFC", text))
+        return np.concatenate([np.zeros((LINE_HEIGHT, 0), np.uint8), *glyphs], axis=1)
+
+    def width(self, text: str) -> int:
+        return len(unicodedata.normalize("NFC", text)) * ADVANCE
+
+    def room(self, text: str) -> int:
+        return len(text) * ADVANCE
+
+    def wrap(self, line: str, width: int) -> list[str]:
+        columns = max(1, width // ADVANCE)
+        return [line] if len(line) <= columns else textwrap.wrap(line, columns)
+
+    def missing(self, text: str) -> str | None:
+        return next((c for c in unicodedata.normalize("NFC", text) if not _has(c)), None)
+
+    def refusal(self, text: str) -> str | None:
+        if character := self.missing(text):
+            return (
+                f"the font has no {spelled(character)}; it has Latin letters only,"
+                f" so choose another with {option('font', 'FILE')}"
+            )
+        return None
+
+
+OURS: Font = _Ours()
+
+
+@cache
+def font_of(path: Path | None) -> Font:
+    if path is None:
+        return OURS
+    from .font_file import open_font
+
+    return open_font(path)
+
+
+def spelled(character: str) -> str:
+    """With its number and name, since a terminal may lack it too."""
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}"
+    return f"{character!r} ({name.rstrip()})"
+
+
+@cache
+def _has(character: str) -> bool:
+    try:
+        _glyph(character)
+    except KeyError:
+        return False
+    return True
+
+
+@cache
+def _glyph(character: str) -> Cells:
+    glyph = np.zeros((LINE_HEIGHT, ADVANCE), np.uint8)
+    if character.isspace():
+        return glyph
+    letter, *accents = list(unicodedata.normalize("NFD", character))
+    if letter == "i" and accents:
+        letter = "\N{LATIN SMALL LETTER DOTLESS I}"
+    glyph[HEADROOM:, :-1] = _drawing(letter)
+    is_short = not glyph[HEADROOM].any()
+    for accent in accents:
+        drawing = _drawing("\N{DOTTED CIRCLE}" + accent)
+        is_above = drawing[:HEADROOM].any()
+        top = _X_HEIGHT_DROP * is_short if is_above else HEADROOM
+        glyph[top : top + len(drawing), :-1] |= drawing
+    return glyph
+
+
+def _drawing(name: str) -> Cells:
+    return np.array([[dot == "#" for dot in row] for row in _sheet()[name]], np.uint8)
+
+
+@cache
+def _sheet() -> dict[str, tuple[str, ...]]:
+    drawings: dict[str, tuple[str, ...]] = {}
+    for block in Path(__file__).with_name("font.txt").read_text("utf-8").split("\n\n"):
+        names, *rows = (line.split() for line in block.splitlines())
+        drawings.update(zip(names, zip(*rows, strict=True), strict=True))
+    return drawings

@@ -1,0 +1,45 @@
+"""Small text at any place, for a legend's labels and a chart's scale."""
+
+from typing import NamedTuple
+
+from ...color.palette import Image
+from ..picture import Band
+from .font import LINE_HEIGHT, Font
+
+_PIXELS_PER_ZOOM = 500
+
+
+class Pen(NamedTuple):
+    font: Font
+    zoom: int
+
+    @classmethod
+    def for_width(cls, font: Font, width: int) -> "Pen":
+        return cls(
+            font, max(1, round((width / _PIXELS_PER_ZOOM + 0.7) * LINE_HEIGHT / font.line_height))
+        )
+
+    @property
+    def height(self) -> int:
+        return self.font.line_height * self.zoom
+
+    @property
+    def padding(self) -> int:
+        """Between the picture's edge and its text, as for a caption."""
+        return 3 * self.zoom
+
+    def spelled(self, text: str) -> str:
+        """With a code point for any character that the font lacks."""
+        while missing := self.font.missing(text):
+            if missing not in text or missing.isascii():
+                break
+            text = text.replace(missing, f"U+{ord(missing[0]):04X}")
+        return text
+
+    def width(self, text: str) -> int:
+        return self.font.width(text) * self.zoom
+
+    def write(self, pixels: Image, top: int, left: int, text: str, ink: object) -> None:
+        letters = Band(self.font.lettering(text), self.zoom).enlarged()
+        under = pixels[top : top + len(letters), left : left + letters.shape[1]]
+        under[letters[: len(under), : under.shape[1]] > 0] = ink

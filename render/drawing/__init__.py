@@ -1,1 +1,0 @@
-"""How a scene looks: from shades to timed pictures."""

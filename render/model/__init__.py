@@ -1,1 +1,0 @@
-"""The few types that cross stages, and the themes."""

@@ -1,1 +1,0 @@
-"""What there is to see: from an input and the options to a `Scene`."""

@@ -1,1 +1,0 @@
-"""Users' own steps: read once, numbered, kept on a tape, and coloured."""

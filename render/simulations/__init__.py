@@ -1,0 +1,1 @@
+"""The built-in simulations, each as a source of steps with its own colour scale."""

@@ -1,0 +1,144 @@
+"""True colour in a GIF's palettes: one for all, or else one for each picture, or else quantised."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from ..base.boxes import Cells
+from ..base.limits import COLORS
+from ..base.spool import Spool
+from ..color.pixels import Pixels, opaque, with_colors_of
+from ..draw.figure import Figure
+from ..draw.picture import Band, Part
+from .patches import Patch, Patcher
+from .quantise import Lookup, choose, rgb_of
+
+_NO_COLORS = np.empty(0, np.uint32)
+_SAMPLE_PIXELS = 2**14  # From whole pictures, and as many from their changes.
+_PROBES = 1024  # Pixels of each that are looked at for flat colours.
+_FLAT_ABOVE_PROBES = 8
+_MOST_FLAT_COLORS = 64
+_MOST_COUNTED_COLORS = 4096
+_GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
+
+
+class TrueColors:
+    """Keeps the pictures, and learns on the way which palettes they need."""
+
+    def __init__(self, figure: Figure) -> None:
+        self.is_exact = True  # Whether each picture so far can have a palette of its own.
+        self._all: Pixels | None = _NO_COLORS  # Until they are too many for one palette.
+        self._pictures: Spool[tuple[Sequence[Part], int]] = Spool()
+        self._patcher, self._sample = Patcher(), _Sample(figure.pictures)
+        self._stage = figure.stage
+        self._inks = opaque(np.array([figure.theme.page, figure.theme.ink], np.uint8))
+
+    def add(self, parts: Sequence[Part], milliseconds: int) -> None:
+        self._pictures = self._pictures.plus((parts, milliseconds))
+        patch = self._patcher.cut(parts, milliseconds)
+        changes = _changes(patch)
+        if self._all is not None:
+            self._all = _colors(changes, self._all)
+        if self._all is None and self.is_exact:
+            self.is_exact = _own_colors(patch, changes) is not None
+        # What stays counts for as long as it is seen, and what moves counts however small it is.
+        canvas = self._patcher.canvas
+        self._sample.add(canvas.bands[canvas.band_at(self._stage.top)].indices.ravel())
+        self._sample.add(max(changes, key=len) if self._stage.top else changes[0])
+
+    def shared_palette(self) -> Cells | None:
+        """None if each picture needs its own."""
+        if self._all is not None:
+            return rgb_of(self._all)
+        if self.is_exact:
+            return None
+        # Also changes that would fit are quantised, or they would leave a trail of finer colours.
+        kept = np.array(sorted({*self._inks.tolist(), *self._sample.flat_colors()}), np.uint32)
+        return choose(self._sample.pixels(), kept, COLORS - 1)  # One index is for "unchanged".
+
+    def pictures(self, palette: Cells | None) -> Iterator[tuple[Sequence[Part], int]]:
+        """Each one's parts and milliseconds: as indices of a palette, or else as they came."""
+        if palette is None:
+            yield from self._pictures
+            return
+        lookup = Lookup(palette)
+        for parts, milliseconds in self._pictures:
+            yield [p._replace(indices=lookup.indices(p.indices)) for p in parts], milliseconds
+
+
+class _Sample:
+    """Some pixels from every picture, and the colours that cover much of any."""
+
+    def __init__(self, pictures: int) -> None:
+        self._share, self._owed = _SAMPLE_PIXELS / pictures, 0.0
+        # These fractions spread evenly, however few of them are taken.
+        self._places = np.arange(max(_PROBES, math.ceil(self._share))) * _GOLDEN_SECTION % 1
+        self._shift = 0.0
+        self._pixels = bytearray()
+        self._flat: Counter[int] = Counter()
+
+    def add(self, pixels: Pixels) -> None:
+        if not len(pixels):
+            return
+        self._shift = (self._shift + math.sqrt(2)) % 1
+        places = ((self._places + self._shift) * len(pixels)).astype(np.intp)
+        probes = pixels.take(places, mode="wrap")
+        taken, self._owed = divmod(self._owed + self._share, 1)
+        self._pixels += probes[: min(int(taken), len(pixels))].tobytes()
+        self._count_flat_colors(min(pixels, probes, key=len))
+
+    def pixels(self) -> Pixels:
+        return np.frombuffer(self._pixels, np.uint32)
+
+    def flat_colors(self) -> list[int]:
+        return [color for color, _ in self._flat.most_common(_MOST_FLAT_COLORS)]
+
+    def _count_flat_colors(self, probes: Pixels) -> None:
+        ordered, span = np.sort(probes), _FLAT_ABOVE_PROBES * max(1, len(probes) // _PROBES)
+        self._flat.update(ordered[span:][ordered[span:] == ordered[:-span]].tolist())
+        if len(self._flat) > _MOST_COUNTED_COLORS:
+            self._flat = Counter(dict(self._flat.most_common(_MOST_COUNTED_COLORS // 2)))
+
+
+def with_own_palette(patch: Patch) -> tuple[Cells, list[Band], bool]:
+    """A palette, the bands as its indices, and whether the index after it means "unchanged"."""
+    found = _own_colors(patch, _changes(patch))
+    assert found
+    colors, is_sparse = found
+    # In falling order, since Pillow misreads a picture's own palette if it is the rising greys.
+    last = len(colors) - 1
+    bands = [Band((last - colors.searchsorted(new)).astype(np.uint8), z) for new, z in patch.bands]
+    if is_sparse:
+        for band, new, old in zip(bands, patch.bands, patch.beneath, strict=True):
+            band.indices[new.indices == old.indices] = len(colors)
+    return rgb_of(colors[::-1]), bands, is_sparse
+
+
+def _own_colors(patch: Patch, changes: list[Pixels]) -> tuple[Pixels, bool] | None:
+    """Those of its changes if an index is left for the rest, and True; or else all, if they fit."""
+    if (changed := _colors(changes)) is None:
+        return None
+    if patch.beneath and 0 < len(changed) < COLORS:
+        return changed, True
+    whole = _colors(band.indices for band in patch.bands)
+    return None if whole is None else (whole, False)
+
+
+def _changes(patch: Patch) -> list[Pixels]:
+    """For each band, the pixels that differ from those beneath."""
+    if not patch.beneath:
+        return [band.indices.ravel() for band in patch.bands]
+    pairs = zip(patch.bands, patch.beneath, strict=True)
+    return [new[new != old] for (new, _), (old, _) in pairs]
+
+
+def _colors(arrays: Iterable[Pixels], known: Pixels = _NO_COLORS) -> Pixels | None:
+    """Sorted; or None if they are too many for a palette."""
+    for pixels in arrays:
+        if pixels.size:
+            if (found := with_colors_of(pixels.reshape(1, -1), known, COLORS)) is None:
+                return None
+            known = found
+    return known

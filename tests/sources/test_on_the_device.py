@@ -1,0 +1,135 @@
+"""Steps of other libraries give NumPy's pixels, and little of them crosses to the host."""
+
+import numpy as np
+import pytest
+
+import engines
+import render
+from outside import library
+from render.solvers import arrays, devices
+from viewing import assert_same
+
+pytestmark = pytest.mark.slow
+
+RANDOM = np.random.default_rng(1)
+CORNER = {"viewport": (2, 3, 8, 8), "scale": 1}
+
+
+@pytest.fixture(params=engines.LIBRARIES)
+def place(request, monkeypatch):
+    monkeypatch.setattr(devices, "is_in_host_memory", lambda _: False)
+    return engines.set_up(request.param, monkeypatch).from_numpy
+
+
+@pytest.fixture
+def crossings(monkeypatch):
+    """The bytes of each transfer, which is also a wait."""
+    sizes, fetch = [], arrays._fetched
+
+    def counted(array):
+        host = fetch(array)
+        if not isinstance(array, np.ndarray):
+            sizes.append(host.nbytes)
+        return host
+
+    monkeypatch.setattr(arrays, "_fetched", counted)
+    return sizes
+
+
+def floats(*shape):
+    return RANDOM.random((4, 21, 22, *shape), np.float32)
+
+
+def among(values, dtype, *shape):
+    return RANDOM.choice(np.array(values, dtype), (4, 21, 22, *shape))
+
+
+KINDS = {
+    "bool": (floats() < 0.3, {}),
+    "bytes": (among([0, 3, 255], np.uint8), {}),
+    "256 values": (among(range(-128, 128), np.int8), {"colors": "viridis", "viewport": None}),
+    "symbols": (among([-9, 1, 900], np.int32), {"colors": {-9: "red", 1: "tan", 900: "blue"}}),
+    "floats": (floats(), {"range": (0.1, 0.7), "clip": True}),
+    "integers in a range": (among(range(-50, 900), np.int16), {"range": (-50, 1000)}),
+    "auto": (np.round(floats() * 64), {"range": "auto"}),
+    "RGBA": (among(range(256), np.uint8, 4), {}),
+    "RGB floats": (floats(3).transpose(0, 3, 1, 2), {"range": (0, 1), "channels": "first"}),
+}
+
+
+@pytest.mark.parametrize("framing", [{"viewport": (-1, 3, 8, 9)}, {"shrink": 4}], ids=str)
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_pixels_are_numpys(place, kind, framing):
+    steps, options = KINDS[kind]
+    options = {"every": 2, "scale": 1, **framing, **options}
+    assert_same(render.animate(map(place, steps), **options), render.animate(steps, **options))
+
+
+@pytest.mark.parametrize(
+    "span", [(0.1, 0.7), (-1, 1), (1e6, 1e6 + 3), (1e6, 1e6 + 90), (-3e38, 3e38), (0, 1e-30)]
+)
+def test_levels_agree_on_both_sides_of_every_threshold(place, span):
+    edges = np.linspace(*span, 2 * 249 + 1, dtype=np.float32)
+    step = np.stack([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
+    step[:, 0] = -np.inf, np.inf, 0
+    step[np.abs(step) < np.finfo(np.float32).tiny] = 0  # JAX has no smaller floats.
+    options = {"range": span, "clip": True, "plain": True, "scale": 1}
+    assert_same(render.animate([place(step)], **options), render.animate([step], **options))
+
+
+@pytest.mark.parametrize(
+    ("values", "options"),
+    [([False, True], {}), (np.int32([0, 2, 7]), {}), (np.float32([0, 0.3]), {"range": (0, 1)})],
+)
+def test_a_byte_a_cell_and_three_waits_a_picture(place, crossings, values, options):
+    boards = (place(RANDOM.choice(values, (32, 32))) for _ in range(1001))
+    assert len(render.animate(boards, every=100, **CORNER, **options)) == 11
+    assert len(crossings) <= 3 * 11
+    assert 11 * 64 <= sum(crossings) <= 11 * (64 + 8 + 8 * 8)  # Cells, extremes and counts.
+
+
+def test_a_shrunk_recording_brings_a_byte_a_block(place, crossings):
+    recorder = render.Recorder(every=2, shrink=8)
+    for _ in range(5):
+        recorder.add(place(RANDOM.random((64, 64)) < 0.5))
+    assert len(recorder.animation()) == 3
+    assert 3 * 64 <= sum(crossings) <= 3 * (64 + 4)
+
+
+@pytest.mark.parametrize(
+    ("odd", "options", "cause"),
+    [
+        (np.float32("nan"), {"range": (0, 1), "clip": True}, "a cell is NaN"),
+        (np.float32(0.10000001), {"range": (0, 0.1)}, "0.10000001 is outside"),
+        (np.float32("inf"), {"range": "auto"}, "a cell is infinite"),
+        (np.int32(7), {"colors": {0: "red"}}, "7 has no entry"),
+    ],
+)
+def test_a_fault_outside_the_viewport_names_its_step(place, odd, options, cause):
+    steps = np.zeros((9, 12, 12), odd.dtype)
+    steps[[3, 5], 11, 0] = odd
+    with pytest.raises(render.Error, match=f"^step 3: {cause}"):
+        render.animate(map(place, steps), every=3, **CORNER, **options)
+
+
+def test_a_skipped_step_is_not_read(place, crossings):
+    steps = (place(np.float32([[value]])) for value in (0, 2, 2, 1))
+    assert len(render.animate(steps, every=7, range=(0, 1))) == 2
+    assert len(crossings) == 2 * 2
+
+
+def test_a_tensor_may_be_spoiled_after_it_is_yielded():
+    def run(board):
+        for value in (1, 9, 2, 3, 4):
+            board[:, value] = value
+            yield board
+            board[:] = 77 * (value == 4)
+
+    animation = render.animate(run(library("torch").zeros(12, 12).int()), every=3, **CORNER)
+    assert_same(animation, render.animate(run(np.zeros((12, 12), int)), every=3, **CORNER))
+
+
+def test_a_tensor_of_bfloat16_with_a_gradient():
+    step = library("torch").rand(12, 12).bfloat16().requires_grad_()
+    expected = render.animate([step.detach().float().numpy()], range=(0, 1), **CORNER)
+    assert_same(render.animate([step], range=(0, 1), **CORNER), expected)
