@@ -8,14 +8,9 @@ from itertools import chain, groupby, zip_longest
 from statistics import mode
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ..draw.picture import Milliseconds
 from ..readers import Clip, Still
 from .tolerance import Tolerance
-
-_MOST_TO_SEARCH = 4000  # The search is quadratic: its table is then 32 MB.
 
 
 class Fingerprint(NamedTuple):
@@ -52,7 +47,7 @@ def fingerprints(stills: Iterable[Still]) -> list[Fingerprint]:
 
 
 def best_blocks(expected: list[Fingerprint], actual: list[Fingerprint], timed: bool) -> list[Block]:
-    """The simplest story: of frames as stored, merged or split, paired by place or by search."""
+    """Return the pairing with the fewest edits, trying frames as stored, merged and split."""
     readings = [(expected, actual)]
     if expected[0].milliseconds or actual[0].milliseconds:
         readings.append((_merged(expected), _merged(actual)))
@@ -71,6 +66,7 @@ def best_blocks(expected: list[Fingerprint], actual: list[Fingerprint], timed: b
 
 
 def _merged(frames: list[Fingerprint]) -> list[Fingerprint]:
+    """Join each run of equal frames into one."""
     runs = (list(run) for _, run in groupby(frames, key=lambda frame: frame.digest))
     return [
         run[0]._replace(milliseconds=sum(e.milliseconds or 0 for e in run) or None) for run in runs
@@ -78,7 +74,7 @@ def _merged(frames: list[Fingerprint]) -> list[Fingerprint]:
 
 
 def _split(frames: list[Fingerprint], usual: Milliseconds) -> list[Fingerprint]:
-    """Undoes an encoder's merging of two equal frames, as when one between them was dropped."""
+    """Undo an encoder's merging of two equal frames, as when one between them was dropped."""
     doubled = (
         [e._replace(milliseconds=usual)] * 2 if e.milliseconds == 2 * usual else [e] for e in frames
     )
@@ -86,6 +82,8 @@ def _split(frames: list[Fingerprint], usual: Milliseconds) -> list[Fingerprint]:
 
 
 def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[list[Block]]:
+    """Yield ways to pair the frames between an equal start and end: by place, and by search."""
+
     def agreeing(a: Iterable[Fingerprint], b: Iterable[Fingerprint]) -> int:
         flags = [x.digest == y.digest for x, y in zip(a, b, strict=False)]
         return [*flags, False].index(False)
@@ -97,47 +95,26 @@ def _candidates(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[l
         (left[:head], right[:head]),
         (left[len(left) - tail :], right[len(right) - tail :]),
     )
-    can_search = a and b and max(len(a), len(b)) <= _MOST_TO_SEARCH
-    if len(a) == len(b) or not can_search:  # Pairing by place says nothing of where a gap is.
+    if len(a) == len(b) or not (a and b):  # Pairing by place says nothing of where a gap is.
         yield [before, (a, b), after]
-    if can_search:
+    if a and b:
         yield [before, *_fewest_edits(a, b), after]
 
 
 def _fewest_edits(left: list[Fingerprint], right: list[Fingerprint]) -> Iterator[Block]:
-    """Equal frames paired so that the fewest are changed, dropped or inserted between them."""
-    distance = _edit_distances(left, right)
-    i = j = left_done = right_done = 0
-    while i < len(left) and j < len(right):
-        if left[i].digest == right[j].digest:
-            yield left[left_done:i], right[right_done:j]
-            yield [left[i]], [right[j]]
-            left_done, right_done = i, j = i + 1, j + 1
-        elif distance[i, j + 1] < distance[i, j]:
-            j += 1
-        elif distance[i + 1, j] < distance[i, j]:
-            i += 1
-        else:
-            i, j = i + 1, j + 1
-    yield left[left_done:], right[right_done:]
+    """Yield runs of equal frames, with the fewest changed, dropped or inserted between them."""
+    from rapidfuzz.distance import Levenshtein
 
-
-def _edit_distances(left: list[Fingerprint], right: list[Fingerprint]) -> NDArray[np.int16]:
-    """At [i, j], Levenshtein's distance from left[i:] to right[j:]."""
-    codes = {frame.digest: code for code, frame in enumerate(right)}
-    backwards = np.array([codes[frame.digest] for frame in reversed(right)])
-    table = np.empty((len(left) + 1, len(right) + 1), np.int16)
-    table[0] = columns = np.arange(len(right) + 1, dtype=np.int16)
-    for number, frame in enumerate(reversed(left), start=1):
-        above = table[number - 1]
-        row = above + 1
-        row[1:] = np.minimum(row[1:], above[:-1] + (backwards != codes.get(frame.digest, -1)))
-        table[number] = np.minimum.accumulate(row - columns) + columns  # Runs of insertions.
-    return table[::-1, ::-1]
+    digests = ([frame.digest for frame in frames] for frames in (left, right))
+    left_done = right_done = 0
+    for i, j, length in Levenshtein.editops(*digests).as_matching_blocks():
+        yield left[left_done:i], right[right_done:j]
+        yield left[i : i + length], right[j : j + length]
+        left_done, right_done = i + length, j + length
 
 
 class _Reader:
-    """Frames by number. It only moves forward, but remembers the last two that were asked for."""
+    """Reads frames by number. It only moves forward, but remembers the last two."""
 
     def __init__(self, stills: Iterator[Still]) -> None:
         self.shown = next(stills)

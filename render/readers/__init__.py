@@ -1,6 +1,5 @@
 """Reading anyone's GIF, APNG, WebP, PNG or folder of PNGs, one composited picture at a time."""
 
-import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +37,7 @@ def open_clip(path: Path) -> Clip:
 
 
 def open_file(path: Path) -> AnimationFile:
-    """Any fault in the file is an `Error`, raised here or when its picture is reached."""
+    """Open an animation. A fault in it raises an `Error`, now or when its picture is reached."""
     with path.open("rb") as file:
         start = file.read(64)
     with _naming_damage(path):
@@ -71,15 +70,11 @@ def open_file(path: Path) -> AnimationFile:
 
 
 def _open_folder(folder: Path) -> Clip:
-    def in_counting_order(path: Path) -> list[str]:
-        return [
-            part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", path.name)
-        ]
+    from natsort import natsorted
 
-    files = pngs_in(folder)
+    files = natsorted(pngs_in(folder), key=lambda path: path.name)
     if not files:
         raise Error(f"{folder}: there are no PNG files in it")
-    files.sort(key=in_counting_order)
 
     def stills() -> Iterator[Still]:
         shape = None

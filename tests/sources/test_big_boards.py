@@ -143,7 +143,8 @@ def test_backends_lists_each(cli):
 def test_the_main_job_imports_no_other_library(tmp_path):
     code = "import sys, render; render.day20().save('a.gif'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
-    assert not {"torch", "jax", "cupy", "array_api_compat", "tqdm", "imageio", "cmap"} & set(loaded)
+    lazy = "torch jax cupy array_api_compat tqdm imageio cmap fontTools natsort rapidfuzz wcwidth"
+    assert not set(lazy.split()) & set(loaded)
 
 
 def test_the_automatic_shrink_holds_for_every_output(cli):

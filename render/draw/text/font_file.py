@@ -1,5 +1,6 @@
 """A user's font, which FreeType draws without antialiasing so that it costs one colour."""
 
+import io
 import re
 import unicodedata
 from contextlib import suppress
@@ -7,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 
 from ...base.boxes import Cells
@@ -16,34 +18,38 @@ from .font import Font, spelled
 
 _SIZE = 16  # Pixels to the em: enough for Chinese, and the grid of most pixel fonts.
 _BITMAP_SIZES = sorted(range(4, 65), key=lambda size: abs(size - _SIZE))
-_PROBE_SIZE = 67  # Only outlines open at this size, and no real glyph then equals the stand-in.
-_NO_CHARACTER = "\U0010ffff"
-_BITMAP_STAND_INS = "?\N{REPLACEMENT CHARACTER}"
 
 
 def open_font(path: Path) -> Font:
-    with suppress(OSError):
-        return _Outlines(path, _SIZE)
-    for size in _BITMAP_SIZES:  # A bitmap opens only at its own size, which Pillow does not tell.
-        with suppress(OSError):
-            return _FontFile(path, size, probe_size=size)
+    """Return the font in a TrueType, OpenType or BDF file."""
+    with suppress(Exception):  # fontTools raises many kinds for a damaged file.
+        characters, has_outlines = _read_contents(path)
+        # A bitmap opens only at its own size, which Pillow does not tell.
+        for size in [_SIZE] if has_outlines else _BITMAP_SIZES:
+            with suppress(OSError):
+                return (_Outlines if has_outlines else _FontFile)(path, size, characters)
     raise Error(
         f"{option('font')}: {path} is not a TrueType, OpenType or BDF font that draws in one colour"
     )
 
 
-class _FontFile(Font):
-    _stand_ins = _BITMAP_STAND_INS  # Real glyphs that it may also draw for what it lacks.
+def _read_contents(path: Path) -> tuple[frozenset[str], bool]:
+    """Return the characters that a font has, and whether it can draw them at any size."""
+    if (data := path.read_bytes()).startswith(b"STARTFONT"):  # fontTools does not read BDF.
+        codes = map(int, re.findall(rb"^ENCODING (\d{1,6})\b", data, re.MULTILINE))
+        return frozenset(map(chr, codes)), False
+    tables = TTFont(io.BytesIO(data), fontNumber=0, lazy=True)
+    has_outlines = any(name in tables for name in ("glyf", "CFF ", "CFF2"))
+    return frozenset(map(chr, tables.getBestCmap() or ())), has_outlines
 
-    def __init__(self, path: Path, size: int, probe_size: int) -> None:
-        self._path = path
-        self._probe = ImageFont.FreeTypeFont(path, probe_size, layout_engine=ImageFont.Layout.BASIC)
+
+class _FontFile(Font):
+    def __init__(self, path: Path, size: int, characters: frozenset[str]) -> None:
+        self._path, self._characters = path, characters
         self._face = ImageFont.FreeTypeFont(path, size)
         self._ascent, descent = self._face.getmetrics()
         height = self._ascent + descent
         self.line_height = height + height % 2
-        self._stand_in = self._probed(_NO_CHARACTER)
-        self._known: dict[str, bool] = {}
 
     def lettering(self, text: str) -> Cells:
         text = self._drawable(text)
@@ -75,7 +81,7 @@ class _FontFile(Font):
 
     def missing(self, text: str) -> str | None:
         visible = (c for c in unicodedata.normalize("NFC", text) if not _is_invisible(c))
-        return next((c for c in visible if not (c.isspace() or self._has(c))), None)
+        return next((c for c in visible if not (c.isspace() or c in self._characters)), None)
 
     def refusal(self, text: str) -> str | None:
         if character := self.missing(text):
@@ -95,32 +101,14 @@ class _FontFile(Font):
 
     def _drawable(self, text: str) -> str:
         return "".join(
-            c if self._has(c) and c != "\n" else "" if _is_invisible(c) else " "
+            c if c in self._characters and c != "\n" else "" if _is_invisible(c) else " "
             for c in unicodedata.normalize("NFC", text)
         )
 
-    def _has(self, character: str) -> bool:
-        """Pillow does not show a font's table of characters, only what is drawn for each."""
-        if character not in self._known:
-            is_its_own = self._probed(character) not in (None, self._stand_in)
-            self._known[character] = is_its_own or character in self._stand_ins
-        return self._known[character]
-
-    def _probed(self, character: str) -> object:
-        try:
-            return self._probe.getbbox(character), bytes(self._probe.getmask(character, "L"))
-        except OSError:  # The glyph is damaged.
-            return None
-
 
 class _Outlines(_FontFile):
-    _stand_ins = ""
-
-    def __init__(self, path: Path, size: int) -> None:
-        super().__init__(path, size, _PROBE_SIZE)
-
     def grown(self, room: int, needed: int) -> tuple[Font, int]:
-        return _Outlines(self._path, _SIZE * room // needed), 1
+        return _Outlines(self._path, _SIZE * room // needed, self._characters), 1
 
 
 def _is_invisible(character: str) -> bool:
