@@ -15,11 +15,12 @@ __all__ = ["Golden"]
 
 
 def _gridreel(module: str) -> Any:
-    """One of our modules, even in a suite whose own `render.py` hides our package."""
+    """Import a gridreel module, even in a suite whose own `render.py` hides the package."""
     return import_module(f"{_package()}.{module}")
 
 
 def _package() -> str:
+    """Return the name under which gridreel is imported, loading it as `_gridreel` if need be."""
     # An `Animation` is only recognised by the copy of the package that made it.
     if getattr(sys.modules.get("render"), "_DISTRIBUTION", None) == "gridreel":
         return "render"
@@ -35,10 +36,10 @@ def _package() -> str:
 
 
 def _identify(item: pytest.Item) -> tuple[str, str, str]:
-    """Its module's path, and its full and short names there, as a tuple that xdist can send.
+    """Return a test's module path, full name and short name, as a tuple that xdist can send.
 
-    The short one leaves out collectors other than classes, such as pytest-describe's blocks.
-    A node id would change under xdist's groups.
+    The short name leaves out collectors other than classes, such as pytest-describe's blocks. The
+    node id is not used, because it changes under xdist's groups.
     """
     full, short = [], []
     for node in item.listchain():
@@ -51,7 +52,7 @@ def _identify(item: pytest.Item) -> tuple[str, str, str]:
 
 
 def _golden_key(item: pytest.Item) -> tuple[Path, str, str]:
-    """All that the paths of its goldens depend on."""
+    """Return everything that the paths of a test's goldens depend on."""
     _, full_name, _ = _identify(item)
     return item.path.parent, item.path.stem, full_name
 
@@ -73,8 +74,11 @@ class _Run:
         self.closing_lines: list[str] = []
         self._owners: dict[tuple[Path, str, str], list[pytest.Item]] = {}
 
-    def has_namesake(self, item: pytest.Item) -> bool:
-        """Whether another test would get the same goldens. One collected twice is not another."""
+    def has_name_clash(self, item: pytest.Item) -> bool:
+        """Return whether another test would get the same goldens.
+
+        The same test collected twice does not count.
+        """
         owners = self._owners.get(_golden_key(item), [])
         return any(owner.location != item.location for owner in owners)
 
@@ -142,6 +146,7 @@ class _Run:
             self.closing_lines.append(line)
 
     def _was_full(self) -> bool:
+        """Return whether whole folders were run, with no filter, collection error or crash."""
         narrowing = ("keyword", "markexpr", "deselect", "lf", "stepwise", "collectonly")
         folders = all(
             (self.config.invocation_params.dir / arg).is_dir() for arg in self.config.args
@@ -165,6 +170,7 @@ class _Run:
         return list(_gridreel("golden.naming").unused(tests, in_doubt, used))
 
     def _list(self, heading: str, paths: Iterable[Path]) -> None:
+        """Add a heading and its paths to the terminal summary, if there are any paths."""
         root = self.config.rootpath
         lines = [f"  {p.relative_to(root) if p.is_relative_to(root) else p}" for p in sorted(paths)]
         self.closing_lines += [f"{heading}:", *lines] if lines else []
@@ -180,8 +186,8 @@ class _LateFailure(NamedTuple):
 
 _RUN = pytest.StashKey[_Run]()
 _LATE_FAILURES = pytest.StashKey[list[_LateFailure]]()  # Only while a test's function runs.
-_RAISED = pytest.StashKey[list[BaseException]]()  # By the checks that failed at once.
-_EXCUSES = (pytest.skip.Exception, pytest.xfail.Exception)
+_RAISED = pytest.StashKey[list[BaseException]]()  # The exceptions of checks that failed at once.
+_SKIP_OR_XFAIL = (pytest.skip.Exception, pytest.xfail.Exception)
 _PYTEST_GOLDEN = "pytest_golden.plugin"  # Another plugin, whose fixture has the same name.
 
 
@@ -248,16 +254,16 @@ class Golden:
         config = self._item.config
         run = config.stash[_RUN]
         action = "update" if config.getoption("golden_update", False) else "queue"
-        has_namesake = run.has_namesake(self._item)
-        if has_namesake or _is_known_to_fail(self._item):
-            action = "report"  # Neither may put its pictures in the golden's place.
+        has_name_clash = run.has_name_clash(self._item)
+        if has_name_clash or _is_known_to_fail(self._item):
+            action = "report"  # Such a test must never overwrite the golden.
         path, short_path = (
             _gridreel("golden.naming").golden_path(self._item.path, test, name)
             for test in _identify(self._item)[1:]
         )
-        # A golden under the short name may be shared, so it is only read, until there is another.
-        borrows = action != "update" and short_path.exists() and not path.exists()
-        stored = short_path if borrows else path
+        # Fall back to a golden under the short name. Tests may share it, so it is never written.
+        uses_short_name = action != "update" and short_path.exists() and not path.exists()
+        stored = short_path if uses_short_name else path
         run.notes["used"].add(str(stored))
         run.notes["checking"].add(_identify(self._item))
         title = self._item.nodeid + (f" ({name})" if name else "")
@@ -277,7 +283,7 @@ class Golden:
                 run.notes["written" if action == "update" else "failed"].add(str(path))
             if action == "update":
                 return
-            if problem and has_namesake:
+            if problem and has_name_clash:
                 problem += "\nanother test has the same name, and so the same golden: rename one"
         if problem:
             self._fail(problem)
@@ -297,7 +303,7 @@ class Golden:
 
 @pytest.hookimpl(hookwrapper=True, trylast=True)
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Generator[None, Any, None]:
-    """Fails a test at its first failed check. No later skip, xfail or error hides that."""
+    """Fail a finished test at its first failed check. No later skip, xfail or error hides that."""
     late = pyfuncitem.stash[_LATE_FAILURES] = list[_LateFailure]()
     outcome = yield
     del pyfuncitem.stash[_LATE_FAILURES]
@@ -317,7 +323,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, Any, None]:
     raised = item.stash.get(_RAISED, [])
     lost = [failure for failure in raised if _gridreel("golden.callers").was_lost(failure)]
     raised[:] = [failure for failure in raised if failure not in lost]
-    if lost and (not outcome.excinfo or isinstance(outcome.excinfo[1], _EXCUSES)):
+    if lost and (not outcome.excinfo or isinstance(outcome.excinfo[1], _SKIP_OR_XFAIL)):
         outcome.force_exception(lost[0])
 
 

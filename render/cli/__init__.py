@@ -36,7 +36,7 @@ _EXAMPLES = """examples:
   render solve day20 --input my.txt              both answers
   render day20 --help                            a command's options"""
 _BAD_INPUT, _INTERRUPTED = 2, 130
-_SLOW_SECONDS = 3  # Of the processor's time, so not of waiting for input.
+_SLOW_SECONDS = 3  # In CPU time, so that waiting for input does not count.
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,22 +51,23 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run() -> NoReturn:
-    """The installed command."""
+    """Set up the process, run the command in `sys.argv`, and exit. This is the entry point."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin.
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     sys.stdout, sys.stderr = (stream and Stream(stream) for stream in (sys.stdout, sys.stderr))
     for stop in STOP_SIGNALS:
         if signal.getsignal(stop) is signal.SIG_DFL:
-            signal.signal(stop, signal.default_int_handler)  # So that drafts are cleaned up.
+            signal.signal(stop, signal.default_int_handler)  # So temporary files are removed.
     status = main(words := sys.argv[1:])
     was_slow = words and status < _BAD_INPUT and time.process_time() >= _SLOW_SECONDS
     if was_slow and (advice := extensions.advice(words[0])):
         _say("note", advice)
-    gc.freeze()  # Spares the collections at exit.
+    gc.freeze()  # Skips the garbage collection at exit.
     sys.exit(status)
 
 
 def main(words: Sequence[str]) -> int:
+    """Run a command line, print its notes and errors, and return the exit status."""
     said: set[str] = set()
 
     def say_once(message: object, *_: object, **__: object) -> None:
@@ -110,6 +111,7 @@ def _dispatch(words: Sequence[str]) -> int:
 
 
 def _overview(words: Sequence[str]) -> int:
+    """Handle a command line that names no command: print the version or the help."""
     parser = _Parser(
         prog="render",
         description="Pixel-exact animations of grid simulations. Also installed as gridreel.",

@@ -1,4 +1,4 @@
-"""`render diff`: whether two animations look the same, or goldens as they did at a commit."""
+"""`render diff`: compare two animations, or the goldens with those at a git commit."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -108,6 +108,7 @@ def _compare_with_git(arguments: Namespace, tolerance: Tolerance) -> int:
 def _save(
     arguments: Namespace, subject: str, entries: list[Entry], items: Iterable[dict[str, Any]]
 ) -> None:
+    """Write the Markdown summary and the HTML report, if they were asked for."""
     with Drafts(inputs=arguments.paths) as drafts:
         if arguments.markdown:
             drafts.of(arguments.markdown).write_text(as_markdown(subject, entries), "utf-8")

@@ -92,7 +92,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def _flags_of(command: str) -> dict[str, Option]:
-    """Only Python's steps can have marks."""
+    """Return a command's options, except `marks`, which only steps made in Python can have."""
     return {name: option for name, option in declared(command).items() if name != "marks"}
 
 

@@ -1,4 +1,4 @@
-"""Declared options as command-line flags."""
+"""Turning declared options into command-line flags."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Mapping
@@ -16,7 +16,7 @@ class Flags:
         self._groups = {topic: parser.add_argument_group(topic.value) for topic in Topic}
 
     def under(self, topic: Topic) -> Callable[..., object]:
-        """The `add_argument` for that heading."""
+        """Return the `add_argument` method of a topic's group of flags."""
         return self._groups[topic].add_argument
 
     def add_input(self, several: bool = False) -> None:
@@ -43,4 +43,5 @@ def inputs_of(arguments: Namespace, several: bool = False) -> list[Path]:
 
 
 def given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Return the values of those named options that the user gave."""
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}

@@ -1,4 +1,4 @@
-"""`render lint`: the flash check on anyone's animation."""
+"""`render lint`: check any animation file for flashing."""
 
 from argparse import ArgumentParser, Namespace
 from collections import deque
@@ -17,7 +17,8 @@ from ..flash.wcag import FIELD_AREA, WorstSecond
 from ..readers import AnimationFile, open_file
 
 _BLACK, _WHITE = 0, 255
-_PATIENCE = 2**27  # Pixels to follow, once a whole field flashes, in search of a faster second.
+# Once a whole field of vision flashes, search only this many more pixels for a faster second.
+_SEARCH_PIXELS = 2**27
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -41,17 +42,17 @@ def execute(arguments: Namespace) -> int:
 def _worst_second(file: AnimationFile) -> WorstSecond | None:
     boxes, delays = zip(*((frame.box, frame.milliseconds) for frame in file.frames()), strict=True)
     if len(delays) == 1 or min(delays) >= SAFE_MILLISECONDS:
-        deque(file.updates(), maxlen=0)  # A damaged file never passes.
+        deque(file.updates(), maxlen=0)  # Decode it all, so that a damaged file never passes.
         return None
-    # The page behind is unknown, so where it shows, both extremes are tried.
+    # The page's colour is unknown, so if it shows through, try both black and white.
     plays = _Plays(file, boxes)
-    on_black = _on_page(plays, _BLACK)
-    on_white = _on_page(plays, _WHITE) if plays.shows_the_page else None
+    on_black = _worst_on_page(plays, _BLACK)
+    on_white = _worst_on_page(plays, _WHITE) if plays.shows_the_page else None
     return max(filter(None, [on_black, on_white]), key=lambda worst: worst[:2], default=None)
 
 
 class _Plays:
-    """Each call plays the file once, as it would follow any earlier play."""
+    """A callable that yields the changes in one play of a file, correct even after another play."""
 
     def __init__(self, file: AnimationFile, boxes: Sequence[Box]) -> None:
         self.file = file
@@ -72,14 +73,15 @@ def _is_opaque(pixels: Pixels) -> bool:
     return bool(np.bitwise_and.reduce(pixels, axis=None).tobytes()[3] == 255)
 
 
-def _on_page(play: _Plays, page: int) -> WorstSecond | None:
-    whole, patience = play.file.whole, _PATIENCE
+def _worst_on_page(play: _Plays, page: int) -> WorstSecond | None:
+    """Return the worst second when the animation is shown on a page of that grey level."""
+    whole, pixels_left = play.file.whole, _SEARCH_PIXELS
     sees_red = play.file.colors is None or has_red(play.file.colors)
     meter = Meter((whole.height, whole.width), CellSites(sees_red=sees_red), page=page)
     for patches, milliseconds in chain(play(), meter.seam(play, play.file.plays)):
         meter.show(patches, milliseconds)
         if meter.worst and meter.worst.area == FIELD_AREA:
-            patience -= sum(pixels.size for pixels, _ in patches)
-            if patience <= 0:
+            pixels_left -= sum(pixels.size for pixels, _ in patches)
+            if pixels_left <= 0:
                 break
     return meter.worst

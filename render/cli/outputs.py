@@ -56,7 +56,7 @@ def add_outputs(flags: Flags, command: str) -> None:
 
 
 def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
-    """Refuses a bad one before any work is done, and fills in the default."""
+    """Return the outputs that the flags name, or the default. Refuse bad ones before any work."""
     for name, needed in _ONLY_WITH.items():
         if getattr(arguments, name) is not None and getattr(arguments, needed) is None:
             raise Error(f"{flag(name)} does nothing without {flag(needed)}")

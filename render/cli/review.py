@@ -41,7 +41,10 @@ def execute(arguments: Namespace) -> int:
 
 
 def _drop_outdated(found: list[Pending]) -> list[Pending]:
-    """The rest. Runs from two folders can each leave a failure for one golden."""
+    """Discard stale and superseded failures, and return the rest.
+
+    Runs from two folders can each leave a failure for the same golden. The latest is kept.
+    """
     by_age = sorted(found, key=lambda pending: pending.record_file.stat().st_mtime_ns)
     latest = {pending.golden.resolve(): pending for pending in by_age if not pending.is_stale}
     waiting = []

@@ -1,4 +1,4 @@
-"""`render solve`: the answers, a line each."""
+"""`render solve`: print a puzzle's answers, one per line."""
 
 from argparse import ArgumentParser, Namespace
 

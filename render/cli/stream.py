@@ -1,14 +1,16 @@
-"""Standard output and error, such that neither their reader nor their encoding decides a run."""
+"""A wrapper for standard output and error, so that a closed pipe or an encoding fails no run."""
 
 import errno
 import os
 import sys
 from typing import Any
 
-_READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+_BROKEN_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class Stream:
+    """A text stream that escapes what it cannot encode, and drops output once its pipe closes."""
+
     def __init__(self, stream: Any) -> None:
         stream.reconfigure(errors="backslashreplace")
         self._stream = stream
@@ -20,7 +22,7 @@ class Stream:
         except OSError as error:
             # What is still buffered would fail again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
-            if error.errno not in _READER_LEFT:
+            if error.errno not in _BROKEN_PIPE:
                 raise
         return len(text)
 

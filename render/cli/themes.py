@@ -1,4 +1,4 @@
-"""`render themes`: both puzzles in each theme."""
+"""`render themes`: draw both puzzles in each theme, on one sheet."""
 
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -38,7 +38,7 @@ def execute(arguments: Namespace) -> int:
 
 
 def _is_part_of(path: Path, sheet: Path) -> bool:
-    """Return whether the sheet starts with all of that picture, so that nothing would be lost."""
+    """Return whether the picture at `path` is the top of the sheet, so replacing it is safe."""
     with suppress(OSError), Image.open(path) as old, Image.open(sheet) as new:
         return np.array_equal(np.asarray(old), np.asarray(new)[: old.height])
     return False

@@ -1,1 +1,1 @@
-"""WCAG's limit on flashing, for anyone's pixels and for our own cells."""
+"""Checks of WCAG's limit on flashing, for any animation's pixels and for gridreel's own cells."""

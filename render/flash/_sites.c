@@ -1,8 +1,8 @@
-/* Counts the recent transitions of each site. `plain_sites.py` is its twin, and explains the calls.
+/* Counts the recent transitions of each site. `plain_sites.py` documents the same interface.
  *
- * A row is followed in blocks of 64 sites, by loops without branches, which compilers vectorise.
- * Showing a site its own colour again does nothing, so a block is followed whole or not at all,
- * and it has no state until it first changes.
+ * A row is processed in blocks of 64 sites, by loops without branches, which compilers vectorise.
+ * Updating a site with the colour it already has does nothing, so a block is processed whole or
+ * not at all. A block's state is allocated when it first changes.
  */
 #include "../../solvers/native/core.h"
 
@@ -18,7 +18,7 @@ enum {
     CACHE_LINE = 64,
     AHEAD = 4,      /* Blocks to prefetch: a large picture's tallies outgrow the cache. */
     FAR_AHEAD = 16, /* The same, where a block takes less time. */
-    WORTH_A_THREAD = 1 << 14, /* Sites. For fewer, winning the GIL back costs too much. */
+    WORTH_A_THREAD = 1 << 14, /* For fewer sites, releasing the GIL costs too much. */
 };
 
 /* MSVC cannot compile one function for AVX2. */
@@ -137,7 +137,7 @@ static Tally *new_tallies(Sites *sites, const uint8_t *colours) {
     return tallies;
 }
 
-/* Compilers make a branch of `?:` where one side is already in memory. */
+/* Selects without a branch. Compilers turn `?:` into one where a side is already in memory. */
 INLINE float either(int32_t condition, float yes, float no) {
     union { float real; int32_t bits; } a = {yes}, b = {no};
     b.bits ^= (a.bits ^ b.bits) & -condition;
@@ -246,7 +246,7 @@ INLINE int follow_block(Sites *sites, Patch *patch, size_t block, const uint8_t 
 
 /* ---- One patch ---- */
 
-/* Copies what the patch has of the block that starts at that row and column. */
+/* Copies the part of the patch that overlaps the block starting at that row and column. */
 INLINE void paste(const Patch *patch, Py_ssize_t row, Py_ssize_t column, Py_ssize_t site_bytes,
                   uint8_t *block) {
     Py_ssize_t from = Py_MAX(column, patch->left), to = Py_MIN(column + BLOCK, patch->right);
@@ -260,7 +260,7 @@ INLINE void paste(const Patch *patch, Py_ssize_t row, Py_ssize_t column, Py_ssiz
             memcpy(block + (from - column + i) * site_bytes, source + i * strides[1], site_bytes);
 }
 
-/* With no room for turns, it only stores the colours. Returns 0 if memory ran out. */
+/* Only stores the colours if `patch->turns` is NULL. Returns 0 if memory ran out. */
 INLINE int show_sized(Sites *sites, Patch *patch, Py_ssize_t site_bytes) {
     size_t bytes = BLOCK * site_bytes;
     for (Py_ssize_t row = patch->top; row < patch->bottom; row++)

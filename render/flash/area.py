@@ -1,4 +1,7 @@
-"""How many flashing pixels one field of vision holds. Each dot is `zoom` pixels a side."""
+"""Measuring how many flashing pixels fit in one field of vision.
+
+The arrays hold dots. A dot is a square of one colour, `zoom` pixels on a side.
+"""
 
 from typing import Any, TypeAlias
 
@@ -13,33 +16,40 @@ FINE_SQUARE = 3  # Pixels. Smaller squares that flash against each other are exe
 
 
 def counted(direction: NDArray[np.int8], zoom: int) -> Mask:
-    """Which dots count, given the way each last turned (0: it does not flash)."""
+    """Return a mask of the flashing dots that count, leaving out fine, balanced patterns.
+
+    `direction` is 1 or -1 for each dot's last transition, or 0 if the dot does not flash.
+    """
     if zoom >= FINE_SQUARE:
         return direction.astype(np.bool_)
-    # Rising and falling dots as two lines of bits, with a blank rim above, below and between rows.
-    rim, (rows, columns) = (FINE_SQUARE - 1) // zoom, direction.shape
-    stride = -(-(columns + rim) // 64)
-    planes = np.zeros((2, rows + 2 * rim + 1, 8 * stride), np.uint8)
-    for plane, way in zip(planes, (1, -1), strict=True):
-        bits = np.packbits(direction == way, axis=1, bitorder="little")
-        plane[rim + 1 : -rim, : bits.shape[1]] = bits
-    ways = planes.view("<u8").reshape(2, -1)
-    # Squares that hold the opposite way are marked at their top left corners.
-    spoilt = ways[::-1].copy()
-    for _ in range(rim):
-        spoilt[:, :-1] |= spoilt[:, :-1] >> 1 | spoilt[:, 1:] << 63
-        spoilt[:, :-stride] |= spoilt[:, stride:]
+    # Pack rising and falling dots into two bit strings, padded above, below and between rows.
+    padding, (rows, columns) = (FINE_SQUARE - 1) // zoom, direction.shape
+    stride = -(-(columns + padding) // 64)
+    planes = np.zeros((2, rows + 2 * padding + 1, 8 * stride), np.uint8)
+    for plane, sign in zip(planes, (1, -1), strict=True):
+        bits = np.packbits(direction == sign, axis=1, bitorder="little")
+        plane[padding + 1 : -padding, : bits.shape[1]] = bits
+    bit_planes = planes.view("<u8").reshape(2, -1)
+    # Mark the top left corner of each square that holds a dot going in the opposite direction.
+    opposed = bit_planes[::-1].copy()
+    for _ in range(padding):
+        opposed[:, :-1] |= opposed[:, :-1] >> 1 | opposed[:, 1:] << 63
+        opposed[:, :-stride] |= opposed[:, stride:]
     # A dot counts if any square around it is clear. The rest are a fine, balanced pattern.
-    clear = ~spoilt
-    for _ in range(rim):
+    clear = ~opposed
+    for _ in range(padding):
         clear[:, 1:] |= clear[:, 1:] << 1 | clear[:, :-1] >> 63
         clear[:, stride:] |= clear[:, :-stride]
-    kept = np.bitwise_or(*(ways & clear)).astype("<u8").reshape(-1, stride)[rim + 1 : -rim]
+    kept = (
+        np.bitwise_or(*(bit_planes & clear))
+        .astype("<u8")
+        .reshape(-1, stride)[padding + 1 : -padding]
+    )
     return np.unpackbits(kept.view(np.uint8), 1, columns, "little").view(np.bool_)
 
 
 def largest_area(flashing: Mask, zoom: int, least: int) -> int:
-    """The most pixels in any field, or 0 if that is under `least`."""
+    """Return the most flashing pixels in any field of vision, or 0 if that is under `least`."""
     # Squares of 8 dots are quick to count, and show which fields could hold enough.
     eights = np.bitwise_count(np.packbits(flashing, axis=1))
     if int(eights.sum()) * zoom**2 < least:
@@ -59,6 +69,7 @@ def largest_area(flashing: Mask, zoom: int, least: int) -> int:
 
 
 def _window_sums(counts: NDArray[Any], rows: int, columns: int) -> NDArray[np.int32]:
+    """Return the sum of every window of `rows` by `columns`, clipped to the array's size."""
     sums = np.zeros((len(counts) + 1, counts.shape[1] + 1), np.int32)
     counts.cumsum(1, np.int32, out=sums[1:, 1:])
     columns, rows = min(columns, counts.shape[1]), min(rows, len(counts))

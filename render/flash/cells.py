@@ -1,4 +1,4 @@
-"""The flash check on our own pictures. The caption's strokes are too thin to count."""
+"""The flash check on gridreel's own pictures. It skips captions, whose strokes are too thin."""
 
 from itertools import starmap
 from typing import Any
@@ -14,27 +14,30 @@ from .wcag import SAFE_AREA, SECOND, WorstSecond
 
 
 class _Check:
-    """Watches one play, until it fails."""
+    """A flash check that is given the pictures of one play, and stops measuring once it fails."""
 
     def __init__(self, cell: CellSites, plays: int | None) -> None:
         self._cell, self._plays = cell, plays
         self._meter: Meter | None = None
-        self._opening: Spool[tuple[NDArray[Any], Box, Milliseconds]] = Spool()
+        self._first_second: Spool[tuple[NDArray[Any], Box, Milliseconds]] = Spool()
 
     def add(self, cells: NDArray[Any], box: Box, milliseconds: Milliseconds) -> None:
-        """The cells in the box that changed, which may be empty. The first covers the grid."""
+        """Add a picture, given as the cells in the box that changed.
+
+        The box may be empty. The first picture's box must cover the whole grid.
+        """
         if (meter := self._meter) is None:
             meter = self._meter = Meter(cells.shape, self._cell, least=SAFE_AREA + 1)
         if not meter.worst:
             if meter.time <= SECOND and self._plays != 1:
-                self._opening = self._opening.plus((cells, box, milliseconds))
+                self._first_second = self._first_second.plus((cells, box, milliseconds))
             meter.show(*self._change(cells, box, milliseconds))
 
     def close(self) -> WorstSecond | None:
-        """A second that fails, if there is one, counting the loop's seam."""
+        """Return a second that fails, or None. This includes seconds that span a loop's restart."""
         if (meter := self._meter) is None:
             return None
-        for change in meter.seam(lambda: starmap(self._change, self._opening), self._plays):
+        for change in meter.seam(lambda: starmap(self._change, self._first_second), self._plays):
             if meter.worst:
                 break
             meter.show(*change)
@@ -48,23 +51,29 @@ class _Check:
 
 
 class PixelCheck(_Check):
-    """For cells that are opaque RGBA pixels, packed in a uint32, each `zoom` pixels wide."""
+    """A flash check for cells that are opaque packed RGBA pixels, each drawn `zoom` pixels wide."""
 
     def __init__(self, zoom: int, plays: int | None) -> None:
         super().__init__(CellSites(zoom), plays)
 
 
 class CellCheck(_Check):
-    """For cells that are shades. A tile's dots that are alike in every shade are one site."""
+    """A flash check for cells that are codes, each of which is drawn as a tile.
+
+    Positions in a tile that have the same colour as each other for every code are tracked together,
+    as one site.
+    """
 
     def __init__(self, tiles: Cells, zoom: int, palette: Cells, plays: int | None) -> None:
-        """`tiles` holds palette indices by shade, row and column; each is `zoom` pixels wide."""
+        """Take `tiles` as palette indices by code, row and column, each `zoom` pixels wide."""
         by_dot = np.ascontiguousarray(tiles.reshape(len(tiles), -1).T)
         numbers: dict[bytes, int] = {}
-        looks = by_dot.view(f"V{len(tiles)}").ravel().tolist()
-        site_of_dot = np.array([numbers.setdefault(look, len(numbers)) for look in looks])
+        signatures = by_dot.view(f"V{len(tiles)}").ravel().tolist()
+        site_of_dot = np.array(
+            [numbers.setdefault(signature, len(numbers)) for signature in signatures]
+        )
         self._sites = np.frombuffer(b"".join(numbers), np.uint8).reshape(len(numbers), -1).T.copy()
-        # With one site to a cell, a shade can be its own palette index.
+        # With one site to a cell, a code can be its own palette index.
         colors = palette[self._sites[:, 0]] if len(numbers) == 1 else palette
         rgba = np.insert(colors, 3, 255, axis=1).tobytes()
         sees_red = has_red(palette[np.bincount(self._sites.ravel()).nonzero()])

@@ -1,7 +1,8 @@
-"""Counts the recent transitions of each site, in NumPy. `_sites.c` is its faster twin.
+"""Counting the recent transitions of each site, in NumPy. `_sites.c` does the same, faster.
 
-A site is a pixel, or a group of pixels that always have one colour. Each is followed on its own,
-because two halves flashing in turn have a steady mean.
+A site is a pixel, or a group of pixels that always have one colour. Each is tracked on its own,
+because two halves that flash alternately have a steady mean. A site "turns" when it makes a
+transition in the opposite direction to its last.
 """
 
 from typing import Any, NamedTuple, TypeAlias
@@ -40,7 +41,7 @@ def _light_of(rgba: Array, page: int, linear: Array) -> _Light:
 
 
 class _Brightness:
-    """Transitions are measured from peak to valley, however many pictures they take."""
+    """Tracks luminance transitions, from peak to valley, however many pictures they take."""
 
     def __init__(self, size: int) -> None:
         self.low, self.high = np.zeros((2, size), np.float32)
@@ -50,6 +51,7 @@ class _Brightness:
         self.low[at] = self.high[at] = light.luminance
 
     def turned(self, at: Array, light: _Light) -> Array:
+        """Update the sites at those indices, and return a mask of those that made a transition."""
         now, low, high, direction = light.luminance, self.low[at], self.high[at], self.direction[at]
         rising = (now - low >= _LEAST_CHANGE) & (low < _DARKER_SIDE_BELOW) & (direction <= 0)
         falling = (high - now >= _LEAST_CHANGE) & (now < _DARKER_SIDE_BELOW) & (direction >= 0)
@@ -61,6 +63,8 @@ class _Brightness:
 
 
 class _Redness:
+    """Tracks transitions to and from saturated red."""
+
     def __init__(self, size: int, pure_red: _Light) -> None:
         self.extreme, self.pure_red = np.zeros(size, np.complex64), pure_red.chromaticity
         self.direction, self.count = np.zeros(size, np.int8), np.zeros(size, np.uint8)
@@ -69,6 +73,7 @@ class _Redness:
         self.extreme[at], self.direction[at] = light.chromaticity, np.where(light.is_red, 1, -1)
 
     def turned(self, at: Array, light: _Light) -> Array:
+        """Update the sites at those indices, and return a mask of those that made a transition."""
         now, extreme, direction = light.chromaticity, self.extreme[at], self.direction[at]
         crossed = light.is_red != (direction > 0)
         turned: Array = crossed & (_squared(now - extreme) > _LEAST_RED_CHANGE_SQUARED)
@@ -84,14 +89,15 @@ def _squared(distance: Array) -> Array:
 
 
 class Sites:
-    """Pairs of numbers hold one for each of `wcag.KINDS`."""
+    """A grid of sites and their recent transitions. Results in pairs follow `wcag.KINDS`."""
 
     def __init__(
         self, rows: int, columns: int, palette: bytes, sees_red: bool, page: int, linear: bytes
     ) -> None:
-        """Colours are indices into an RGBA palette or, if that is empty, packed RGBA pixels.
+        """Create sites whose colours index an RGBA palette, or are packed RGBA if it is empty.
 
-        `page` is the grey behind them, and `linear` each level's light as a float32.
+        `page` is the grey level behind them. `linear` holds the linear light of each level from 0
+        to 255, as float32.
         """
         self._page, self._linear = page, np.frombuffer(linear, np.float32)
         self._palette = self._light_of(np.frombuffer(palette, np.uint8)) if palette else None
@@ -104,11 +110,15 @@ class Sites:
         self._flashing = [0, 0]
 
     def start(self, colors: Array, top: int, left: int) -> None:
-        """A patch of the first picture. Elsewhere that has colour 0."""
+        """Set a patch of the first picture. Sites outside every such patch have colour 0."""
         self._shown[top:, left:][: len(colors), : colors.shape[1]] = colors
 
     def follow(self, colors: Array, top: int, left: int) -> tuple[Any, tuple[int, ...]]:
-        """The turns, false if there are none, and the top count of a changed site that flashes."""
+        """Apply a patch of a later picture, and count the transitions that it causes.
+
+        Return a record of them for `forget`, which is falsy if there are none, and for each kind
+        the highest count among the changed sites that flash.
+        """
         shown = self._shown[top:, left:][: len(colors), : colors.shape[1]]
         changed = shown != colors
         rows, columns = changed.nonzero()
@@ -130,18 +140,18 @@ class Sites:
         return turns, tuple(most)
 
     def forget(self, turns: Any) -> None:
-        """Takes turns off the counts, once they are a second old."""
+        """Subtract transitions that `follow` returned, once they are a second old."""
         for kind, turned in turns:
             count = self._tallies[kind].count
             self._flashing[kind] -= int((count[turned] == TOO_MANY_TRANSITIONS).sum())
             count[turned] -= 1
 
     def flashing(self) -> tuple[int, ...]:
-        """How many sites have turned too often."""
+        """Return how many sites have too many recent transitions, for each kind."""
         return tuple(self._flashing)
 
     def directions(self, kind: int, top: int, left: int, height: int, width: int) -> bytes:
-        """A signed byte for each site in a box: the way it last turned, or 0 unless it flashes."""
+        """Return an int8 for each site in a box: its last direction, or 0 unless it flashes."""
         tally = self._tallies[kind]
         direction, count = (
             plane.reshape(self._shown.shape)[top : top + height, left : left + width]

@@ -7,7 +7,7 @@ from ..draw.picture import Milliseconds
 SECOND = 1000
 KINDS = "general", "red"
 TOO_MANY_TRANSITIONS = 7
-RED_SHARE = 0.8  # Of R + G + B, in a saturated red.
+RED_SHARE = 0.8  # A red is saturated if R is at least this share of R + G + B.
 FIELD = 256, 341  # Rows and columns in ten degrees of vision.
 FIELD_AREA = FIELD[0] * FIELD[1]
 SAFE_AREA = FIELD_AREA // 4
@@ -27,6 +27,7 @@ class WorstSecond(NamedTuple):
 
     @property
     def share(self) -> str:
+        """The flashing area as a percentage of a field of vision, in words."""
         return f"{self.area / FIELD_AREA:.1%} of a {FIELD[1]}x{FIELD[0]} px field"
 
     def __str__(self) -> str:

@@ -1,1 +1,1 @@
-"""Comparing animations and keeping goldens. Nothing here knows pytest."""
+"""Comparing animations and storing goldens. Nothing here depends on pytest."""

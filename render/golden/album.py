@@ -1,4 +1,4 @@
-"""Which pictures a report keeps, when it has no room for all."""
+"""Choosing which pictures a report keeps when it has no room for them all."""
 
 import heapq
 import json
@@ -9,7 +9,7 @@ from typing import Any
 
 
 class Album:
-    """Keeps the entries of lowest rank that fit in `room` bytes, and always one."""
+    """A collection that keeps the lowest-ranked entries that fit in `room` bytes, at least one."""
 
     def __init__(self, room: int) -> None:
         self.entries: dict[int, dict[str, Any]] = {}
@@ -18,7 +18,11 @@ class Album:
         self._refused_from = math.inf
 
     def offer(self, number: int, rank: int, make: Callable[[], dict[str, Any]]) -> None:
-        """Of two with one rank, the earlier stays. One that has no chance is never made."""
+        """Add the entry that `make` returns, then evict the highest ranks until the rest fit.
+
+        Of two with the same rank, the earlier stays. `make` is not called if the entry could not
+        stay.
+        """
         if rank >= self._refused_from:
             return
         self.entries[number] = make()
@@ -33,7 +37,11 @@ class Album:
 
 
 def ranks(differs: Sequence[bool]) -> list[int]:
-    """For a frame that differs, its place in a run of such; else how far the nearest one is."""
+    """Return a rank for each frame, where lower ranks are more worth showing.
+
+    A frame that differs is ranked by its position in its run of differing frames. Any other is
+    ranked by its distance to the nearest frame that differs.
+    """
     if not any(differs):
         return list(range(len(differs)))
 

@@ -1,4 +1,4 @@
-"""Whether anything is waiting to catch a failed check. This module imports nothing large."""
+"""Finding out whether a caller could catch a failed check. This module imports nothing large."""
 
 import ast
 import linecache

@@ -1,4 +1,4 @@
-"""What changed between two clips, in words."""
+"""Describing in words what changed between two clips."""
 
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
@@ -15,10 +15,12 @@ from .lining_up import lined_up
 from .same import look_the_same
 from .tolerance import Tolerance
 
-_MOST_DRIFT = 8  # Levels of a channel.
+_MOST_DRIFT = 8  # In levels of a colour channel, out of 255.
 
 
 class Finding(NamedTuple):
+    """One way in which two clips differ, as a line of a report."""
+
     kind: str  # pixels, size, length, timing or loop
     text: str
     pictures: int | None = None  # How many it concerns.
@@ -29,6 +31,7 @@ class Finding(NamedTuple):
 
 
 def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference | None":
+    """Return how two clips differ, or None if they look the same within the tolerance."""
     if expected.is_rounded or actual.is_rounded:
         expected, actual = expected.rounded(), actual.rounded()
     if look_the_same(expected, actual, tolerance):
@@ -37,7 +40,7 @@ def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference |
     if sizes[0] == sizes[1]:
         return Difference(expected, actual, tolerance)
     resized = "expected {}, got {}".format(*sizes)
-    # Ignored regions are in the pixels of the pictures as they are.
+    # Ignored regions are pixel positions in the original pictures, which lining up would move.
     if not tolerance.ignore and (grids := lined_up(expected, actual)):
         old, new = (grid.rounded() if expected.is_rounded else grid for grid in grids)
         caveat = "; from here on the grids are lined up, and any title or caption is left out"
@@ -47,10 +50,12 @@ def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference |
 
 
 class Difference:
+    """The frames of two clips paired up, and the findings about how they differ."""
+
     def __init__(
         self, expected: Clip, actual: Clip, tolerance: Tolerance, resized: str = ""
     ) -> None:
-        """`resized` says how the size changed, if it did."""
+        """Compare the clips. `resized` describes the change in size, if there is one."""
         self.expected, self.actual, self.tolerance = expected, actual, tolerance
         self._resized = resized
         self._frames = frames = (
@@ -80,11 +85,15 @@ class Difference:
 
     @property
     def kinds(self) -> Collection[str]:
-        """Of the faults found."""
+        """The kinds of fault that were found: "changed", "dropped", "inserted" or "retimed"."""
         return self._faulty.keys()
 
     def _has_only_drifted(self) -> bool:
-        """A slow fade that is one level off would otherwise pass for one that is a picture late."""
+        """Return whether the clips have the same size and timing, and nearly the same colours.
+
+        Without this test, a slow fade that is one level off would look like one that is a picture
+        late.
+        """
         old, new = self._frames
         if self._resized or [f.milliseconds for f in old] != [f.milliseconds for f in new]:
             return False
@@ -95,6 +104,7 @@ class Difference:
         return pairs(self._blocks, self.expected, self.actual, self.tolerance)
 
     def faults(self, pair: Pair) -> list[str]:
+        """Return the kinds of fault in a pair of frames, which is an empty list if they match."""
         if not (pair.expected and pair.actual):
             return ["dropped" if pair.expected else "inserted"]
         found = [] if self.tolerance.allows(pair.expected_still, pair.actual_still) else ["changed"]
@@ -104,6 +114,7 @@ class Difference:
 
     @property
     def most_telling(self) -> Pair:
+        """The pair of frames that shows the difference best."""
         order = ("changed", "dropped", "inserted", "retimed", "start")
         return next(self._firsts[fault] for fault in order if fault in self._firsts)
 
@@ -113,6 +124,7 @@ class Difference:
         return start.expected_still.pixels.shape == start.actual_still.pixels.shape
 
     def _measure(self, expected: Still, actual: Still) -> None:
+        """Update the largest count of changed pixels and the largest colour distance."""
         self._most_pixels = max(
             self._most_pixels, int(self.tolerance.changed_count(expected, actual))
         )
@@ -185,7 +197,7 @@ class Difference:
         return Place(f"cell {cells.cell_at(down, x)}", tile, self.actual.meaning)
 
     def _passing_tolerance(self) -> str:
-        """Offered only where it would be enough."""
+        """Return a clause that suggests a tolerance, or "" if that would not be enough to pass."""
         plays_differ = self._have_timing and self.expected.plays != self.actual.plays
         if self._resized or len(self._faulty) > 1 or plays_differ:
             return ""
@@ -198,6 +210,7 @@ def _color(pixel: np.uint32) -> str:
 
 
 def name(frame: Fingerprint) -> str:
+    """Return what messages call a frame: its step if that is known, else its number and time."""
     if frame.step is not None:
         return f"step {frame.step}"
     return f"frame {frame.number}" + (

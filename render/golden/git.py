@@ -10,7 +10,7 @@ from ..base.errors import Error
 
 
 class Revision(NamedTuple):
-    """Files are named as git names them: from the top of the working tree, with slashes."""
+    """A git revision. File names are relative to the top of the working tree, with slashes."""
 
     name: str  # As the user wrote it.
     top: Path
@@ -18,10 +18,11 @@ class Revision(NamedTuple):
 
     @classmethod
     def find(cls, name: str, folder: Path) -> Self:
+        """Look up a revision by name in the repository that contains `folder`."""
         top = Path(_line(folder, "rev-parse", "--show-toplevel")).resolve()
         with suppress(Error):
             found = _line(top, "rev-parse", "--verify", "--end-of-options", name)
-            if not found.startswith("^"):  # That would mean all but the commit.
+            if not found.startswith("^"):  # A leading ^ excludes a commit instead of naming it.
                 return cls(name, top, _line(top, "rev-parse", "--verify", f"{found}^{{tree}}"))
         message = f"git knows no commit named {name!r}"
         if _line(top, "rev-parse", "--is-shallow-repository") == "true":
@@ -29,7 +30,7 @@ class Revision(NamedTuple):
         raise Error(message)
 
     def touched_files(self) -> dict[str, str | None]:
-        """The files that are not as they were, each with its blob then, if it had one."""
+        """Map each file that differs from this revision to its old blob's hash, or to None."""
         untracked = _fields(self.top, "ls-files", "-z", "--others", "--exclude-standard")
         touched: dict[str, str | None] = dict.fromkeys(untracked)
         fields = _fields(
@@ -41,15 +42,17 @@ class Revision(NamedTuple):
         return touched
 
     def read(self, file: str, blob: str) -> bytes:
-        """As a checkout would write it, so through Git LFS where that is set up."""
+        """Return a blob as a checkout would write it, using Git LFS if it is set up."""
         return _git(self.top, "cat-file", "--filters", f"--path={file}", blob)
 
 
 def _line(folder: Path, *words: str) -> str:
+    """Run git and return its one line of output."""
     return os.fsdecode(_git(folder, *words)).removesuffix("\n")
 
 
 def _fields(folder: Path, *words: str) -> list[str]:
+    """Run git and return the NUL-separated fields of its output."""
     return os.fsdecode(_git(folder, *words)).split("\0")[:-1]
 
 

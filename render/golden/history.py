@@ -18,12 +18,14 @@ from .tolerance import Tolerance
 
 
 class Change(NamedTuple):
+    """What has happened to one golden since a revision."""
+
     kind: Literal["changed", "added", "removed", "renamed", "tolerated"]
     golden: str
     clip: Clip  # As it is now, unless it was removed.
     difference: Difference | None = None
     old_name: str | None = None
-    old_clip: Clip | None = None  # If only the tolerance may have let it pass.
+    old_clip: Clip | None = None  # Set if it passed, perhaps only because of the tolerance.
 
     @property
     def entry(self) -> Entry:
@@ -45,12 +47,15 @@ class Change(NamedTuple):
 
 @contextmanager
 def changes_since(ref: str, paths: Sequence[Path], tolerance: Tolerance) -> Iterator[list[Change]]:
-    """Within `paths`, or the whole working tree. Their clips can be read until the block ends."""
+    """Yield a list of the changes to goldens since `ref`, in `paths` or the whole working tree.
+
+    The changes' clips can be read only until the `with` block ends.
+    """
     revision = Revision.find(ref, Path.cwd())
     # After a failure a copy may still be open, and then Windows cannot remove it.
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         old, new = {}, {}
-        for number, (file, blob) in enumerate(_chosen(revision, paths)):
+        for number, (file, blob) in enumerate(_files_to_compare(revision, paths)):
             if blob:
                 old[file] = Path(scratch, f"{number}.old")
                 old[file].write_bytes(revision.read(file, blob))
@@ -59,10 +64,13 @@ def changes_since(ref: str, paths: Sequence[Path], tolerance: Tolerance) -> Iter
         yield list(_changes(ref, old, new, tolerance))
 
 
-def _chosen(revision: Revision, paths: Sequence[Path]) -> list[tuple[str, str | None]]:
-    """The touched goldens in those folders, and any touched file that is named itself."""
+def _files_to_compare(revision: Revision, paths: Sequence[Path]) -> list[tuple[str, str | None]]:
+    """Return the name and old blob of each changed golden under `paths`.
+
+    A changed file that `paths` names directly is included even if it is not a golden.
+    """
     touched = {PurePosixPath(file): blob for file, blob in revision.touched_files().items()}
-    places = [_place_of(path, revision.top) for path in paths]
+    places = [_path_in_repository(path, revision.top) for path in paths]
     for path, place in zip(paths, places, strict=True):
         if not (path.exists() or any(file.is_relative_to(place) for file in touched)):
             raise Error(f"{path}: there is no such file or folder, here or at {revision.name}")
@@ -76,7 +84,8 @@ def _chosen(revision: Revision, paths: Sequence[Path]) -> list[tuple[str, str | 
     ]
 
 
-def _place_of(path: Path, top: Path) -> PurePosixPath:
+def _path_in_repository(path: Path, top: Path) -> PurePosixPath:
+    """Return a path relative to the top of the working tree, or raise Error if it is outside."""
     full = path.resolve()
     owner = next((folder for folder in (full, *full.parents) if (folder / ".git").exists()), top)
     if owner != top or not full.is_relative_to(top):
@@ -96,9 +105,16 @@ def _changes(
             yield Change("tolerated", file, now, old_clip=was)
     # Git's own search for renames would miss the files that it does not track yet.
     for file in (file for file in new if file not in old):
-        if twin := next((other for other in gone if _same_bytes(old[other], new[file])), None):
-            gone.remove(twin)
-        yield Change("renamed" if twin else "added", file, read_stored(new[file]), old_name=twin)
+        if renamed_from := next(
+            (other for other in gone if _same_bytes(old[other], new[file])), None
+        ):
+            gone.remove(renamed_from)
+        yield Change(
+            "renamed" if renamed_from else "added",
+            file,
+            read_stored(new[file]),
+            old_name=renamed_from,
+        )
     for file in gone:
         yield Change("removed", file, _read_as(f"{ref}:{file}", old[file]))
 
@@ -108,7 +124,7 @@ def _same_bytes(one: Path, other: Path) -> bool:
 
 
 def _read_as(name: str, copy: Path) -> Clip:
-    """Its damage is blamed on `name`, since the copy's own path means nothing to the user."""
+    """Read a temporary copy of a golden. Errors name `name`, as the copy's path would not help."""
 
     @contextmanager
     def renaming() -> Iterator[None]:

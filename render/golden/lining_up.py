@@ -1,4 +1,4 @@
-"""Two clips of different sizes on one canvas, so that what changed can still be named."""
+"""Aligning two clips of different sizes on one canvas, so that their cells can be compared."""
 
 from collections.abc import Iterator
 from itertools import islice, product
@@ -17,11 +17,14 @@ _MOST_PLACES = 400
 _MOST_SCALES = 12
 _PICTURES_TO_COMPARE = 8
 _LEAST_AGREEMENT = 0.9
-_LEAST_BACKGROUND = 0.6  # Along the edges.
+_LEAST_BACKGROUND = 0.6  # The share of edge pixels that must match, to count as a background.
 
 
 def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
-    """Their grids alone, each in its place on the union of both; None if that is unknown."""
+    """Return both clips cropped to their grids and aligned on a canvas that covers both.
+
+    Return None if it is not known how the grids align.
+    """
     if not (expected.geometry and actual.geometry):
         sides = _at_likely_scales(expected, actual)
         guesses = (guess for side in sides for guess in _guesses(expected, side))
@@ -35,7 +38,7 @@ def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
         if redrawn := actual.at_scale and actual.at_scale(scale):
             actual = redrawn
         else:
-            expected, actual = _flat(expected, scale), _flat(actual, scale)
+            expected, actual = _rescaled(expected, scale), _rescaled(actual, scale)
     old, new = expected.geometry, actual.geometry
     assert old
     assert new
@@ -44,11 +47,11 @@ def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
     union = Box(0, 0, *old.stage[2:]).union(old.place_of(new) or old.stage)
     corner = old.cell_at(union.top, union.left)
     shared = Geometry(Box(0, 0, *union[2:]), old.scale, corner, old.shrink, old.has_cells)
-    return _on(shared, expected, actual), _on(shared, actual, actual)
+    return _placed_on(shared, expected, actual), _placed_on(shared, actual, actual)
 
 
-def _flat(clip: Clip, scale: int) -> Clip:
-    """At another scale, with each cell all in the colour of its middle."""
+def _rescaled(clip: Clip, scale: int) -> Clip:
+    """Return the clip's grid at another scale, with each cell filled with its centre's colour."""
     own = clip.geometry
     assert own
     middles = np.s_[own.scale // 2 :: own.scale]
@@ -63,7 +66,8 @@ def _flat(clip: Clip, scale: int) -> Clip:
     return Clip(stills, clip.plays, geometry, is_rounded=clip.is_rounded)
 
 
-def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
+def _placed_on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
+    """Return the clip's grid placed on the shared canvas, padded with `actual`'s background."""
     own = clip.geometry
     assert own
     place = shared.place_of(own)
@@ -75,7 +79,7 @@ def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
         for still in clip.stills():
             grid = still.pixels[own.stage.slices]
             tile = next(backgrounds, tile)
-            padded = _filled(
+            padded = _tiled(
                 shared.stage, _commonest_tile(grid, own.scale) if tile is None else tile
             )
             padded[place.slices] = grid
@@ -84,16 +88,18 @@ def _on(shared: Geometry, clip: Clip, actual: Clip) -> Clip:
     return clip._replace(stills=stills, geometry=shared, place_at=None)
 
 
-def _filled(box: Box, tile: Pixels) -> Pixels:
+def _tiled(box: Box, tile: Pixels) -> Pixels:
+    """Return an image of the box's size that repeats a tile."""
     return np.tile(tile, (box.height // len(tile), box.width // len(tile)))
 
 
 def _commonest_tile(grid: Pixels, scale: int) -> Pixels:
-    """Along the edges, which is the best guess at the background of a file."""
+    """Return the commonest tile along the grid's edges, as a guess at a file's background."""
     return np.frombuffer(mode(map(bytes, _edges(grid, scale))), np.uint32).reshape(scale, scale)
 
 
 def _edges(grid: Pixels, scale: int) -> Pixels:
+    """Return the tiles along the four edges of a grid."""
     tiles = grid.reshape(len(grid) // scale, scale, -1, scale).swapaxes(1, 2)
     return np.concatenate([tiles[0], tiles[-1], tiles[:, 0], tiles[:, -1]])
 
@@ -103,7 +109,10 @@ def _ends_and_middle(choices: range) -> tuple[int, int, int]:
 
 
 def _at_likely_scales(expected: Clip, actual: Clip) -> Iterator[Clip]:
-    """A canvas that grows may have had another default scale."""
+    """Yield `actual`, then `actual` redrawn at each scale that `expected` is likely to have.
+
+    The default scale depends on the canvas, so it may have changed when the canvas grew.
+    """
     yield actual
     if actual.geometry and actual.at_scale:
         width, now = next(expected.stills()).pixels.shape[1], actual.geometry.scale
@@ -113,7 +122,10 @@ def _at_likely_scales(expected: Clip, actual: Clip) -> Iterator[Clip]:
 
 
 def _guesses(expected: Clip, actual: Clip) -> Iterator[tuple[float, Clip, Clip]]:
-    """For a file that does not say where its cells are: each way for one to hold the other."""
+    """Yield each way to place one grid inside the other, for clips whose geometry is unknown.
+
+    Each guess is the fraction of the pattern that agrees, and both clips with that geometry.
+    """
     olds, news = (
         [s.pixels for s in islice(c.stills(), _PICTURES_TO_COMPARE)] for c in (expected, actual)
     )
@@ -122,8 +134,8 @@ def _guesses(expected: Clip, actual: Clip) -> Iterator[tuple[float, Clip, Clip]]
         not new.has_cells
         and np.mean(_edges(news[0], 1) == _commonest_tile(news[0], 1)) < _LEAST_BACKGROUND
     ):
-        return  # It has no background to be filled out with.
-    # Any title and caption are taken to be as high as they are now.
+        return  # It has no background to pad with.
+    # Assume that any title and caption have the same height in both clips.
     height, width = len(olds[0]) - (len(news[0]) - new.stage.height), olds[0].shape[1]
     if height <= 0 or height % new.scale or width % new.scale:
         return
@@ -135,7 +147,7 @@ def _guesses(expected: Clip, actual: Clip) -> Iterator[tuple[float, Clip, Clip]]
         places = list(product(_ends_and_middle(tops), _ends_and_middle(lefts)))
     olds, news = [a[stage.slices] for a in olds], [b[new.stage.slices] for b in news]
     # Only the pattern counts, since backgrounds agree wherever they are put.
-    patterns = [a != _filled(stage, _commonest_tile(a, new.scale)) for a in olds][: len(news)]
+    patterns = [a != _tiled(stage, _commonest_tile(a, new.scale)) for a in olds][: len(news)]
     total = sum(map(np.count_nonzero, patterns))
     for top, left in places if total else []:
         place = Box(top, left, height, width)

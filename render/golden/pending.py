@@ -16,8 +16,8 @@ from .store import read_stored
 from .summary import Entry, as_markdown
 
 WORK_FOLDER = ".gridreel"
-_PROJECT_MARKS = (".git", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini")
-_FOREIGN_MARKS = {".git", "pyvenv.cfg", "conda-meta"}  # Another repository, or an environment.
+_PROJECT_MARKERS = (".git", "pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini")
+_FOREIGN_MARKERS = {".git", "pyvenv.cfg", "conda-meta"}  # Another repository, or an environment.
 _ADVICE = (
     f"`{WORK_FOLDER}/report.html` shows them. To accept them, put that folder at the same place"
     " in your clone and run `render review`."
@@ -25,7 +25,10 @@ _ADVICE = (
 
 
 class Pending(NamedTuple):
-    """A failure's folder, in which `failure.json` is written last. It works in any clone."""
+    """The folder of a failed check that awaits review. It can be moved to any other clone.
+
+    Its `failure.json` is written last, so a folder that has one is complete.
+    """
 
     folder: Path
 
@@ -43,7 +46,7 @@ class Pending(NamedTuple):
 
     @property
     def report_items(self) -> Path:
-        """Absent if the pictures are not what is wrong."""
+        """The file of items for the HTML report. It is absent if the pictures are not at fault."""
         return self.folder / "report.jsonl"
 
     @property
@@ -52,7 +55,7 @@ class Pending(NamedTuple):
 
     @property
     def record(self) -> dict[str, str]:
-        """Its test, kind and message, and its golden's digest and path from the root."""
+        """The failure's test, kind and message, and its golden's digest and path from the root."""
         try:
             return {"kind": "changed", **json.loads(self.record_file.read_text())}
         except ValueError:
@@ -64,18 +67,19 @@ class Pending(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        """Whether the golden has changed since, as after a pull."""
+        """Whether the golden has changed since the check failed, as after a pull."""
         return _digest(self.golden) != self.record["digest"]
 
     @property
     def message(self) -> str:
-        """What is wrong, and where to look on this machine."""
+        """The failure's message, with the paths of its files on this machine."""
         lines = [self.record["message"], f"actual: {self.actual}"]
         if self.picture.exists():
             lines.append(f"picture: {self.picture}")
         return "\n".join(lines)
 
     def submit(self, test: str, kind: str, golden: Path, message: str) -> None:
+        """Write the failure's record, which queues it for review."""
         (self.root / WORK_FOLDER / ".gitignore").write_text("*\n")
         record = {
             "test": test,
@@ -88,6 +92,7 @@ class Pending(NamedTuple):
             draft.write_text(json.dumps(record))
 
     def accept(self) -> None:
+        """Replace the golden with the actual animation, and remove this failure."""
         if not is_golden_path(self.golden):  # The record may have come from another machine.
             raise Error(f"{self.folder}: {self.golden} is no place for a golden")
         read_stored(self.actual)
@@ -101,7 +106,7 @@ class Pending(NamedTuple):
 
 
 def path_from(root: Path, golden: Path) -> str:
-    """With slashes, so that it is the same on every system."""
+    """Return a golden's path from the root, with slashes so that it is the same on every system."""
     if golden.drive.lower() != root.drive.lower():  # No relative path leads to another drive.
         return golden.as_posix()
     return Path(os.path.relpath(golden, root)).as_posix()
@@ -113,9 +118,10 @@ def pending_for(golden: Path, root: Path) -> Pending:
 
 
 def roots_around(start: Path) -> list[Path]:
-    """Where checks have failed: the nearest at or above `start`, and all in its project.
+    """Return the folders that have a work folder: the nearest upwards, and all in the project.
 
-    There can be several, as pytest's root depends on its settings and on where it was run.
+    The search begins at `start`. There can be several, as pytest's root depends on its settings and
+    on where it was run.
     """
     upwards = start, *start.parents
     roots = [folder for folder in upwards if (folder / WORK_FOLDER).is_dir()][:1]
@@ -125,12 +131,12 @@ def roots_around(start: Path) -> list[Path]:
 
 
 def _is_project(folder: Path) -> bool:
-    return any((folder / mark).exists() for mark in _PROJECT_MARKS)
+    return any((folder / marker).exists() for marker in _PROJECT_MARKERS)
 
 
 def _roots_below(project: Path) -> Iterator[Path]:
     for folder, folders, files in os.walk(project):
-        if Path(folder) != project and _FOREIGN_MARKS.intersection(folders + files):
+        if Path(folder) != project and _FOREIGN_MARKERS.intersection(folders + files):
             folders.clear()
         if WORK_FOLDER in folders:
             yield Path(folder)
@@ -138,18 +144,21 @@ def _roots_below(project: Path) -> Iterator[Path]:
 
 
 def all_pending(root: Path) -> list[Pending]:
-    """From every run so far."""
+    """Return the failures from every run so far, including stale ones."""
     records = root.glob(f"{WORK_FOLDER}/pending/*/failure.json")
     return [Pending(record.parent) for record in sorted(records)]
 
 
 def awaiting_review(root: Path) -> list[Pending]:
-    """What pytest counts, the report shows and `render review` offers."""
+    """Return the failures that are not stale, which pytest, the report and `render review` use."""
     return [pending for pending in all_pending(root) if not pending.is_stale]
 
 
 def write_reports(root: Path) -> dict[str, Path]:
-    """The page and the summary of all that awaits review. One with nothing to show is removed."""
+    """Write the HTML report and Markdown summary of failures to review, and return their paths.
+
+    A file that would have nothing to show is removed.
+    """
     waiting = sorted(awaiting_review(root), key=lambda pending: pending.golden)
     files = {
         "report": root / WORK_FOLDER / "report.html",

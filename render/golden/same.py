@@ -1,4 +1,4 @@
-"""Whether two clips look the same, in one streaming pass. Saying how they differ comes later."""
+"""Testing in one streaming pass whether two clips look the same, but not how they differ."""
 
 from collections.abc import Iterator
 from itertools import chain, zip_longest
@@ -22,7 +22,7 @@ def look_the_same(expected: Clip, actual: Clip, tolerance: Tolerance) -> bool:
     walk = _same_pictures if tolerance.ignore_timing else _same_at_every_moment
     if expected.plays == actual.plays and walk(left, right, tolerance):
         return True
-    # What never moves has no timing to see.
+    # Timing is invisible in clips that never change.
     return all(_never_moves(clip, tolerance) for clip in (expected, actual)) and tolerance.allows(
         *firsts
     )
@@ -31,6 +31,7 @@ def look_the_same(expected: Clip, actual: Clip, tolerance: Tolerance) -> bool:
 def _same_at_every_moment(
     left: Iterator[Still], right: Iterator[Still], tolerance: Tolerance
 ) -> bool:
+    """Return whether two clips match at every instant, however time is split into frames."""
     lead: Milliseconds = 0  # How much later the left picture ends than the right one.
     a = b = None
     while True:
@@ -44,7 +45,7 @@ def _same_at_every_moment(
 
 
 def _same_pictures(left: Iterator[Still], right: Iterator[Still], tolerance: Tolerance) -> bool:
-    """In the same order, where either side may linger on a picture."""
+    """Return whether two clips show the same pictures in order. Either may repeat a picture."""
     a, b = next(left), next(right)
     next_a, next_b = next(left, None), next(right, None)
     if not tolerance.allows(a, b):

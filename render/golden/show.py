@@ -1,6 +1,7 @@
-"""Showing differences as a page to scrub through.
+"""Showing differences as an HTML report with a timeline.
 
-A page is made of items: for each animation a heading, which has a title, then one for each frame.
+A report is a list of items. Each animation has a heading item, which holds a title, and then one
+item for each frame.
 """
 
 import base64
@@ -31,7 +32,7 @@ __all__ = ["lone_items", "report_items", "save_picture", "save_report", "tolerat
 Item: TypeAlias = dict[str, Any]
 
 _ROOM_FOR_EQUAL, _ROOM_FOR_DIFFERENT = 5 * 10**6, 15 * 10**6  # Bytes, for one animation.
-# Each picture on the way to a failure would displace an earlier one, so this bounds the time.
+# Bounds the time: each picture nearer to a failure is encoded, only to evict an earlier one.
 _PIXELS_BESIDE_A_FAILURE = 10**8
 
 
@@ -43,27 +44,30 @@ def save_report(items: Iterable[Item], path: Path) -> None:
 def report_items(
     difference: Difference, title: str, golden: str = "", advice: str = ""
 ) -> Iterator[Item]:
-    """`golden` is the path of what was expected, and `advice` says how to accept the change."""
+    """Yield the report's items for an animation that changed.
+
+    `golden` is the path of the expected animation, and `advice` says how to accept the change.
+    """
     canvas = on_one_canvas(difference.most_telling)[0]
     heading = _heading(title, "changed", str(difference), canvas, golden, advice)
-    yield heading | _leniency(difference.tolerance)
+    yield heading | _tolerance_fields(difference.tolerance)
     yield from _compared_frames(difference, reach=1 + _PIXELS_BESIDE_A_FAILURE // canvas.size)
 
 
 def tolerated_items(
     expected: Clip, actual: Clip, tolerance: Tolerance, title: str
 ) -> Iterator[Item]:
-    """For two clips that passed: what only the tolerance let through, if anything."""
+    """Yield the report's items for any differences that only the tolerance let pass."""
     if tolerance != Tolerance() and (difference := compare(expected, actual, Tolerance())):
         items = report_items(difference, title)
-        yield next(items) | {"kind": "tolerated"} | _leniency(tolerance)
+        yield next(items) | {"kind": "tolerated"} | _tolerance_fields(tolerance)
         yield from items
 
 
 def lone_items(
     clip: Clip, title: str, kind: Literal["added", "removed"], golden: str = "", advice: str = ""
 ) -> Iterator[Item]:
-    """For an animation that has no other side."""
+    """Yield the report's items for an animation that was added or removed."""
     frames, album = fingerprints(clip.stills()), Album(_ROOM_FOR_EQUAL)
     for number, still in enumerate(clip.stills()):
         album.offer(number, number, partial(_picture, still.pixels))
@@ -80,8 +84,8 @@ def _heading(title: str, kind: str, summary: str, canvas: Pixels, golden: str, a
     return words | {"width": canvas.shape[1], "height": len(canvas)}
 
 
-def _leniency(tolerance: Tolerance) -> Item:
-    """The options that let something pass, as the user wrote them, and the regions to shade."""
+def _tolerance_fields(tolerance: Tolerance) -> Item:
+    """Return the heading's fields for a tolerance: its options as written, and ignored regions."""
     regions = [tuple(box) for box in tolerance.ignore]
     named = [
         option(field, value)
@@ -92,7 +96,11 @@ def _leniency(tolerance: Tolerance) -> Item:
 
 
 def _compared_frames(difference: Difference, reach: int) -> Iterator[Item]:
-    """Past the size limit, or `reach` frames from any that differs, they go without pictures."""
+    """Yield an item for each pair of frames.
+
+    An item has no pictures if they exceed the size limit, or if it is more than `reach` frames from
+    any that differs.
+    """
     faults = [difference.faults(pair) for pair in difference.pairs()]
     ranked = ranks([bool(found) for found in faults])
     equal, different = Album(_ROOM_FOR_EQUAL), Album(_ROOM_FOR_DIFFERENT)
@@ -121,6 +129,7 @@ def _frame(frame: Fingerprint, verdict: str, differs: bool) -> Item:
 
 
 def _verdict(pair: Pair, faults: list[str], tolerance: Tolerance) -> str:
+    """Return a few words on how a pair of frames differs, for its caption."""
     if not (pair.expected and pair.actual):
         return ", ".join(faults)
     expected, actual = on_one_canvas(pair)

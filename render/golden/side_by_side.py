@@ -15,12 +15,12 @@ from .align import Fingerprint, Pair
 from .clusters import clusters
 from .difference import Difference, name
 
-_MARK = (255, 0, 200)
+_HIGHLIGHT = (255, 0, 200)
 _SMALLEST_PANEL, _LARGEST_PANEL = 360, 1024
 
 
 def save_picture(difference: Difference, path: Path) -> None:
-    """Expected, actual and difference, with a box around each cluster of changes."""
+    """Save the expected, actual and difference side by side, with each cluster of changes boxed."""
     pair = difference.most_telling
     expected, actual = on_one_canvas(pair)
     changed = difference.tolerance.changed(expected, actual)
@@ -38,7 +38,7 @@ def save_picture(difference: Difference, path: Path) -> None:
     expected, actual, changed = map(close_up, (expected, actual, changed))
     marked = _on_checkers(actual).convert("L").point(lambda level: 20 + level // 4).convert("RGBA")
     _box_clusters(marked, changed)
-    marked.paste(_MARK, mask=Image.fromarray(changed))
+    marked.paste(_HIGHLIGHT, mask=Image.fromarray(changed))
     labels = [
         f"{side}: {_label(frame)}"
         for side, frame in zip(("expected", "actual"), pair[:2], strict=True)
@@ -51,7 +51,7 @@ def save_picture(difference: Difference, path: Path) -> None:
 
 
 def on_one_canvas(pair: Pair) -> list[Pixels]:
-    """A side that lacks a frame here is blank."""
+    """Return a pair's two pictures padded to the same size. A side that has no frame is blank."""
     sides = pair.expected_still.pixels, pair.actual_still.pixels
     height, width = np.maximum(*(side.shape for side in sides))
     padded = (np.pad(side, ((0, height - len(side)), (0, width - side.shape[1]))) for side in sides)
@@ -75,6 +75,7 @@ def _label(frame: Fingerprint | None) -> str:
 
 
 def _on_checkers(pixels: Pixels) -> Image.Image:
+    """Return the picture over a grey checkerboard, which reveals transparency."""
     rows, columns = np.indices(pixels.shape)
     checkers = Image.fromarray((150 + 50 * ((rows // 8 + columns // 8) % 2)).astype(np.uint8))
     return Image.alpha_composite(checkers.convert("RGBA"), as_image(pixels))
@@ -84,4 +85,4 @@ def _box_clusters(image: Image.Image, changed: NDArray[np.bool_]) -> None:
     pen, gap = ImageDraw.Draw(image), 4 + max(changed.shape) // 80
     for box in clusters(changed):
         corners = box.left - gap, box.top - gap, box.right - 1 + gap, box.bottom - 1 + gap
-        pen.rectangle(corners, outline=_MARK, width=gap // 4)
+        pen.rectangle(corners, outline=_HIGHLIGHT, width=gap // 4)

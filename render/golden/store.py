@@ -29,7 +29,7 @@ _LONGEST_DELAY = 65_535
 
 
 def read_stored(path: Path) -> Clip:
-    """Any file or folder; a golden is held to its version and flags."""
+    """Read any animation file or folder of PNGs. For a golden, check its version and flags."""
     clip = open_clip(path)
     version, *_ = mark_of(path) or [VERSION]
     if version != VERSION:
@@ -40,7 +40,10 @@ def read_stored(path: Path) -> Clip:
 
 
 def _geometry_of(path: Path) -> Geometry | None:
-    """It only improves messages, so one that makes no sense is ignored."""
+    """Return the geometry stored in a golden, or None if it is absent or invalid.
+
+    An invalid one is not an error, because the geometry only improves messages.
+    """
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
     if not (found := re.search(re.escape(_CELLS) + rb"((?:-?\d{1,19} ){8});", head)):
@@ -62,7 +65,7 @@ def is_untimed(path: Path) -> bool:
 def write_golden(clip: Clip, path: Path) -> None:
     first = next(clip.stills())
     size = first.pixels.shape[1], len(first.pixels)
-    palette, count = _survey(clip)
+    palette, count = _palette_and_frame_count(clip)
     depth = 8 if palette is None else png.bit_depth(palette)
 
     def encode(bands: Sequence[Band]) -> bytes:
@@ -93,7 +96,7 @@ def write_golden(clip: Clip, path: Path) -> None:
 
 
 def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
-    """What each frame changes, and how long it shows. A long picture takes several frames."""
+    """Yield each frame's changed parts and its delay. A very long delay takes several frames."""
     shown = None
     for still in clip.stills():
         if shown is None:
@@ -107,8 +110,8 @@ def _changes(clip: Clip) -> Iterator[tuple[list[Part], int]]:
             yield [] if piece else parts, (milliseconds + piece) // pieces
 
 
-def _survey(clip: Clip) -> tuple[Pixels | None, int]:
-    """The sorted colours, if a palette can hold them, and the number of frames."""
+def _palette_and_frame_count(clip: Clip) -> tuple[Pixels | None, int]:
+    """Return the clip's sorted colours (None if too many for a palette) and its frame count."""
     colors: Pixels | None = np.empty(0, np.uint32)
     count = 0
     for parts, _ in _changes(clip):

@@ -1,4 +1,4 @@
-"""Whatever a user hands to a check, as a clip."""
+"""Converting whatever a user passes to a check into a clip."""
 
 import io
 import os
@@ -61,6 +61,7 @@ def _stills(pictures: Iterable[Any]) -> Iterator[Still]:
 
 
 def _on_host(array: Any, name: str) -> NDArray[Any]:
+    """Return any library's array as a NumPy array. `name` is what errors call it."""
     # A small sparse array can stand for a huge picture.
     shape: tuple[int, ...] = getattr(array, "shape", ())
     if len(shape) == 2 and shape[0] * shape[1] > limits.PICTURE_PIXELS:

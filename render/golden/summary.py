@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textwrap import indent
 from typing import NamedTuple
 
-_ROOM = 60_000  # Bytes. A comment on GitHub holds 65,536 characters.
+_MOST_BYTES = 60_000  # A comment on GitHub holds 65,536 characters.
 
 
 class Entry(NamedTuple):
@@ -16,19 +16,23 @@ class Entry(NamedTuple):
 
 
 def tally(entries: Sequence[Entry]) -> str:
-    """Such as "2 changed, 1 removed"."""
+    """Return a count of the entries by kind, such as "2 changed, 1 removed"."""
     counts = Counter(entry.kind for entry in entries)
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
 
 
 def as_markdown(subject: str, entries: Sequence[Entry], advice: str = "") -> str:
-    """Only `advice` is read as Markdown. The rest is shown as code, where nothing is markup."""
+    """Return a Markdown summary of the entries.
+
+    Only `advice` is read as Markdown. The rest is shown as code, so that it cannot be taken for
+    markup.
+    """
     blocks, spent = [f"### {_span(subject)}: {tally(entries) or 'no differences'}"], 0
     for number, entry in enumerate(entries):
         block = f"- **{entry.kind}** {_span(entry.title)}"
         if entry.detail:
             block += f"\n{indent(_fenced(entry.detail), '  ')}"
-        if (spent := spent + len(block.encode()) + 2) > _ROOM:
+        if (spent := spent + len(block.encode()) + 2) > _MOST_BYTES:
             blocks.append(f"Left out for lack of room: {tally(entries[number:])}.")
             break
         blocks.append(block)
@@ -38,8 +42,8 @@ def as_markdown(subject: str, entries: Sequence[Entry], advice: str = "") -> str
 
 
 def printable(text: str) -> str:
-    """On one line, with escapes for control characters and for a file name's stray bytes."""
-    return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
+    """Return the text on one line, escaping control characters and a file name's invalid bytes."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def _span(text: str) -> str:
@@ -53,5 +57,5 @@ def _fenced(text: str) -> str:
 
 
 def _ticks_around(text: str, fewest: int) -> str:
-    """More backticks than any run in the text, which so cannot close them."""
+    """Return a run of backticks longer than any in the text, so that the text cannot close it."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,4 +1,4 @@
-"""What a comparison lets pass. By default, nothing."""
+"""The differences that a comparison allows. By default it allows none."""
 
 import math
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Tolerance(NamedTuple):
     ignore_timing: bool = False
 
     def masked(self, clip: Clip) -> Iterator[Still]:
-        """The stills, with ignored regions made transparent."""
+        """Yield the clip's pictures with the ignored regions made transparent."""
         for still in clip.stills():
             pixels = still.pixels.copy() if self.ignore else still.pixels
             whole = Box(0, 0, *pixels.shape)
@@ -38,6 +38,7 @@ class Tolerance(NamedTuple):
             yield still._replace(pixels=pixels)
 
     def changed(self, expected: Pixels, actual: Pixels) -> NDArray[np.bool_]:
+        """Return a mask of the pixels that differ by more than `max_distance` in some channel."""
         changed: NDArray[np.bool_] = expected != actual
         if self.max_distance:
             a, b = (
@@ -48,6 +49,7 @@ class Tolerance(NamedTuple):
         return changed
 
     def changed_count(self, expected: Still, actual: Still) -> float:
+        """Return the number of changed pixels, or infinity if the pictures differ in size."""
         if expected.pixels.shape != actual.pixels.shape:
             return math.inf
         return int(np.count_nonzero(self.changed(expected.pixels, actual.pixels)))

@@ -30,7 +30,10 @@ def check(
     test: str,
     action: Action,
 ) -> str | None:
-    """None if it matches `stored`; else what differs. Only `golden` is ever written."""
+    """Compare a subject with the golden at `stored`. Return what differs, or None if they match.
+
+    An update is always written to `golden`, even if `stored` is another file.
+    """
     pending, actual = pending_for(golden, root), as_clip(subject)
     pending.discard()
     relative, difference = path_from(root, stored), None
@@ -66,7 +69,7 @@ def check(
 
 
 def _read_golden(path: Path) -> Clip:
-    """Its damage, unlike a subject's, comes with advice."""
+    """Read a golden, adding advice on how to repair it to any error about damage."""
     with _advising_repair():
         open_clip(path)
     clip = read_stored(path)  # A later format is refused here, and needs no repair.

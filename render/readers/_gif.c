@@ -1,7 +1,7 @@
-/* Drawing a well-formed GIF frame. Anything unusual is left to Pillow, its plain twin.
+/* Decodes and draws a well-formed GIF frame. gif.py falls back to Pillow for anything unusual.
  *
- * Every string of the dictionary has already been written out once, so an entry is only where that
- * was and how long it is, and a code is one copy.
+ * Every string in the LZW dictionary is already somewhere in the output, so an entry stores only
+ * its start and length, and decoding a code takes a single copy.
  */
 #include "../../solvers/native/core.h"
 
@@ -22,7 +22,7 @@ typedef struct {
     uint32_t start, length;
 } String;
 
-/* The next code, or -1 if the data has ended. */
+/* Returns the next code, or -1 if the data has ended. */
 static inline int read_code(Input *in, int bits) {
     while (in->pending_bits < bits) {
         if (!in->left_in_block && (in->next == in->end || !(in->left_in_block = *in->next++)))
@@ -36,7 +36,7 @@ static inline int read_code(Input *in, int bits) {
     return code;
 }
 
-/* Whether the codes gave exactly `count` indices. `out` has SHORT_COPY bytes to spare. */
+/* Returns whether the codes gave exactly `count` indices. `out` needs SHORT_COPY spare bytes. */
 static int decode(Input in, int colour_bits, uint8_t *out, uint32_t count) {
     String strings[MAX_CODES], previous = {0, 0};
     const int clear = 1 << colour_bits;
@@ -58,7 +58,7 @@ static int decode(Input in, int colour_bits, uint8_t *out, uint32_t count) {
             out[done] = (uint8_t)code;
             continue;
         }
-        /* The newest string ends with the first index of this one, so its last is copied last. */
+        /* The newest string ends with this one's first index, so copy the last byte separately. */
         const uint8_t *from = out + strings[code].start;
         uint32_t most = previous.length - 1;
         if (most <= SHORT_COPY) memmove(out + done, from, SHORT_COPY);

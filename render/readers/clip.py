@@ -19,9 +19,11 @@ class DamageError(ValueError):
 
 
 class Still(NamedTuple):
+    """One fully composited picture of an animation, and how long it is shown."""
+
     pixels: Pixels
     milliseconds: Milliseconds | None  # None where there is no timing.
-    step: int | None = None  # Known in our own animations.
+    step: int | None = None  # Known only for gridreel's own animations.
 
     @property
     def rgba(self) -> Cells:
@@ -29,21 +31,21 @@ class Still(NamedTuple):
 
 
 class Geometry(NamedTuple):
-    """Where a picture's cells are."""
+    """The mapping from a picture's pixels to the cells of its grid."""
 
-    stage: Box  # The pixels that show them.
+    stage: Box  # The pixels that show the grid.
     scale: int
-    corner: tuple[int, int]  # The true cell at the stage's top left.
+    corner: tuple[int, int]  # The simulation's row and column at the stage's top left.
     shrink: int
-    has_cells: bool = True  # If not, they are only pixels that stand in for cells.
+    has_cells: bool = True  # False if the grid is unknown, and each pixel counts as a cell.
 
     def cell_at(self, y: int, x: int) -> tuple[int, int]:
-        """The first true cell at a pixel of the stage."""
+        """Return the simulation's row and column of the first cell at a pixel of the stage."""
         row, column = self.corner
         return row + y // self.scale * self.shrink, column + x // self.scale * self.shrink
 
     def place_of(self, other: "Geometry") -> Box | None:
-        """Where that stage lies on this one, unless their blocks do not line up."""
+        """Return where `other`'s stage lies on this one, or None if their blocks do not align."""
         down, across = (a - b for a, b in zip(other.corner, self.corner, strict=True))
         if down % self.shrink or across % self.shrink:
             return None
@@ -52,27 +54,29 @@ class Geometry(NamedTuple):
 
 
 class Place(NamedTuple):
-    """What is at some pixel."""
+    """The part of a picture that a pixel belongs to, such as a cell or the title."""
 
     name: str
     tile: Box | None = None  # The pixels of its cell, if it is in one.
-    meaning: Callable[[Pixels], str | None] | None = None  # What that cell holds, given its pixels.
+    meaning: Callable[[Pixels], str | None] | None = None  # Describes a cell from its pixels.
 
 
 class Clip(NamedTuple):
+    """An animation as a sequence of whole pictures that can be replayed."""
+
     stills: Callable[[], Iterator[Still]]  # Each call starts again.
     plays: int | None = None  # None: forever.
-    geometry: Geometry | None = None  # Known in our own animations and their goldens.
-    # Only our own animations know what a cell's pixels mean, the background's tile in each
-    # picture, how they look at another scale if they can be drawn at it, and what is at a pixel.
+    geometry: Geometry | None = None  # Known for gridreel's own animations and their goldens.
+    # Only gridreel's own animations have the next four. They give a cell's value from its pixels,
+    # each picture's background tile, the clip at another scale if possible, and what is at a pixel.
     meaning: Callable[[Pixels], str | None] | None = None
     backgrounds: Callable[[], Iterator[Pixels]] | None = None
     at_scale: Callable[[int], "Clip | None"] | None = None
-    place_at: Callable[[int, int, int], Place] | None = None  # By picture, y and x.
-    is_rounded: bool = False  # Whether its delays stand for any that round to them.
+    place_at: Callable[[int, int, int], Place] | None = None  # Takes a picture's number, y and x.
+    is_rounded: bool = False  # If so, delays are compared in whole milliseconds.
 
     def rounded(self) -> "Clip":
-        """With delays in whole milliseconds."""
+        """Return a copy whose delays are rounded to whole milliseconds."""
 
         def stills() -> Iterator[Still]:
             for still in self.stills():
@@ -82,7 +86,7 @@ class Clip(NamedTuple):
 
 
 def packed(rgba: Cells) -> Pixels:
-    """The colour of a wholly transparent pixel is dropped: no one sees it."""
+    """Pack RGBA into one uint32 per pixel. Fully transparent pixels look alike, so all become 0."""
     pixels: Pixels = np.ascontiguousarray(rgba).view(np.uint32)[..., 0]
     alpha = rgba[..., 3]
     return pixels if alpha.all() else pixels * (alpha > 0)
@@ -99,7 +103,7 @@ def pixels_of(image: "Image.Image") -> Pixels:
 
 
 def opaque_palette(image: "Image.Image") -> Pixels | None:
-    """The pixel for each index, if the image is indexed and has no transparency."""
+    """Return the pixel for each palette index, or None unless the image is indexed and opaque."""
     if image.mode != "P" or image.has_transparency_data:
         return None
     table = bytes(image.getpalette() or []).ljust(3 * limits.COLORS, b"\0")
@@ -107,7 +111,7 @@ def opaque_palette(image: "Image.Image") -> Pixels | None:
 
 
 def as_played(milliseconds: Milliseconds) -> Milliseconds:
-    """Browsers show a delay of 10 ms or less for 100 ms."""
+    """Return the delay that browsers really use: they show 10 ms or less for 100 ms."""
     if round(milliseconds) <= 10:
         return 100
     return int(milliseconds) if milliseconds.denominator == 1 else milliseconds

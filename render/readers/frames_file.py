@@ -1,4 +1,4 @@
-"""Steps that another program wrote: drawings, tables or printed arrays, or a 3-D .npy."""
+"""Reading steps that another program wrote: drawings, tables, printed arrays or a .npy file."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -15,12 +15,12 @@ from .text_rules import Line
 
 FORMATS = ("chars", *text_rules.SEPARATORS, "arrays")
 
-# ECMA-48's control sequences, strings and escapes; and the mark that joining two files leaves.
-_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b]*\x1b\\|[ -/]*[0-~])|\ufeff")
-# Reset, restore the cursor, go home or up, erase the screen, or change to the other one.
+# ECMA-48 control sequences, strings and escapes, and the byte order mark left by joining files.
+_ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x1b]*\x1b\\|[ -/]*[0-~])|\ufeff")
+# Reset, restore the cursor, go home or up, erase the screen, or toggle the alternate screen.
 _REDRAW = re.compile(r"\f|\x1b[c8M]|\x1b\[(?:u|[\d;]*[HfAF]|[123]J|\?1049[hl])")
 _COLOR = re.compile(r"\x1b\[[0;]*[1-9][\d;:]*m")
-_AWAY_FROM_HOME = re.compile(r"\x1b\[(?![01]?(?:;[01]?)?[Hf])([\d;]+)[Hf]")
+_CURSOR_JUMP = re.compile(r"\x1b\[(?![01]?(?:;[01]?)?[Hf])([\d;]+)[Hf]")
 
 
 def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
@@ -40,6 +40,7 @@ def _text_steps(path: Path, format: str | None) -> Iterator[NDArray[Any]]:
 def parse_steps(
     content: str, note: text.Notify, format: str | None = None
 ) -> Iterator[NDArray[Any]]:
+    """Yield each grid in a text, detecting the format unless it is given."""
     lines, stated = _screen_lines(content, note), format is not None
     format = format or text_rules.format_of(lines)
     if format == "arrays":
@@ -66,7 +67,7 @@ def parse_steps(
 
 
 def _screen_lines(content: str, note: text.Notify) -> list[Line]:
-    """Without terminal codes, and with a blank line wherever the screen is drawn anew."""
+    """Return the lines without terminal escape codes, adding a blank line at each screen redraw."""
     lines = text.numbered_lines(content)
     if not any(char in content for char in "\x1b\f\ufeff"):
         return lines
@@ -75,12 +76,12 @@ def _screen_lines(content: str, note: text.Notify) -> list[Line]:
     shown: list[Line] = []
     corners: set[str] = set()
     for number, raw in lines:
-        corners.update(_AWAY_FROM_HOME.findall(raw))
+        corners.update(_CURSOR_JUMP.findall(raw))
         if len(corners) > 1:
             raise text.InputError(
                 "the cursor jumps about the screen; print each grid whole", number
             )
         for part in _REDRAW.split(raw):
-            shown += Line(number, _CODE.sub("", part)), Line(number, "")
+            shown += Line(number, _ESCAPE_CODE.sub("", part)), Line(number, "")
         shown.pop()
     return shown

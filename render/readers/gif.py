@@ -1,8 +1,8 @@
-"""GIF, composited as browsers do it.
+"""Reading GIF files, composited as browsers do it.
 
-Our C core or Pillow decodes each rectangle, but Pillow cannot do the whole: it disposes to the
-background colour where browsers dispose to transparency, and lets any frame enlarge the canvas, not
-just the first.
+The C extension or Pillow decodes each frame. Pillow cannot do the compositing: it disposes to the
+background colour where browsers dispose to transparency, and it lets any frame enlarge the canvas
+where browsers let only the first.
 """
 
 import io
@@ -29,9 +29,9 @@ else:
     BUILT = True
 
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
-_BLACK = bytes(3)  # For an index past the end of the palette, if there is one at all.
+_BLACK = bytes(3)  # For an index past the end of the palette, or a frame with no palette.
 _IMAGE, _CONTROL = b",", b"!\xf9"
-# Browsers read 4 as 3.
+# Browsers treat disposal method 4 as 3.
 _DISPOSALS = {2: Disposal.TO_TRANSPARENT, 3: Disposal.TO_PREVIOUS, 4: Disposal.TO_PREVIOUS}
 _LOOP_BLOCKS = (b"\x0bNETSCAPE2.0\x03\x01", b"\x0bANIMEXTS1.0\x03\x01")
 
@@ -63,11 +63,12 @@ def open_gif(path: Path) -> AnimationFile:
 
 
 def _blocks(path: Path) -> Iterator[_Block]:
+    """Yield the logical screen descriptor, then each extension and image block."""
     with path.open("rb") as file:
         screen = read_exactly(file, 13)[6:]
         yield _Block(b"screen", screen, _palette(file, screen[4]))
         frame_is_due = True
-        # Some encoders pad between blocks. Browsers take any other byte, or none, for the trailer.
+        # Some encoders pad between blocks. Browsers stop at any other byte, or at end of file.
         while (introducer := file.read(1)) in (b"!", _IMAGE, b"\0"):
             if introducer == b"!":
                 kind = introducer + read_exactly(file, 1)
@@ -84,6 +85,7 @@ def _blocks(path: Path) -> Iterator[_Block]:
 
 
 def _sub_blocks(file: BinaryIO) -> bytes:
+    """Read a chain of data sub-blocks, keeping their length bytes and the terminator."""
     parts = [read_exactly(file, 1)]
     while length := parts[-1][-1]:
         parts.append(read_exactly(file, length + 1))
@@ -117,8 +119,8 @@ def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
 def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) -> None:
     colors = opaque(np.frombuffer(palette + _BLACK * COLORS, np.uint8, 3 * COLORS).reshape(-1, 3))
     is_usual = area.shape == _box(block)[2:] and not block.fields[8] & _INTERLACED
-    unseen = -1 if transparent is None else transparent
-    if BUILT and is_usual and _gif.draw(area, block.data, colors.tobytes(), unseen):
+    transparent_index = -1 if transparent is None else transparent
+    if BUILT and is_usual and _gif.draw(area, block.data, colors.tobytes(), transparent_index):
         return
     if transparent is not None:
         colors[transparent] = 0
@@ -129,6 +131,7 @@ def _draw(block: _Block, palette: bytes, transparent: int | None, area: Pixels) 
 
 
 def _decode(block: _Block) -> Image.Image:
+    """Decode a frame's palette indices with Pillow, by wrapping it in a GIF of its own."""
     _, _, height, width = _box(block)
     check_size(width, height)
     screen = struct.pack("<6sHH3x", b"GIF89a", width, height)

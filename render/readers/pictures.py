@@ -1,4 +1,4 @@
-"""An existing animation, or a folder of PNGs, as steps in true colour."""
+"""Reading an existing animation, or a folder of PNGs, as steps in true colour."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -10,7 +10,7 @@ from . import open_clip
 
 
 def read_pictures(path: Path, timed: bool) -> tuple[Iterator[Frame], int | None]:
-    """The steps, with their own durations if `timed`; and the number of plays."""
+    """Return a file's pictures as steps, and its number of plays. `timed` keeps the durations."""
     clip = open_clip(path)
 
     def steps() -> Iterator[Frame]:

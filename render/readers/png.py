@@ -1,4 +1,7 @@
-"""PNG and APNG. Pillow decodes each rectangle; its own blending gets partial alpha wrong."""
+"""Reading PNG and APNG files.
+
+Pillow decodes each frame but does not composite them, because it blends partial alpha wrongly.
+"""
 
 import io
 import struct
@@ -38,6 +41,7 @@ def open_png(path: Path) -> AnimationFile:
 
 
 def chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
+    """Yield the type and data of each chunk in a PNG file, verifying its checksum."""
     with path.open("rb") as file:
         file.seek(len(SIGNATURE))
         kind, size = b"", path.stat().st_size
@@ -52,7 +56,7 @@ def chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
 
 
 def _rectangles(path: Path) -> Iterator[tuple[dict[bytes, bytes], bytes]]:
-    """The latest chunk of each kind, and the image data, for each picture."""
+    """Yield, for each frame, the latest chunk of each type and the compressed image data."""
     latest: dict[bytes, bytes] = {}
     parts, count = [], 0
     for kind, data in chunks(path):
@@ -88,12 +92,12 @@ def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
 
 def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
     image = _decode(form, area.shape, data)
-    if (palette := opaque_palette(image)) is not None:  # As in most goldens.
+    if (palette := opaque_palette(image)) is not None:  # A fast path for most goldens.
         indices = np.asarray(image)
         for few in few_rows(area):
             palette.take(indices[few], mode="clip", out=area[few])
         return
-    shown, top = _shown(form, image, data), 0
+    shown, top = _opaque_mask(form, image, data), 0
     for rows, strip in strips(area, image):
         pixels = pixels_of(strip)
         if shown is not None:
@@ -103,6 +107,7 @@ def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
 
 
 def _decode(form: _Format, shape: tuple[int, ...], data: bytes) -> Image.Image:
+    """Decode a frame with Pillow, by wrapping its data in a PNG of its own."""
     parts = [SIGNATURE, chunk(b"IHDR", struct.pack(">II", *shape[::-1]) + form.header)]
     if form.palette:
         parts.append(chunk(b"PLTE", form.palette))
@@ -112,8 +117,11 @@ def _decode(form: _Format, shape: tuple[int, ...], data: bytes) -> Image.Image:
     return Image.open(io.BytesIO(still), formats=["PNG"])
 
 
-def _shown(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] | None:
-    """Where it is not the transparent colour, if it has one. Pillow compares only at 8 bits."""
+def _opaque_mask(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] | None:
+    """Return a mask of the pixels that are not the transparent colour, or None if there is none.
+
+    Pillow cannot do this, because it compares colours only at 8 bits.
+    """
     depth, color_type, *_, interlace = form.header
     if not form.transparency or color_type not in (_GREY, _RGB):
         return None
@@ -121,7 +129,7 @@ def _shown(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] 
     samples = np.atleast_3d(np.asarray(image.convert("L") if depth == 1 else image))
     if depth < 16:
         key = (key * (255 // (2**depth - 1))).astype(np.uint8)
-    elif color_type == _RGB:  # Pillow keeps the high bytes. Read backwards, it keeps the low.
+    elif color_type == _RGB:  # Pillow keeps only high bytes, so swap them to get the low ones.
         low = Image.frombytes("RGB", image.size, data, "zip", "RGB;16L", interlace)
         samples = samples.astype(np.uint16) << 8 | np.asarray(low)
     shown: NDArray[np.bool_] = (samples != key).any(axis=2)
@@ -129,5 +137,6 @@ def _shown(form: _Format, image: Image.Image, data: bytes) -> NDArray[np.bool_] 
 
 
 def _over(above: Pixels, below: Pixels) -> Pixels:
+    """Return `above` alpha-blended over `below`."""
     layers = (Image.fromarray(Still(pixels.copy(), None).rgba) for pixels in (below, above))
     return pixels_of(Image.alpha_composite(*layers))

@@ -1,4 +1,4 @@
-"""A reader for each format of text. Unless the format was `stated`, a doubtful cell is refused."""
+"""Parsers for each format of text grid. Unless the format was `stated`, ambiguity is an error."""
 
 import ast
 import csv
@@ -17,12 +17,12 @@ from ..base.graphemes import cells_of
 from ..solvers import text
 from .text_rules import NAMED_VALUES, NUMBER, SEPARATORS, Line, blocks_of, doubtful_rows, is_value
 
-Steps: TypeAlias = Iterator[tuple[Line, NDArray[Any]]]  # Where each starts, and its cells.
+Steps: TypeAlias = Iterator[tuple[Line, NDArray[Any]]]  # Each grid's first line, and its cells.
 Rows: TypeAlias = Sequence[Sequence[str]]
 
 _QUOTED = r"""'(?:[^'\\\n]|\\.)+'|"(?:[^"\\\n]|\\.)+\""""
 # A row, another bracket, or the text between them.
-_PIECE = re.compile(rf"""\[((?:[^][\'"]++|{_QUOTED}|['"])*+)\]|[][]|[^][\n]+|\n""")
+_TOKEN = re.compile(rf"""\[((?:[^][\'"]++|{_QUOTED}|['"])*+)\]|[][]|[^][\n]+|\n""")
 _WRAPPING = re.compile(r"\b(array|tensor|matrix)\(|\b\w+=[^\s,]+|[\s,;()]", re.IGNORECASE)
 _SCALAR_TYPE = re.compile(r"np\.\w+\(([^()]*)\)|np\.(True|False)_")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -30,6 +30,7 @@ _MISSING = "a bracket or cells are missing here; if '...' stands for them, save 
 
 
 def drawings(lines: Sequence[Line], stated: bool) -> Steps:
+    """Yield the grids of a text in which each character is a cell."""
     blocks = _drawn_blocks(lines)
     dedented = textwrap.dedent("\n".join(line.text for line in chain(*blocks))).split("\n")
     drawn = [row.rstrip() for row in dedented]
@@ -42,8 +43,8 @@ def drawings(lines: Sequence[Line], stated: bool) -> Steps:
     for block, grid in zip(blocks, grids, strict=True):
         rows = list(map(cells_of, grid))
         width = max(1, *map(len, rows))
-        if not has_spaces:  # Where they are cells, editors strip those at the end of a line.
-            _check_even(block, rows)
+        if not has_spaces:  # If spaces are cells, an editor may have stripped trailing ones.
+            _check_rectangular(block, rows)
         if len(rows) * width > limits.PICTURE_PIXELS:
             cause = f"this grid is {len(rows):,}x{width:,}, past the limit for a picture"
             raise text.InputError(cause, block[0].number)
@@ -54,7 +55,10 @@ def drawings(lines: Sequence[Line], stated: bool) -> Steps:
 
 
 def _drawn_blocks(lines: Sequence[Line]) -> list[list[Line]]:
-    """Where spaces are cells, a full-width line of them is a row; elsewhere it is blank."""
+    """Split a drawing's lines into grids at blank lines.
+
+    If spaces are cells, a full-width line of spaces is a row and not a blank line.
+    """
     lengths = {len(cells_of(line.text)) for line in lines} - {0}
     has_spaces = len(lengths) == 1 or any(" " in line.text.strip() for line in lines)
     empty_row = " " * max(lengths, default=1) if has_spaces else None
@@ -63,11 +67,12 @@ def _drawn_blocks(lines: Sequence[Line]) -> list[list[Line]]:
 
 
 def tables(lines: Sequence[Line], format: str, stated: bool, note: text.Notify) -> Steps:
+    """Yield the grids of a text in which separators divide the cells, skipping header rows."""
     separator = SEPARATORS[format]
     blocks = blocks_of(lines, separator + "; \t\xa0")
     columns = slice(None)
     if blocks and format != "spaces" and not stated:
-        # The same for every step, so that no cell moves between steps.
+        # Trim the same columns from every step, so that no cell moves between steps.
         texts = [line.text.strip(" ") for line in chain(*blocks)]
         left = min(len(row) - len(row.lstrip(separator)) for row in texts)
         right = min(len(row) - len(row.rstrip(separator)) for row in texts)
@@ -94,8 +99,8 @@ def _table_row(line: Line, separator: str) -> list[str]:
 
 
 def _has_header(rows: Rows) -> bool:
-    """Whether distinct names stand over nothing but numbers."""
-    names = [cell for cell in rows[0] if cell != "#"]  # np.savetxt puts one before them.
+    """Return whether the first row holds distinct names, and the other rows only numbers."""
+    names = [cell for cell in rows[0] if cell != "#"]  # np.savetxt starts a header with "#".
     if len(rows) < 2 or len(set(names)) < max(2, len(names)):
         return False
     are_names = all(name[:1].isalpha() and (len(name) == 1 or not is_value(name)) for name in names)
@@ -103,6 +108,7 @@ def _has_header(rows: Rows) -> bool:
 
 
 def arrays(lines: Sequence[Line], stated: bool, note: text.Notify) -> Steps:
+    """Yield the grids of a text that holds printed lists or arrays."""
     for block in _bracketed(lines, stated, note):
         yield block[0], _grid(block, list(map(_array_row, block)), stated)
 
@@ -117,11 +123,14 @@ def _array_row(line: Line) -> list[str]:
 
 
 def _bracketed(lines: Sequence[Line], stated: bool, note: text.Notify) -> Iterator[list[Line]]:
-    """The innermost brackets hold a row, and the next a step. NumPy prints no true literal."""
+    """Yield the rows of each step. The innermost brackets hold a row, and the next level a step.
+
+    The brackets are parsed by hand, because what NumPy prints is not a valid Python literal.
+    """
     block: list[Line] = []
     at = depth = 0
     is_noted = False
-    for piece in _PIECE.finditer("\n".join(line.text for line in lines)):
+    for piece in _TOKEN.finditer("\n".join(line.text for line in lines)):
         line = lines[at]
         at += piece[0].count("\n")
         if piece[1] is not None and (depth or _is_bare_row(line)):
@@ -151,12 +160,13 @@ def _bracketed(lines: Sequence[Line], stated: bool, note: text.Notify) -> Iterat
 
 
 def _is_bare_row(line: Line) -> bool:
-    """As opposed to a title such as "robot at [3, 4]" or "[INFO] step 3"."""
+    """Return whether a line is a row, and not a title like "robot at [3, 4]" or "[INFO] step 3"."""
     return not _WRAPPING.sub("", re.sub(r"\[.*\]|\[.*", "", line.text))
 
 
 def _grid(block: Sequence[Line], rows: Rows, stated: bool) -> NDArray[Any]:
-    _check_even(block, rows)
+    """Convert rows of text cells to an array of numbers if possible, or else of objects."""
+    _check_rectangular(block, rows)
     try:
         numbers = np.array(rows, np.float64)
     except ValueError:
@@ -171,6 +181,7 @@ def _grid(block: Sequence[Line], rows: Rows, stated: bool) -> NDArray[Any]:
 
 
 def _value(written: str, line: Line, stated: bool) -> object:
+    """Parse a cell as a number, a boolean, None or a string."""
     cell = written.strip()
     if re.fullmatch(_QUOTED, cell):
         cell = cell[1:-1]
@@ -187,7 +198,7 @@ def _value(written: str, line: Line, stated: bool) -> object:
     return NAMED_VALUES.get(cell.lower(), cell or None)
 
 
-def _check_even(block: Sequence[Line], rows: Rows) -> None:
+def _check_rectangular(block: Sequence[Line], rows: Rows) -> None:
     for line, row in zip(block, rows, strict=True):
         if len(row) != len(rows[0]):
             cause = f"ragged row: it has {len(row)} cells where the first has {len(rows[0])}"

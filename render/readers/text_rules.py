@@ -1,4 +1,4 @@
-"""The rules that tell a text's format, and its titles from its rows."""
+"""Heuristics that detect the format of a text, and tell its titles from its rows of cells."""
 
 import re
 from collections import Counter
@@ -36,8 +36,11 @@ _WORDING = re.compile(rf"{_WORD}|{_LETTER} \d|^\d+$")
 
 
 def format_of(lines: Sequence[Line]) -> str:
-    """The first grid decides, but for symbols between spaces: there every grid must agree."""
-    plain = (Line(line.number, "") if _is_worded(line.text) else line for line in lines)
+    """Return the name of the format that the lines appear to be in.
+
+    The first grid decides, except that symbols separated by spaces need every grid to agree.
+    """
+    plain = (Line(line.number, "") if _looks_like_text(line.text) else line for line in lines)
     blocks = blocks_of(plain, " \t,;") or [list(lines)]
     rows = [line.text.strip().removesuffix(";") for line in blocks[0]]
     if "[" in "".join(rows[:2]) and _LIST.search("\n".join(rows[:5])):
@@ -50,7 +53,11 @@ def format_of(lines: Sequence[Line]) -> str:
 
 
 def _is_spaced(block: Sequence[Line]) -> bool:
-    """Whether its rows are values in columns. Only numbers and words need aligning."""
+    """Return whether a block's rows are values separated by spaces.
+
+    Only numbers and words may be padded to align them. Rows of symbols must have single spaces and
+    equal indents.
+    """
     rows = [line.text.split() for line in block]
     cells = {cell for row in rows for cell in row}
     if not (all(len(row) == len(rows[0]) > 1 for row in rows) and all(map(is_value, cells))):
@@ -62,12 +69,12 @@ def _is_spaced(block: Sequence[Line]) -> bool:
 
 
 def untitled(lines: Sequence[Line], format: str, note: text.Notify) -> list[Line]:
-    """Without remarks, and with a blank line for each title."""
+    """Return the lines with trailing remarks in parentheses removed and titles made blank."""
     contents = [_REMARK.sub("", content) if ")" in content else content for _, content in lines]
     kept, asides = [], []
     above, below = ["", *contents[:-1]], [*contents[1:], ""]
-    for line, content, *touching in zip(lines, contents, above, below, strict=True):
-        row = "" if _is_title(content, touching, format) else content
+    for line, content, *neighbours in zip(lines, contents, above, below, strict=True):
+        row = "" if _is_title(content, neighbours, format) else content
         kept.append(Line(line.number, row))
         if row != line.text:
             asides.append(Line(line.number, line.text.removeprefix(row)))
@@ -76,11 +83,11 @@ def untitled(lines: Sequence[Line], format: str, note: text.Notify) -> list[Line
     return kept
 
 
-def _is_title(content: str, touching: Sequence[str], format: str) -> bool:
-    """Whether it is spelled like one, and the lines that it touches do not make it a row."""
-    if not (_is_worded(content) or _DIVIDER.fullmatch(content)):
+def _is_title(content: str, neighbours: Sequence[str], format: str) -> bool:
+    """Return whether a line reads like a title, and its neighbours do not show it to be a row."""
+    if not (_looks_like_text(content) or _DIVIDER.fullmatch(content)):
         return False
-    rows = [other for other in touching if other.strip() and not _LABEL.match(other)]
+    rows = [other for other in neighbours if other.strip() and not _LABEL.match(other)]
     as_wide = [row for row in rows if _width(row, format) == _width(content, format)]
     walls = [row for row in as_wide if row[0] == content[0]]
     if _LABEL.match(content):
@@ -91,12 +98,12 @@ def _is_title(content: str, touching: Sequence[str], format: str) -> bool:
         return not (
             walls or (as_wide and content.isalpha()) or re.search(_LETTER, "".join(as_wide))
         )
-    is_placed = len(rows) >= (1 if content.isdigit() else 2)  # A rule at the edge may be a wall.
+    is_placed = len(rows) >= (1 if content.isdigit() else 2)  # An edge rule may be a maze's wall.
     return is_placed and not (as_wide or re.search(r"[-=\d ]", "".join(rows)))
 
 
 def doubtful_rows(grids: Sequence[Sequence[str]], has_spaces: bool) -> Iterator[str]:
-    """Rows of drawings that may be text: by their words, or by being unlike all the others."""
+    """Yield the rows of drawings that may be text: they have words, or are unlike the rest."""
     symbols = [set("".join(grid)) for grid in grids]
     grids_with = Counter(chain.from_iterable(symbols))
     are_alike = len({(len(grid), len(grid[0])) for grid in grids}) == 1
@@ -115,7 +122,7 @@ def doubtful_rows(grids: Sequence[Sequence[str]], has_spaces: bool) -> Iterator[
 
 
 def _is_lone(row: str, grid: Sequence[str]) -> bool:
-    """Whether it is a word or a rule, in a grid that otherwise has no letters or no such marks."""
+    """Return whether a row is its grid's only use of letters, or of a rule's "-" or "="."""
     if not (row.isalpha() or _RULE.fullmatch(row)):
         return False
     others = "".join(other for other in grid if other != row)
@@ -123,13 +130,14 @@ def _is_lone(row: str, grid: Sequence[str]) -> bool:
 
 
 def _divides_evenly(place: int, grid: Sequence[str]) -> bool:
+    """Return whether the row at `place` recurs at equal intervals, like a divider between grids."""
     rules = [at for at, row in enumerate(grid) if row == grid[place]]
     return (
         place > 1 and rules == list(range(place, len(grid), place + 1)) and rules != [len(grid) - 1]
     )
 
 
-def _is_worded(content: str) -> bool:
+def _looks_like_text(content: str) -> bool:
     return bool(_LABEL.match(content) or _PROSE.match(content))
 
 
@@ -140,9 +148,11 @@ def _width(content: str, format: str) -> int:
 
 
 def is_value(cell: str) -> bool:
+    """Return whether a cell is a single symbol, a number, or a word such as "true" or "none"."""
     return len(cells_of(cell)) == 1 or cell.lower() in NAMED_VALUES or bool(NUMBER.fullmatch(cell))
 
 
 def blocks_of(lines: Iterable[Line], blank: str | None = None) -> list[list[Line]]:
+    """Split lines into blocks at those that are empty or hold only characters in `blank`."""
     runs = groupby(lines, lambda line: bool(line.text.strip(blank)))
     return [list(block) for is_filled, block in runs if is_filled]

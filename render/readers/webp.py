@@ -1,4 +1,7 @@
-"""WebP. Pillow decodes each rectangle; for a whole animation it copies the canvas every time."""
+"""Reading WebP files.
+
+Pillow decodes each frame but does not composite them, because it would copy the canvas each time.
+"""
 
 import io
 import struct
@@ -21,13 +24,13 @@ _DISPOSES, _REPLACES = 0x01, 0x02
 _FRAME_HEADER = 16
 _NOWHERE = Box(0, 0, 0, 0)
 # One flat colour takes some 30 bytes at any size, so a small file can hold hours of decoding.
-_FREE_PIXELS, _PIXELS_A_BYTE = PICTURE_PIXELS, 100_000
+_FREE_PIXELS, _PIXELS_PER_BYTE = PICTURE_PIXELS, 100_000
 
 
 def open_webp(path: Path) -> AnimationFile:
     kind, header = next(_chunks(path))
     if kind == b"VP8X":  # Opening would allocate the canvas.
-        width, height = (side + 1 for side in _numbers(header[4:], 2))
+        width, height = (side + 1 for side in _uint24s(header[4:], 2))
         check_size(width, height)
         if header[0] & _ANIMATED:
             return _open_animation(path, Box(0, 0, height, width))
@@ -43,13 +46,13 @@ def _open_animation(path: Path, whole: Box) -> AnimationFile:
     settings = {kind: data for kind, data in _chunks(path) if kind == b"ANIM"}
     (plays,) = struct.unpack_from("<4xH", settings[b"ANIM"])
     pixels = sum(frame.box.height * frame.box.width for frame in _frames(path, whole))
-    if pixels > (limit := _FREE_PIXELS + _PIXELS_A_BYTE * path.stat().st_size):
+    if pixels > (limit := _FREE_PIXELS + _PIXELS_PER_BYTE * path.stat().st_size):
         raise DamageError(f"its frames hold {pixels:,} pixels; the limit at its size is {limit:,}")
     return AnimationFile(whole, partial(_frames, path, whole), plays or None)
 
 
 def _chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
-    """At least one."""
+    """Yield the type and data of each RIFF chunk. A file with no chunks raises DamageError."""
     with path.open("rb") as file:
         end = 8 + struct.unpack("<4xI4x", read_exactly(file, 12))[0]
         if end > path.stat().st_size:
@@ -65,16 +68,18 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return kind + struct.pack("<I", len(data)) + data + bytes(len(data) % 2)
 
 
-def _numbers(data: bytes, count: int) -> list[int]:
+def _uint24s(data: bytes, count: int) -> list[int]:
+    """Return the first `count` 24-bit little-endian integers in the data."""
     fields = struct.unpack_from("3s" * count, data)
     return [int.from_bytes(field, "little") for field in fields]
 
 
 def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
-    cleared = whole  # What libwebp knows to be transparent. There it copies, which is more exact.
+    # Where libwebp knows the canvas is transparent, it copies, which is more exact than blending.
+    cleared = whole
     for kind, data in _chunks(path):
         if kind == b"ANMF":
-            x, y, last_column, last_row, delay = _numbers(data, 5)
+            x, y, last_column, last_row, delay = _uint24s(data, 5)
             (flags,) = struct.unpack_from("<15xB", data)
             box = Box(2 * y, 2 * x, last_row + 1, last_column + 1)
             if box.overlap(whole) != box:
@@ -96,7 +101,7 @@ def _draw_frame(frame: bytes, copied: Box, area: Pixels) -> None:
 
 
 def _draw(still: bytes, copied: Box, area: Pixels) -> None:
-    """It is blended with the area, except in the box `copied`."""
+    """Decode a still WebP onto the area, replacing pixels in `copied` and blending the rest."""
     top = 0
     for rows, strip in strips(area, Image.open(io.BytesIO(still), formats=["WEBP"])):
         pixels, here = pixels_of(strip), Box(top, 0, *rows.shape)
@@ -107,7 +112,7 @@ def _draw(still: bytes, copied: Box, area: Pixels) -> None:
 
 
 def _over(above: Pixels, below: Pixels) -> Pixels:
-    """With libwebp's rounding, so that the result is a browser's."""
+    """Return `above` alpha-blended over `below`, rounding as libwebp does to match browsers."""
     over, under = above[..., None].view(np.uint8), below[..., None].view(np.uint8)
     result = np.where(over[..., 3] == 0, below, above)
     partly = (over[..., 3] > 0) & (over[..., 3] < 255)
