@@ -1,4 +1,4 @@
-"""Bringing a copy up to date, and learning on the way what changed."""
+"""Updating a copy of an array or a dict, and finding what changed."""
 
 from collections.abc import Collection
 from typing import Any
@@ -17,7 +17,7 @@ else:
 
 
 def catch_up(kept: NDArray[Any], new: NDArray[Any]) -> box.Box:
-    """Makes `kept` equal to `new`, and gives the box that differed. Neither may hold objects."""
+    """Copy `new` into `kept`, and return the box that differed. Neither may hold Python objects."""
     if BUILT and (found := _changes.catch_up(kept, new)):
         return box.Box(*found)
     changed = box_of(kept != new)
@@ -26,7 +26,7 @@ def catch_up(kept: NDArray[Any], new: NDArray[Any]) -> box.Box:
 
 
 def box_of(mask: NDArray[Any]) -> box.Box:
-    """The smallest around all that is not zero."""
+    """Return the smallest box around all the non-zero cells."""
     rows = np.flatnonzero(mask.any(axis=1))
     if not len(rows):
         return box.NOWHERE
@@ -36,9 +36,10 @@ def box_of(mask: NDArray[Any]) -> box.Box:
 
 
 def touched_keys(kept: dict[Any, Any], new: dict[Any, Any]) -> tuple[Collection[Any], bool]:
-    """At least the keys that came, went or changed their value; and whether they are in order.
+    """Return the keys that were added, removed or changed, and whether they are in order.
 
-    That is known only for a dict that was changed in place and lost no key, the quickest case.
+    Unchanged keys may be included. The order is known only for a dict that was changed in place and
+    lost no key, which is the quickest case.
     """
     if BUILT and (keys := _changes.touched_keys(kept, new)) is not None:
         return keys, True

@@ -1,4 +1,4 @@
-"""Writing so that a failure or an interruption leaves the old files whole, and no litter."""
+"""Writing files so that a failure or an interruption leaves the old ones whole, and no others."""
 
 import errno
 import os
@@ -19,12 +19,12 @@ from .locks import lock
 _PREFIX = ".gridreel-"
 _SCRATCH_PATTERN = _PREFIX + "[0-9a-f]" * 12
 _SECONDS_TO_LET_GO = 2  # A virus scanner or a preview holds a file only for a moment.
-_SECONDS_FOR_ANOTHER_RUN = 300  # To move its files into place, of which there may be 100,000.
+_SECONDS_FOR_ANOTHER_RUN = 300  # It may have 100,000 files to move into place.
 _SECONDS_BETWEEN_TRIES = 0.05
 
 
 class Drafts:
-    """Files that are written out of sight, and take their places together if the block succeeds.
+    """Temporary files, which all move to their real paths if the `with` block succeeds.
 
     They never replace or remove one of `inputs`, nor add a picture to an input that is a folder.
     """
@@ -41,7 +41,7 @@ class Drafts:
         self._files, self._locks = ExitStack(), ExitStack()
 
     def of(self, path: Path) -> Path:
-        """Return the path at which to write what will become `path`."""
+        """Create an empty draft that will become `path`, and return the draft's path."""
         with blaming(path):
             _check_name(path)
             self._check_leaves_inputs_alone(path)
@@ -55,17 +55,17 @@ class Drafts:
         return draft
 
     def open(self, draft: Path) -> BinaryIO:
-        """Open a draft, and close it at the end: Windows cannot remove a file that is open."""
+        """Open a draft until the block ends. It is closed then, or Windows could not remove it."""
         with uninterrupted():
             return self._files.enter_context(draft.open("wb"))
 
     def find(self, path: Path) -> Path:
-        """Return the draft that `of` made for `path`. Deleting it leaves that file as it is."""
+        """Return the draft that `of` made for `path`. Deleting the draft leaves `path` as it is."""
         target = Path(os.path.realpath(path))
         return self._scratch[target.parent] / target.name
 
     def remove(self, path: Path) -> None:
-        """Remove that file when the drafts take their places."""
+        """Mark a file to be removed when the drafts move into place."""
         self._check_leaves_inputs_alone(path)
         _check_replaceable(path)
         self._stale.append(path)
@@ -98,12 +98,13 @@ class Drafts:
             raise Error(f"{path}: the next run would read this as input; write it elsewhere")
 
     def _scratch_in(self, folder: Path) -> Path:
+        """Return the hidden folder that holds a folder's drafts, creating both if needed."""
         if folder not in self._scratch:
             self._made += [made for made in [*folder.parents[::-1], folder] if not made.exists()]
             folder.mkdir(parents=True, exist_ok=True)
             _remove_abandoned(folder)
             self._scratch[folder] = scratch = folder / f"{_PREFIX}{os.urandom(6).hex()}"
-            with uninterrupted(), suppress(OSError):  # The lock tells later runs that we live.
+            with uninterrupted(), suppress(OSError):  # Tells other runs that this one is alive.
                 self._locks.enter_context(lock(scratch.with_suffix(".lock")))
             scratch.mkdir()
         return self._scratch[folder]
@@ -162,7 +163,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def not_ours(path: Path, other_way: str) -> Error:
-    """Return the refusal to replace a file of the user's that has a name we chose."""
+    """Return the error for a user's file that has the name of one of our outputs."""
     return Error(
         f"{path}: gridreel did not write this, or it has been changed since, so it will not be"
         f" replaced; move it away, or {other_way}"
@@ -178,7 +179,7 @@ def note_left(paths: list[Path], why: str) -> None:
 
 @contextmanager
 def blaming(path: Path) -> Iterator[None]:
-    """Make any system error in the block name `path`."""
+    """Make any OSError raised in the block name `path` as its file."""
     try:
         yield
     except OSError as error:
@@ -187,13 +188,13 @@ def blaming(path: Path) -> Iterator[None]:
 
 
 def blame(error: OSError, path: Path) -> None:
-    """Make a system error name the path that the user gave, instead of a draft."""
+    """Make an OSError name the path that the user gave, instead of a draft."""
     if error.errno is not None:
         error.filename, error.filename2 = str(path), None
 
 
 def _identity(path: Path) -> tuple[int, int]:
-    """Return what all the names of one file share, links and other spellings included."""
+    """Return a file's device and inode, which are the same under any link or spelling."""
     status = path.stat()
     return status.st_dev, status.st_ino
 
@@ -206,6 +207,7 @@ def _check_name(path: Path) -> None:
 
 
 def _check_replaceable(path: Path) -> None:
+    """Raise an error unless `path` is a writable ordinary file, or could be created."""
     try:
         mode = path.stat().st_mode
     except (FileNotFoundError, NotADirectoryError):  # Windows does not tell the two apart.

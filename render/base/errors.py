@@ -1,4 +1,4 @@
-"""The two ways in which gridreel speaks up."""
+"""The errors and warnings of gridreel, and helpers for wording them."""
 
 import sys
 import warnings
@@ -53,7 +53,7 @@ class FlashWarning(Note):
 
 
 def option(name: str, value: object = None) -> str:
-    """An option as the user would write it: `--max-size 1MB`, or in Python `max_size='1MB'`."""
+    """Return an option as the user would write it: `--max-size 1MB`, or `max_size='1MB'`."""
     if on_command_line.get():
         if value is None or value is True:
             return flag(name)
@@ -62,11 +62,12 @@ def option(name: str, value: object = None) -> str:
 
 
 def flag(name: str) -> str:
+    """Return the command-line flag for a Python keyword: `max_size` gives `--max-size`."""
     return "--" + name.strip("_").replace("_", "-")
 
 
 def note(text: str, kind: type[Note] = Note) -> None:
-    """A warning that points at the user's line, not at ours."""
+    """Issue a warning that points at the user's line of code, not at gridreel's."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OUR_MODULES):
         frame, level = frame.f_back, level + 1

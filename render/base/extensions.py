@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 
 class Core(NamedTuple):
+    """A C extension module, and the work that it speeds up."""
+
     module: str  # Within the package.
     sources: list[str]  # Headers need no listing.
     job: str
-    commands: list[str]  # Those that are slower without it.
+    commands: list[str]  # The commands that are slower without it.
 
 
 _DRAWING = ["day11", "day20", "life", "frames"]
@@ -29,19 +31,19 @@ CORES = [
     Core("writers._lzw", ["render/writers/_lzw.c"], "writing GIFs", _DRAWING),
 ]
 
-# Older GCCs vectorise little below -O3. Compilers for ARM fuse a product with a sum unless told not
-# to, which would round the flash check unlike its plain twin. MSVC knows `restrict` only as C11.
+# Older GCCs vectorise little below -O3. Compilers for ARM fuse multiplies and adds by default,
+# so the flash check would round differently in C and in Python. MSVC needs C11 for `restrict`.
 GNU_FLAGS = ["-O3", "-ffp-contract=off"]
 MSVC_FLAGS = ["/std:c11"]
 
 
 def missing(command: str | None = None) -> list[Core]:
-    """The cores that do not load here: all of them, or those that the command uses."""
+    """Return the cores that fail to import, among all or among those that `command` uses."""
     return [core for core in CORES if command in (None, *core.commands) and not _loads(core)]
 
 
 def advice(command: str | None = None) -> str | None:
-    """What to tell the user, since pip hides a failure to compile."""
+    """Return a message about any missing cores, since pip hides a failure to compile them."""
     if not (lost := missing(command)):
         return None
     which = "cores" if missing() == CORES else f"code for {', '.join(core.job for core in lost)}"

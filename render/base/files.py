@@ -17,6 +17,7 @@ STANDARD_INPUT = Path("-")
 
 
 def as_path(path: PathLike) -> Path:
+    """Return a Path with any leading `~` expanded."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on "~nobody")
 
 
@@ -30,7 +31,7 @@ def pngs_in(folder: Path) -> list[Path]:
 
 
 def short_names(paths: Sequence[Path], *, with_file_name: bool = False) -> list[str]:
-    """Name each path by the fewest parts that tell it from the others, so as to publish no more.
+    """Name each path by the fewest parts that distinguish it, so as to reveal no more of it.
 
     `/home/sam/r1/out.txt` and `/home/sam/r2/out.txt` become `r1` and `r2`.
     """
@@ -60,12 +61,13 @@ def _with_home_hidden(path: Path) -> Path:
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a file, a gzip file or standard input, unless it is binary or too big."""
     if path != STANDARD_INPUT and path.is_dir():  # Windows would say that permission is denied.
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     with open(0, "rb", closefd=False) if path == STANDARD_INPUT else path.open("rb") as file:
         data = file.read(limits.TEXT_BYTES + 1)
     if path.suffix.lower() == ".gz" and data.startswith(b"\x1f\x8b"):  # A browser may unpack one.
-        data = _unpacked(path)
+        data = _read_gzip(path)
     if len(data) > limits.TEXT_BYTES:
         raise Error(f"{input_name(path)}: past the limit of {limits.TEXT_BYTES >> 20} MiB of text")
     # JSON's rule for telling UTF-8, -16 and -32 apart suits any text that starts in ASCII.
@@ -79,7 +81,7 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _unpacked(path: Path) -> bytes:
+def _read_gzip(path: Path) -> bytes:
     import gzip
     import zlib
 
@@ -94,6 +96,7 @@ def _unpacked(path: Path) -> bytes:
 
 
 def size_text(size: float) -> str:
+    """Format a number of bytes for people, such as "12 kB"."""
     if size < 1000:
         return f"{size:.0f} bytes"
     return f"{size / 1e3:.0f} kB" if size < 999_500 else f"{size / 1e6:.2f} MB"

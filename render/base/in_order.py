@@ -11,14 +11,17 @@ _MOST_WAITING = 2
 
 
 class InOrder:
-    """Its thread ends when it is dropped."""
+    """Runs tasks in order on one background thread, which ends when this is garbage collected."""
 
     def __init__(self) -> None:
         self._thread: ThreadPoolExecutor | None = None
         self._waiting: deque[Future[None]] = deque()
 
     def do(self, work: Callable[[], None], is_large: bool) -> None:
-        """Small work is done at once, since handing it over would cost more."""
+        """Run `work` after all earlier work: on the thread if it is large, or else at once.
+
+        For small work, using the thread would cost more than it saves.
+        """
         if not is_large:
             self.finish()
             work()
@@ -32,5 +35,6 @@ class InOrder:
             self._waiting.popleft().result()
 
     def finish(self) -> None:
+        """Wait for all queued work, and raise any error from it."""
         while self._waiting:
             self._waiting.popleft().result()

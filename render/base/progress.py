@@ -1,4 +1,4 @@
-"""Word of long runs: a bar on a terminal, and anywhere a note if one will take many minutes."""
+"""Progress of long runs: a bar on a terminal, and a note anywhere if many minutes remain."""
 
 import sys
 import time
@@ -9,7 +9,7 @@ from . import extensions
 from .errors import note
 
 _PATIENCE_SECONDS = 0.5  # Shorter runs never import tqdm.
-_SECONDS_TO_JUDGE = 3
+_SECONDS_BEFORE_FORECAST = 3
 _MANY_MINUTES = 3
 
 
@@ -17,7 +17,7 @@ _MANY_MINUTES = 3
 def progress(
     label: str, total: int, unit: str, may_end_early: bool = False
 ) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the amount done so far."""
+    """Report a run's progress. Yield a function to call with the amount done so far."""
     start, bar, warned = time.monotonic(), None, False
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
 
@@ -25,7 +25,7 @@ def progress(
         nonlocal bar, warned
         if (elapsed := time.monotonic() - start) <= _PATIENCE_SECONDS:
             return
-        if not warned and done and elapsed >= _SECONDS_TO_JUDGE:
+        if not warned and done and elapsed >= _SECONDS_BEFORE_FORECAST:
             minutes = elapsed * (total - done) / done / 60
             if warned := minutes >= _MANY_MINUTES:
                 forecast = "may take up to" if may_end_early else "will take about"

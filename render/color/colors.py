@@ -1,4 +1,4 @@
-"""Colours. Mixing is in integers, so that pixels are the same on every platform."""
+"""RGB colours. Mixing uses integers, so that pixels are the same on every platform."""
 
 import operator
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def from_hex(text: str) -> Color:
 
 
 def parse_color(value: Any) -> Color:
-    """Return the colour that Pillow knows by that name, or that has those three levels."""
+    """Parse a colour from a name that Pillow knows, or from three levels of 0 to 255."""
     from PIL import ImageColor
 
     try:
@@ -35,6 +35,7 @@ def to_hex(color: Color) -> str:
 
 
 def mix(start: Color, end: Color, part: int, whole: int = 100) -> Color:
+    """Return the colour that is `part / whole` of the way from `start` to `end`."""
     red, green, blue = (
         (a * (whole - part) + b * part + whole // 2) // whole
         for a, b in zip(start, end, strict=True)
@@ -43,36 +44,39 @@ def mix(start: Color, end: Color, part: int, whole: int = 100) -> Color:
 
 
 def ramp(stops: Sequence[Color], count: int) -> list[Color]:
-    """`count` evenly spaced colours, from the first stop through to the last."""
+    """Return `count` evenly spaced colours, from the first stop through to the last."""
     gaps = max(1, count - 1)
     places = (divmod(index * (len(stops) - 1), gaps) for index in range(count))
     return [mix(stops[at], stops[min(at + 1, len(stops) - 1)], part, gaps) for at, part in places]
 
 
 def linear(level: int) -> float:
-    """An sRGB level as light, from 0 to 1."""
+    """Convert an sRGB level to linear light, from 0 to 1."""
     value = level / 255
     return value / 12.92 if value <= 0.04045 else float(((value + 0.055) / 1.055) ** 2.4)
 
 
 def luminance(color: Color) -> float:
-    """WCAG's relative luminance."""
+    """Return a colour's relative luminance, as WCAG defines it."""
     return sum(w * linear(level) for w, level in zip(LUMINANCE_WEIGHTS, color, strict=True))
 
 
 def contrast(one: Color, other: Color) -> float:
-    """WCAG's ratio, from 1 to 21."""
+    """Return the WCAG contrast ratio of two colours, from 1 to 21."""
     darker, lighter = sorted([luminance(one), luminance(other)])
     return (lighter + 0.05) / (darker + 0.05)
 
 
 def legible(color: Color, ground: Color, least: float) -> Color:
-    """That colour, or the nearest paler or darker one with such a contrast, which is up to 4.5."""
+    """Return the colour, lightened or darkened just enough to contrast with `ground`.
+
+    `least` is the contrast ratio to reach, and must be at most 4.5.
+    """
     extreme = WHITE if is_dark(ground) else BLACK
     candidates = (mix(color, extreme, part) for part in range(0, 101, 2))
     return next(c for c in candidates if contrast(c, ground) >= least)
 
 
 def is_dark(color: Color) -> bool:
-    """Whether white stands out on it more than black does."""
+    """Return whether white contrasts with this colour more than black does."""
     return luminance(color) < 0.18

@@ -1,4 +1,4 @@
-"""True colour. A pixel is its RGBA bytes as one uint32, and 0 wherever alpha is."""
+"""True-colour pixels. Each is its RGBA bytes as one uint32, and is 0 if its alpha is 0."""
 
 from typing import TypeAlias
 
@@ -11,19 +11,19 @@ Pixels: TypeAlias = NDArray[np.uint32]
 
 
 def channels_of(pixels: Pixels) -> NDArray[np.uint8]:
-    """With a last axis of red, green, blue and alpha."""
+    """Return a view of the pixels with a last axis of red, green, blue and alpha."""
     return pixels[..., None].view(np.uint8)
 
 
 def opaque(colors: NDArray[np.uint8]) -> Pixels:
-    """From a list of RGB."""
+    """Convert rows of red, green and blue to opaque pixels."""
     rgba = np.full((len(colors), 4), 255, np.uint8)
     rgba[:, :3] = colors
     return rgba.view(np.uint32)[:, 0]
 
 
 def with_colors_of(pixels: Pixels, known: Pixels, most: int) -> Pixels | None:
-    """The known colours and a 2-D array's, sorted; or None, quickly, if they are too many."""
+    """Return the known colours and a 2-D array's, sorted, or None (quickly) if over `most`."""
     from PIL import Image
 
     found = Image.fromarray(channels_of(np.ascontiguousarray(pixels))).getcolors(most)
@@ -35,7 +35,7 @@ def with_colors_of(pixels: Pixels, known: Pixels, most: int) -> Pixels | None:
 
 
 def on_page(pixels: Pixels, page: Color) -> Pixels:
-    """Opaque, with the page showing through as far as alpha lets it."""
+    """Return the pixels composited over the page's colour, so that all are opaque."""
     if not pixels.size or pixels.view("<u4").min() >> 24 == 255:  # Alpha is the top byte.
         return pixels
     rgba = channels_of(pixels).astype(np.uint16)

@@ -8,12 +8,14 @@ from .picture import Band, Part
 
 
 class Canvas:
+    """The current picture as horizontal bands. The first picture's parts become the bands."""
+
     def __init__(self) -> None:
         self.bands: list[Band] = []
         self.tops: list[int] = []
 
     def paint(self, parts: Iterable[Part]) -> Sequence[Band]:
-        """Gives the bands, which the next call alters."""
+        """Paint the parts onto the picture, and return its bands, which the next call changes."""
         is_first = not self.bands
         for top, left, indices, zoom in parts:
             if is_first:
@@ -27,10 +29,11 @@ class Canvas:
         return self.bands
 
     def band_at(self, y: int) -> int:
+        """Return the index of the band that holds pixel row `y`."""
         return bisect_right(self.tops, y) - 1
 
     def crop(self, box: Box) -> list[Band]:
-        """A copy of some pixels, whose edges must not cut an index."""
+        """Return a copy of the pixels in a box, whose edges must not cut through a zoomed cell."""
         top, left, height, width = box
         cropped = []
         for band_top, (indices, zoom) in zip(self.tops, self.bands, strict=True):

@@ -1,6 +1,6 @@
-"""How long each picture shows. All formats share GIF's unit, so they share its timing.
+"""How long each picture shows. All formats count in GIF's 10 ms, so all have the same timing.
 
-Only video can be faster than GIF, and then its unit is its delay.
+Only video can be faster than GIF, and then it counts in units of its own delay.
 """
 
 import math
@@ -16,7 +16,10 @@ _UNIT = 10 * MILLISECOND
 
 
 class Clock:
-    """Rounds the running total instead of each delay, so 30 fps is 30, 40, 30 ms and true."""
+    """Gives each picture its duration, rounding the running total so that errors do not add up.
+
+    For example, 30 fps becomes 30, 40, 30 ms.
+    """
 
     def __init__(self, source: Source, timing: Timing) -> None:
         self._delay = timing.delay or duration(source.defaults.delay)
@@ -33,7 +36,7 @@ class Clock:
 
     @property
     def could_flash(self) -> bool:
-        """False if the timing alone passes the flash check."""
+        """Whether the pictures change fast enough that they could fail the flash check."""
         shortest = min(filter(None, [self._delay, self._hold, self._shortest_own]))
         return self._pictures_left > 1 and shortest < SAFE_MILLISECONDS * MILLISECOND
 
@@ -43,7 +46,7 @@ class Clock:
 
     @property
     def tick(self) -> Milliseconds:
-        """A time of which every picture lasts a whole number."""
+        """A time in milliseconds that divides every picture's duration."""
         if self.is_too_fast_for_a_gif:
             return self._unit_milliseconds
         lengths = [self._delay, self._hold or 0, self._default_hold]
@@ -52,13 +55,14 @@ class Clock:
         return math.gcd(*lengths, SECOND) // MILLISECOND
 
     def advance(self, own: int | None) -> Milliseconds:
-        """The milliseconds to store for the next picture, whose step may have its own duration."""
+        """Return the next picture's milliseconds. `own` is its step's own nanoseconds, if any."""
         self._pictures_left -= 1
         self._nanoseconds += (own or self._delay) if self._pictures_left else self._last(own)
         before, self._units = self._units, (self._nanoseconds + self._unit // 2) // self._unit
         return (self._units - before) * self._unit_milliseconds
 
     def _last(self, own: int | None) -> int:
+        """Return the last picture's duration in nanoseconds, taking the hold into account."""
         if self._hold is None:
             return own or max(self._delay, self._default_hold)
         return self._hold or own or self._delay

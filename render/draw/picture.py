@@ -1,4 +1,4 @@
-"""The pieces of a picture, as palette indices or pixels. A flat cell is still only one."""
+"""The pieces of a picture, as palette indices or pixels. A flat cell is stored as one value."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -23,13 +23,14 @@ class Band(NamedTuple):
     zoom: int
 
     def enlarged(self) -> NDArray[Any]:
+        """Return the indices with one entry for each pixel."""
         if self.zoom == 1:
             return self.indices
         return self.indices.repeat(self.zoom, axis=1).repeat(self.zoom, axis=0)
 
 
 class Part(NamedTuple):
-    """Indices at a place in the picture, in pixels: some cells, or some of a caption."""
+    """A rectangle of indices at a pixel position: some cells, or part of a caption."""
 
     top: int
     left: int
@@ -46,18 +47,19 @@ class Part(NamedTuple):
 
 
 def size_of(bands: Sequence[Band]) -> tuple[int, int]:
-    """Width and height in pixels."""
+    """Return the width and height of the stacked bands, in pixels."""
     height = sum(len(indices) * zoom for indices, zoom in bands)
     return bands[0].indices.shape[1] * bands[0].zoom, height
 
 
 def pixels(bands: Iterable[Band]) -> NDArray[Any]:
+    """Return the bands enlarged and stacked into one array."""
     parts = [band.enlarged() for band in bands]
     return np.concatenate(parts) if len(parts) > 1 else parts[0]
 
 
 def colored(bands: Iterable[Band], palette: Cells | None) -> Cells:
-    """As a new (height, width, 3) array of RGB."""
+    """Return the bands as a new (height, width, 3) array of RGB."""
     return pixels(Band(_rgb(indices, palette), zoom) for indices, zoom in bands)
 
 
@@ -68,6 +70,7 @@ def _rgb(indices: NDArray[Any], palette: Cells | None) -> Cells:
 
 
 def as_image(bands: Iterable[Band], palette: Cells | None) -> "Image.Image":
+    """Return the bands as a Pillow image: paletted, or RGB if there is no palette."""
     from PIL import Image
 
     if palette is None:

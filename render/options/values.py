@@ -1,4 +1,4 @@
-"""Readers of option values. Each takes the command line's text or a Python value."""
+"""Parsers of option values. Each takes the command line's text or a Python value."""
 
 import math
 import operator
@@ -34,6 +34,7 @@ _NUMBER = r"(\d{1,15}(?:\.\d*)?|\.\d+)"
 
 
 def read_option(name: str, read: Callable[[Any], T], value: Any) -> T:
+    """Parse a value with `read`, and put the option's name before any error."""
     try:
         return read(value)
     except Error as error:
@@ -41,6 +42,8 @@ def read_option(name: str, read: Callable[[Any], T], value: Any) -> T:
 
 
 def whole(lowest: int, highest: int) -> Callable[[Any], int]:
+    """Return a parser of whole numbers from `lowest` to `highest`."""
+
     def read(value: Any) -> int:
         try:
             number = int(value) if isinstance(value, str) else operator.index(value)
@@ -56,6 +59,8 @@ def whole(lowest: int, highest: int) -> Callable[[Any], int]:
 
 
 def one_of(names: Iterable[str]) -> Callable[[Any], str]:
+    """Return a parser that accepts only these names."""
+
     def read(value: Any) -> str:
         if not isinstance(value, str) or value not in names:
             raise Error(f"expected one of {', '.join(names)}; not {value!r}")
@@ -77,6 +82,7 @@ def text(value: Any) -> str:
 
 
 def file(value: Any) -> Path:
+    """Return the absolute path of a file that must exist."""
     if not isinstance(value, str | os.PathLike):
         raise Error(f"expected a file's path, not {value!r}")
     if not os.path.isfile(path := as_path(value)):  # noqa: PTH113 (pathlib's can raise)
@@ -85,20 +91,22 @@ def file(value: Any) -> Path:
 
 
 def template(value: Any) -> str:
+    """Parse a caption's template. False means no caption."""
     return "" if value is False else text(value)
 
 
 def duration(value: Any, shortest: int = SHORTEST_IN_A_GIF) -> int:
-    """In nanoseconds."""
+    """Parse how long a picture shows, and return it in nanoseconds."""
     return _playable(nanoseconds(value), shortest)
 
 
 def delay(value: Any) -> int:
+    """Parse a delay into nanoseconds. It may be as short as a video allows."""
     return duration(value, _SHORTEST_IN_A_VIDEO)
 
 
 def nanoseconds(value: Any) -> int:
-    """A bare number is refused: libraries disagree on its unit."""
+    """Parse a time into nanoseconds. A bare number is refused: libraries disagree on its unit."""
     if isinstance(value, timedelta):
         return value // timedelta(microseconds=1) * 1000
     if not (match := re.fullmatch(rf"{_NUMBER} ?(ms|s)", str(value).strip())):
@@ -107,6 +115,7 @@ def nanoseconds(value: Any) -> int:
 
 
 def length(value: Any) -> int:
+    """Parse the length of one play, and return it in nanoseconds."""
     if (total := nanoseconds(value)) < 2 * SHORTEST_IN_A_GIF:
         raise Error("the shortest is 40ms, for two pictures")
     return total
@@ -118,7 +127,7 @@ def duration_or_zero(value: Any) -> int:
 
 
 def rate(value: Any) -> int:
-    """Pictures a second, as nanoseconds a picture."""
+    """Parse a rate in pictures a second, and return the nanoseconds for each picture."""
     try:
         per_second = float(value)
     except (TypeError, ValueError):
@@ -129,6 +138,7 @@ def rate(value: Any) -> int:
 
 
 def _playable(nanoseconds: int, shortest: int) -> int:
+    """Return a picture's duration, or raise Error if it is too short or too long."""
     if nanoseconds < shortest:
         raise Error(TOO_FAST)
     if nanoseconds > LONGEST_IN_A_GIF:
@@ -137,6 +147,7 @@ def _playable(nanoseconds: int, shortest: int) -> int:
 
 
 def loop(value: Any) -> int | str:
+    """Parse "forever", "cycle" or a number of plays."""
     if value in ("forever", "cycle"):
         return str(value)
     try:
@@ -155,7 +166,7 @@ def byte_size(value: Any) -> int:
 
 
 def listed(value: Any) -> list[Any]:
-    """The items of a sequence, or of text with commas outside any brackets."""
+    """Return the items of a sequence, or of text split at the commas outside parentheses."""
     if isinstance(value, str):
         return [item.strip() for item in re.split(r",(?![^(]*\))", value)]
     if not isinstance(value, Iterable):
@@ -178,7 +189,7 @@ def box(value: Any) -> Box:
 
 
 def colors(value: Any) -> ColorChoice:
-    """A list, a colour map's name, or a colour for each value: a dict, or "#=gold,.=navy"."""
+    """Parse a list of colours, a colour map, or a colour per value: a dict, or "#=gold,.=navy"."""
     if isinstance(value, str) and "=" in value:
         pair = r"(.[^=,]*)=((?:[^,(]|\([^)]*\))*),?"
         if rest := re.sub(pair, "", value).strip():
@@ -188,13 +199,14 @@ def colors(value: Any) -> ColorChoice:
     if isinstance(value, Mapping) and value:
         return ColorChoice(keyed={key: parse_color(name) for key, name in value.items()})
     if callable(value):  # Matplotlib's colour maps and cmap's.
-        return _mapped(value)
+        return _from_callable(value)
     if len(items := listed(value)) > 1:
         return ColorChoice(tuple(map(parse_color, items)))
     return _named_map(value)
 
 
-def _mapped(color_map: Any) -> ColorChoice:
+def _from_callable(color_map: Any) -> ColorChoice:
+    """Sample a callable colour map at 256 levels, and at NaN for its colour of missing values."""
     try:
         *table, missing = color_map(np.append(np.linspace(0, 1, 256), np.nan))
         found = _from_table(table)
@@ -209,11 +221,13 @@ def _mapped(color_map: Any) -> ColorChoice:
 
 
 def _from_table(table: Any) -> ColorChoice:
+    """Return the colour map for rows of red, green and blue from 0 to 1."""
     rows = (parse_color(round(255 * level) for level in row[:3]) for row in table)
     return ColorChoice(tuple(rows), is_map=True)
 
 
 def _named_map(value: Any) -> ColorChoice:
+    """Look up a colour map by name in cmap's catalogue. The suffix "_r" reverses it."""
     import logging
 
     import cmap
@@ -236,6 +250,7 @@ def _named_map(value: Any) -> ColorChoice:
 
 
 def dimensions(value: Any) -> tuple[int, int]:
+    """Parse a height and a width, such as "100x200"."""
     items = re.split(r"\s*[xX\u00d7]\s*", value) if isinstance(value, str) else listed(value)
     if len(items) != 2:
         raise Error(f"expected a height and a width, such as 100x200, not {value!r}")
@@ -256,13 +271,17 @@ def interval(value: Any) -> tuple[float, float] | Literal["auto"]:
 
 
 def words(value: Any) -> str:
+    """Parse text that is no longer than a caption may be."""
     if len(text(value)) > limits.CAPTION_CHARACTERS:
         raise Error(f"longer than the limit of {limits.CAPTION_CHARACTERS} characters")
     return str(value)
 
 
 def mark_looks(value: Any) -> dict[str, tuple[str, Color | None]]:
-    """For each name a style and any colour, from the likes of "tint", "red" or "outline gold"."""
+    """Parse each mark's style and optional colour from text like "tint" or "outline gold".
+
+    A colour alone, such as "red", has the style "fill".
+    """
     if not isinstance(value, Mapping):
         raise Error(f"expected a dict such as {{'seen': 'tint'}}, not {value!r}")
     looks = {}

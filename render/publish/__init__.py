@@ -1,1 +1,1 @@
-"""Getting pictures to files: saving, size limits, embeds and sheets."""
+"""Writing pictures to files: saving, size limits, embeds and contact sheets."""

@@ -1,4 +1,4 @@
-"""What an embed's files are called, and where a page finds them."""
+"""The file names and URLs of an embed."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from ..base.errors import Error, note, option
 from ..base.files import as_path
 from ..options import values
 
-_UNFIT_FOR_A_FILE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')  # On some system or other.
+_UNFIT_FOR_A_FILE = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')  # On at least one system.
 _TEMPLATE_TAG = re.compile(r"(\{\{.*?\}\}|\{%.*?%\})")
 _IPV6_HOST = re.compile(r"(?:\w+:)?//\[[0-9A-Fa-f:.]+\]")
 _LONE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
@@ -25,6 +25,7 @@ _COMMON_FOLDERS = {
 
 
 def name(value: object) -> str:
+    """Return the `name` option as text, or raise Error if it cannot start a file's name."""
     if not (text := values.text(value)).strip() or text.startswith("."):
         raise Error(f"expected the start of a file's name, such as day11, not {text!r}")
     if unfit := _UNFIT_FOR_A_FILE.search(text):
@@ -33,9 +34,9 @@ def name(value: object) -> str:
 
 
 def name_after(folder: Path, default: str) -> str:
-    """Return a name that tells this folder's pictures from those of the site's other folders.
+    """Return a name that distinguishes this folder's pictures from others on the same site.
 
-    It is the folder's path within the site, less the folders at its start that every site has:
+    It is the folder's path within the site, without the leading folders that most sites have:
     `posts/day11/images` gives `day11-images`.
     """
     path = _path_within_site(folder)
@@ -56,7 +57,7 @@ def _path_within_site(folder: Path) -> tuple[str, ...]:
         if not all(map(_is_common, names)):
             return names
         public = public[: len(names) + 1]
-    # Otherwise the name goes back just far enough to take in one that is not common.
+    # Otherwise, go up just far enough to include one folder whose name is not common.
     count = next((n for n, path in enumerate(public, 1) if not _is_common(path.name)), len(public))
     return real.parts[len(real.parts) - count :]
 
@@ -70,7 +71,10 @@ def _is_in_a_word(character: str) -> bool:
 
 
 def base_url(value: object) -> str:
-    """Ready to stand in an attribute, before a file's name. A site generator's tags are kept."""
+    """Return the `base_url` option, escaped for an HTML attribute and ready for a file's name.
+
+    A site generator's template tags are left as they are.
+    """
     text = values.text(value)
     host = found[0] if (found := _IPV6_HOST.match(text)) else ""
     parts = _TEMPLATE_TAG.split(text.removeprefix(host))
@@ -92,6 +96,6 @@ def base_url(value: object) -> str:
 
 
 def _quoted(text: str) -> str:
-    """What is encoded already stays so."""
+    """Escape text for a URL in an HTML attribute, keeping any existing percent escapes."""
     url = quote(_LONE_PERCENT.sub("%25", text), safe="/:%@~+=&", errors="surrogateescape")
     return url.replace("&", "&amp;")

@@ -1,4 +1,4 @@
-"""Labelled pictures side by side, as one still."""
+"""A contact sheet: labelled pictures side by side in one still image."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -25,6 +25,8 @@ from .snippets import Variant
 
 
 class Embed(Output):
+    """An output that fills a folder with animations, posters, and HTML and Markdown snippets."""
+
     def __init__(
         self,
         folder: PathLike,
@@ -46,8 +48,8 @@ class Embed(Output):
 
     def open(self, figure: Figure, job: Job) -> None:
         if self._budget:
-            figure = fit(figure, self._budget, _weigh_looks)
-        looks = _looks(figure)
+            figure = fit(figure, self._budget, _largest_gif_size)
+        looks = _theme_variants(figure)
         if len(looks) == 1:
             note("only a theme has a light and a dark variant, so this embed has one look")
         self._job, self._ledger = job, Ledger(self.path)
@@ -62,22 +64,26 @@ class Embed(Output):
         self._is_light = any(figure.leader.look.named_theme == light for _, light in DARK_AND_LIGHT)
         paths = (self.path / name for name in snippets.FILE_NAMES)
         self._snippets = {path: job.drafts.of(path) for path in paths}
-        self._looks = [
-            _Look(look, self.path / f"{stem}{ending}", self._suffixes, job)
+        self._theme_files = [
+            _ThemeFiles(look, self.path / f"{stem}{ending}", self._suffixes, job)
             for ending, look in looks.items()
         ]
 
     def close(self) -> Saved:
-        checks = (look.check for look in self._looks if look.check)
+        checks = (look.check for look in self._theme_files if look.check)
         self.complaints = [check.complaint for check in checks if check.complaint]
         if self.complaints and not self._allows_flashing:
             raise Error(
                 f"{self.complaints[0]}; {option('allow_flashing', True)} embeds it as it is"
             )
         most_bytes = self._budget.bytes if self._budget else math.inf
-        variants = [look.close(most_bytes, self._ledger) for look in self._looks]
+        variants = [look.close(most_bytes, self._ledger) for look in self._theme_files]
         self.is_exact = all(variant.is_exact for variant in variants)
-        alt = self._figure.describe(self._looks[0].last_facts) if self._alt is None else self._alt
+        alt = (
+            self._figure.describe(self._theme_files[0].last_facts)
+            if self._alt is None
+            else self._alt
+        )
         snippet = snippets.Snippet(variants, alt, self._base_url)
         with blaming(self.path):
             page, markdown = self._snippets.values()
@@ -86,15 +92,16 @@ class Embed(Output):
         return variants[0].smallest
 
     def _write_record(self) -> None:
-        pictures = {path: draft for look in self._looks for path, draft in look.kept.items()}
+        """Check that the files may be replaced, and write the folder's record of them."""
+        pictures = {path: draft for look in self._theme_files for path, draft in look.kept.items()}
         name = Name(self._stem, is_named=self._name is not None)
         # The record is read again, since another run may have filled the folder meanwhile.
         record = Ledger(self.path).make_room(name, pictures | self._snippets, self._job)
         self._record.write_text(record, "ascii")
 
 
-class _Look:
-    """One theme's animation in each format, and its poster."""
+class _ThemeFiles:
+    """The output files for one theme: its animation in each format, and its poster."""
 
     def __init__(self, figure: Figure, stem: Path, suffixes: list[str], job: Job) -> None:
         paths = (stem.with_name(stem.name + suffix) for suffix in suffixes)
@@ -110,7 +117,10 @@ class _Look:
         self.last_facts = picture.step.facts
 
     def close(self, most_bytes: float, ledger: Ledger) -> Variant:
-        """Keep the GIF, the poster and the smallest lossless file whose name is free."""
+        """Finish the files, and keep the GIF, the poster and the smallest lossless animation.
+
+        That animation must be within `most_bytes`, and must not replace a file of the user's.
+        """
         written = [writing.close() for writing in self._writings]
         drafts = {saved: self._drafts.find(saved.path) for saved in written}
         gif, *others = drafts
@@ -132,8 +142,11 @@ class _Look:
         return Variant(smallest, gif.path, self._poster, is_exact)
 
 
-def _looks(figure: Figure) -> dict[str, Figure]:
-    """By the ending of their file names: dark and light, or the user's own colours alone."""
+def _theme_variants(figure: Figure) -> dict[str, Figure]:
+    """Return the dark and light figures, keyed by the endings of their file names.
+
+    A figure in the user's own colours has just one variant, with no ending.
+    """
     for dark, light in DARK_AND_LIGHT:
         if figure.leader.look.named_theme in (dark, light):
             variants = {"-dark": dark, "-light": light}
@@ -143,9 +156,10 @@ def _looks(figure: Figure) -> dict[str, Figure]:
     return {"": figure}
 
 
-def _weigh_looks(figure: Figure, enough: float) -> int:
-    heaviest = 0
-    for look in _looks(figure).values():
-        if heaviest <= enough:
-            heaviest = max(heaviest, weigh(writer_for("a.gif"), look, enough))
-    return heaviest
+def _largest_gif_size(figure: Figure, enough: float) -> int:
+    """Return the bytes of the largest variant as a GIF, stopping early once past `enough`."""
+    largest = 0
+    for look in _theme_variants(figure).values():
+        if largest <= enough:
+            largest = max(largest, weigh(writer_for("a.gif"), look, enough))
+    return largest

@@ -1,4 +1,4 @@
-"""One animation at one path."""
+"""Saving one animation to one path."""
 
 import math
 from functools import partial
@@ -19,7 +19,7 @@ from .sites import read_budget
 
 
 class Writing:
-    """A writer in a pass. It counts what goes by, and its errors name the user's path."""
+    """Feeds pictures to a writer, totals their time, and puts the user's path in its errors."""
 
     def __init__(self, kind: type[Writer], path: Path, figure: Figure, job: Job) -> None:
         self._path = path
@@ -48,6 +48,8 @@ class Writing:
 
 
 class File(Output):
+    """An output that is one animation file, or one folder of PNGs."""
+
     def __init__(self, path: PathLike, max_size: object = None, site: object = None) -> None:
         self.path, self._kind = as_path(path), writer_for(path)
         self._has_timing = not names_folder(path)
@@ -87,7 +89,7 @@ class File(Output):
 
 
 def weigh(kind: type[Writer], figure: Figure, enough: float = math.inf) -> int:
-    """Its bytes in that format, or a count above `enough` as soon as it has passed that."""
+    """Return a figure's size in bytes in one format, stopping early once it is past `enough`."""
     from tempfile import TemporaryDirectory
 
     with (

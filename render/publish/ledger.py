@@ -1,4 +1,4 @@
-"""Which files in an embed's folder are ours, so that a rerun replaces and removes only those."""
+"""The record of the files that an embed wrote, so that a rerun replaces and removes only those."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ _ENDINGS = r"(-dark|-light)?(\.gif|\.png|\.webp|-poster\.png)"
 
 
 class Name(NamedTuple):
-    """How the file names of one figure start."""
+    """The common start of one figure's file names."""
 
     stem: str
     is_named: bool  # Whether the user chose it.
@@ -30,34 +30,34 @@ _SHARED = Name("", is_named=True)  # The snippets belong to whichever figure was
 class _Entry(NamedTuple):
     stem: str
     is_named: bool
-    sha256: str  # A file that someone has changed is theirs.
+    sha256: str  # A file that no longer matches this belongs to the user.
 
 
 class Ledger:
-    """The record of a folder, as it stands when this is made.
+    """The record of an embed's folder, as it is when this object is made.
 
-    Where the record is silent, as in a folder of the first release or a clone that ignores it,
-    a snippet that has our form vouches for itself, and for the pictures that it shows if they still
-    look like ours. Nothing can tell whether its words were edited, so a hidden copy is kept.
+    The record may be missing, as in a folder from the first release or a clone that ignores it.
+    Then a snippet in our format counts as ours, and so do the pictures that it shows if they still
+    look like ours. There is no way to tell whether its text was edited, so a hidden copy is kept.
     """
 
     FILE_NAME = ".gridreel.json"
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._entries = folder, _read_entries(folder / self.FILE_NAME)
-        self._vouched: set[str] = set()
-        self._size = 0, 0  # Of the pictures that are vouched for.
+        self._known_from_snippets: set[str] = set()
+        self._size = 0, 0  # The width and height of the pictures that the snippets show.
         for name in snippets.FILE_NAMES:
             with suppress(OSError, UnicodeError):
                 if shown := snippets.pictures_shown((folder / name).read_text("utf-8")):
-                    self._vouched |= {name, *shown.names}
+                    self._known_from_snippets |= {name, *shown.names}
                     self._size = shown.size
 
     def default_stem(self) -> str | None:
-        """Return how an earlier run without a name started its file names, if there was one."""
+        """Return the file name stem of an earlier run that was given no name, if there was one."""
         if self._entries:
             return next((e.stem for e in self._entries.values() if not e.is_named), None)
-        posters = sorted(name for name in self._vouched if name.endswith("-poster.png"))
+        posters = sorted(name for name in self._known_from_snippets if name.endswith("-poster.png"))
         if len(posters) > 1:
             return posters[0].removesuffix("-dark-poster.png")
         return posters[0].removesuffix("-poster.png") if posters else None
@@ -67,16 +67,20 @@ class Ledger:
         if not path.exists():
             return True
         entry, digest = self._entries.get(path.name), _digest(path)
-        is_ours = digest == entry.sha256 if entry else self._is_vouched_for(path)
+        is_ours = digest == entry.sha256 if entry else self._is_recognized(path)
         return is_ours or digest == _digest(draft)
 
-    def _is_vouched_for(self, path: Path) -> bool:
-        if path.name in snippets.FILE_NAMES or path.name not in self._vouched:
-            return path.name in self._vouched
+    def _is_recognized(self, path: Path) -> bool:
+        """Return whether a file that is not in the record is ours, judging by the snippets."""
+        if path.name in snippets.FILE_NAMES or path.name not in self._known_from_snippets:
+            return path.name in self._known_from_snippets
         return gif.looks_like_ours(path) if path.suffix == ".gif" else _size_of(path) == self._size
 
     def make_room(self, name: Name, drafts: Mapping[Path, Path], job: Job) -> str:
-        """Make room for a figure's drafts, and return the text of the folder's new record."""
+        """Check that a figure's drafts may replace their paths, and return the new record's text.
+
+        The figure's old pictures are marked for removal, and unrecorded snippets are backed up.
+        """
         entries = {}
         for path, draft in drafts.items():
             if not self.may_replace(path, draft):
@@ -98,7 +102,7 @@ class Ledger:
         for path in sorted(filter(Path.is_file, self._folder.iterdir())):
             entry = self._entries.get(path.name)
             is_alike = re.fullmatch(re.escape(stem) + _ENDINGS, path.name)
-            # By the file, since two names may be one where case is ignored.
+            # Compare files, not names, since the file system may ignore case.
             if not (entry or is_alike) or any(map(path.samefile, needed)):
                 continue
             if entry and entry.stem != stem:
@@ -122,6 +126,7 @@ def _read_entries(path: Path) -> dict[str, _Entry]:
 
 
 def _digest(path: Path) -> str:
+    """Return a file's SHA-256, ignoring the style of line endings in a snippet."""
     if path.name in snippets.FILE_NAMES:  # Git may change their line endings.
         return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     with path.open("rb") as file:

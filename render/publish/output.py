@@ -1,4 +1,4 @@
-"""Any number of outputs from one pass, all of which arrive or none."""
+"""Writing any number of outputs from one pass, so that either all are written or none is."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ class Saved(NamedTuple):
 
 
 class Job(NamedTuple):
-    """What the outputs of one call share."""
+    """The state that the outputs of one call share."""
 
     run: Pass
     drafts: Drafts
@@ -61,21 +61,22 @@ class Job(NamedTuple):
 
 
 class Output(ABC):
-    """Making one checks its arguments, so that a bad one is refused before any work."""
+    """Something to write. Its constructor refuses bad arguments before any work is done."""
 
     path: Path
     has_limit = False
     wants_detail = False
     needs_font = True
-    complaints: Sequence[str] = ()  # About flashing, once it is closed.
+    complaints: Sequence[str] = ()  # Once it is closed: any warnings about flashing.
     is_exact = True  # Once it is closed: false if it holds a quantised GIF.
 
     @abstractmethod
     def open(self, figure: Figure, job: Job) -> None:
-        """Adds its sinks to the pass."""
+        """Prepare to write the figure, and add this output's sinks to the job's pass."""
 
     @abstractmethod
-    def close(self) -> Saved: ...
+    def close(self) -> Saved:
+        """Finish the drafts after the last picture, and return what was written."""
 
 
 def publish(figure: Figure, outputs: Sequence[Output], inputs: Sequence[Path] = ()) -> list[Saved]:
@@ -93,7 +94,7 @@ def publish(figure: Figure, outputs: Sequence[Output], inputs: Sequence[Path] = 
             output.open(figure, job)
         job.run.run(", ".join(output.path.name for output in outputs), detailed)
         saved = [output.close() for output in outputs]
-    # Only now, so that the files are there even where warnings are errors.
+    # Warn last, so that the files are written even when warnings are errors.
     if not all(output.is_exact for output in outputs):
         note("too many colours for a GIF, so they were quantised; .png and .webp keep them exact")
     for complaint in dict.fromkeys(text for output in outputs for text in output.complaints):

@@ -1,4 +1,4 @@
-"""The flash check as a sink, and what to say when it fails."""
+"""Running the flash check while pictures are drawn, and wording its warning."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ _MOST_CELLS_FOR_ONE_THREAD = 50_000
 
 
 class FlashCheck:
-    """Watches the stage: by its cells if each is just one of a few tiles, or else by its pixels."""
+    """A sink that checks the stage for flashes: by cell if tiles are few, or else by pixel."""
 
     def __init__(self, figure: Figure) -> None:
         self._figure, self._work = figure, InOrder()
@@ -51,7 +51,7 @@ class FlashCheck:
 
     @cached_property
     def complaint(self) -> str | None:
-        """What is wrong and how to mend it, if anything is, once the last picture has come."""
+        """The warning and its remedy, or None if the check passes. Read after the last picture."""
         self._work.finish()
         if not (self._check and (worst := self._check.close())):
             return None
@@ -77,7 +77,7 @@ class FlashCheck:
 
 
 def flash_check(figure: Figure, run: Pass) -> FlashCheck | None:
-    """Return the one check that the pass makes on those pictures, unless their timing is safe."""
+    """Return the pass's check of a figure, adding it if needed, or None if the timing is safe."""
     if not figure.could_flash:
         return None
     sinks = run.sinks_of(figure)
@@ -88,7 +88,7 @@ def flash_check(figure: Figure, run: Pass) -> FlashCheck | None:
 
 
 def flashes(figure: Figure) -> bool:
-    """Return whether a figure fails the check, which takes a pass of its own."""
+    """Return whether a figure fails the flash check. This draws it in a pass of its own."""
     run = Pass()
     if check := flash_check(figure, run):
         run.run("checking for flashes", detailed=False)

@@ -1,4 +1,4 @@
-"""A still of several steps."""
+"""The output that shows several steps in one still image."""
 
 import math
 from contextlib import suppress
@@ -28,7 +28,10 @@ _MOST_COLUMNS = 4
 
 
 class Sheet(Output):
-    """Every picture of the chosen steps, or the last of a few evenly spaced ones."""
+    """A contact sheet: every picture of the chosen steps, or the last picture of a few steps.
+
+    If the user chose no steps, they are evenly spaced.
+    """
 
     def __init__(self, path: PathLike, steps: object = None) -> None:
         check_sheet_path(path)
@@ -37,7 +40,7 @@ class Sheet(Output):
         self._asked = None if steps is None else values.read_option(self._name, values.steps, steps)
 
     def open(self, figure: Figure, job: Job) -> None:
-        self._chosen = self._asked or _spaced(figure)
+        self._chosen = self._asked or _evenly_spaced_steps(figure)
         if absent := [step for step in self._chosen if step not in figure.leader.source.schedule]:
             nearest = min(figure.leader.source.schedule, key=lambda step: abs(step - absent[0]))
             raise Error(
@@ -47,15 +50,15 @@ class Sheet(Output):
         self._template = template if "{step" in template else f"step {{step}}  {template}".rstrip()
         self._font = font_of(leader.look.font)
         if figure.look.width:
-            self._most_columns, bare = self._within(figure.look.width, figure)
+            self._most_columns, bare = self._fit_columns(figure.look.width, figure)
         else:
             self._most_columns, bare = _MOST_COLUMNS, _without_caption(figure)
         self._figure, self._drafts, self._canvas = bare, job.drafts, Canvas()
         self._panels: dict[int, list[tuple[Cells, str]]] = {step: [] for step in self._chosen}
         job.run.sinks_of(bare).append(self)
 
-    def _within(self, width: int, figure: Figure) -> tuple[int, Figure]:
-        """As many columns as that width has room for, and the pictures that fill them."""
+    def _fit_columns(self, width: int, figure: Figure) -> tuple[int, Figure]:
+        """Return the most columns that fit in `width`, and the figure resized to fill one."""
         source = figure.leader.source
         labels = caption.outlines(self._template, source.widest_facts())
         narrowest = caption.narrowest_width(labels, self._font)
@@ -94,7 +97,7 @@ class Sheet(Output):
 
 
 def _without_caption(figure: Figure) -> Figure:
-    """Return the figure for a sheet, made small unless its scale was the user's choice."""
+    """Return the figure without its caption, and made small unless the user chose its scale."""
     leader, now = figure.leader, figure.leader.geometry.scale
     fitting = min(now, _PANEL_WIDTH // (figure.size[0] // now))
     scale = leader.look.scale or max(smallest_scale(leader.layers), fitting)
@@ -102,11 +105,12 @@ def _without_caption(figure: Figure) -> Figure:
 
 
 def _columns(panels: int, most: int) -> int:
-    """The fewest that need no more rows."""
+    """Return the fewest columns that need no more rows than `most` columns would."""
     return math.ceil(panels / math.ceil(panels / most))
 
 
-def _spaced(figure: Figure) -> list[int]:
+def _evenly_spaced_steps(figure: Figure) -> list[int]:
+    """Return a few evenly spaced steps, including the first and the last."""
     drawn = figure.leader.source.schedule
     places = np.linspace(0, len(drawn) - 1, min(_DEFAULT_PANELS, len(drawn))).round().astype(int)
     if figure.blinks and len(drawn) > 2 * _DEFAULT_PANELS:

@@ -1,4 +1,4 @@
-"""What sites accept as a GIF. Limits change; each has its source."""
+"""The limits that sites put on a GIF. Limits change, so each one cites its source."""
 
 import math
 from pathlib import Path
@@ -10,6 +10,8 @@ from ..options import values
 
 
 class Budget(NamedTuple):
+    """The upper limits on an output, and where they are documented."""
+
     bytes: float = math.inf
     pictures: float = math.inf
     total_pixels: float = math.inf
@@ -39,6 +41,7 @@ SITES = {
 
 
 def read_budget(max_size: object, site: object, path: PathLike = "a.gif") -> Budget | None:
+    """Return the limits that `max_size` and a site set together, or None if neither is given."""
     budget = None
     if site is not None:
         budget = SITES[values.read_option("for_", values.one_of(SITES), site)]

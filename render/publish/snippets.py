@@ -20,7 +20,7 @@ _NARROWEST_COLUMN = 280  # CSS pixels, on a small phone.
 # A line break ends Markdown's HTML block, and braces start a site generator's tags. The rest is
 # markup, mathematics or an emoji's name wherever the block is read as a paragraph, as in a list.
 _MARKUP = re.compile(r"[\t\r\n{}\[\]`*_\\|$~^\ud800-\udfff]|:(?=\S)")
-# The form that every release has given both snippets.
+# Matches both snippets, as written by any release.
 _OUR_FORM = re.compile(
     r"(<(figure|div)[^<>]*>\n)?<picture[^<>]*>\n"
     r'(?P<tags>  <source media="\(prefers-reduced-motion[^<>]*>\n(  <(source|img) [^<>]*>\n)+)'
@@ -35,7 +35,7 @@ class Variant(NamedTuple):
     smallest: Saved
     fallback: Path
     poster: Path
-    is_exact: bool  # Whether the fallback is.
+    is_exact: bool  # Whether the fallback GIF has exact colours.
 
 
 class Snippet(NamedTuple):
@@ -44,7 +44,7 @@ class Snippet(NamedTuple):
     base_url: str  # Escaped already.
 
     def html(self, plays: int | None) -> str:
-        """With a script that picks the theme, the scaling and the motion."""
+        """Return embed.html, whose script chooses the theme and the scaling, and can pause."""
         saved = self.variants[0].smallest
         data = ""
         if saved.pictures == 1:
@@ -71,10 +71,10 @@ class Snippet(NamedTuple):
         )
 
     def markdown(self, still: Variant) -> str:
-        """With no script, and the poster of one variant only.
+        """Return embed.md, which has no script and only one variant's poster.
 
-        For a reader with a fixed theme, GitHub replaces the whole of any condition that names a
-        colour scheme, so none may also name reduced motion.
+        For a reader with a fixed theme, GitHub replaces the whole of any media query that names a
+        colour scheme, so such a query cannot also name reduced motion.
         """
         width = self.variants[0].smallest.width
         # A browser that does not know if() ignores it, and stays smooth.
@@ -92,10 +92,11 @@ class Snippet(NamedTuple):
         )
 
     def _schemes(self) -> Iterator[tuple[list[str], Variant]]:
+        """Pair each variant with its colour scheme's media queries. The last variant has none."""
         return zip([[_DARK], []][-len(self.variants) :], self.variants, strict=True)
 
     def _animations(self) -> Iterator[str]:
-        """A browser takes the first source that applies, or else the image."""
+        """Yield the animations' <source> tags. A browser uses the first match, or the <img>."""
         for scheme, variant in self._schemes():
             if (smallest := variant.smallest.path) != variant.fallback:
                 yield self._source_tag(smallest, *scheme, kind=TYPES[smallest.suffix])
@@ -122,17 +123,19 @@ class Snippet(NamedTuple):
 
 
 class Shown(NamedTuple):
+    """The file names of the pictures that a snippet shows, and their width and height."""
+
     names: list[str]
     size: tuple[int, int]
 
 
 def pictures_shown(text: str) -> Shown | None:
-    """Return the pictures that a snippet shows, or None if it does not have the form of ours."""
+    """Return the pictures that a snippet shows, or None if it is not in gridreel's format."""
     found = _OUR_FORM.fullmatch(text)
     if not (found and (size := re.search(r' width="(\d+)" height="(\d+)"', found["tags"]))):
         return None
     urls = re.findall(r' src(?:set)?="([^"]*)"', found["tags"])
-    names = [PureWindowsPath(unquote(url)).name for url in urls]  # Which splits at either slash.
+    names = [PureWindowsPath(unquote(url)).name for url in urls]  # Splits at either slash.
     return Shown(names, (int(size[1]), int(size[2])))
 
 

@@ -1,4 +1,4 @@
-"""Where a starting grid comes from, and the backend that it goes to."""
+"""Reading a simulation's starting grid, and placing it on a backend."""
 
 import os
 import re
@@ -24,6 +24,7 @@ _ROOM_TO_GROW = 256  # A long thin pattern is small, until each step adds a row 
 
 
 def is_array(source: object) -> bool:
+    """Return whether the input is an array or a .npy file, as opposed to text."""
     return is_npy(source) or not (source is None or isinstance(source, str | os.PathLike))
 
 
@@ -32,6 +33,7 @@ def is_npy(source: object) -> bool:
 
 
 def read(source: Any, sample: str, parse: Callable[[str, text.Notify], T]) -> T:
+    """Parse the input's text, or the named sample if there is no input."""
     with reading(source, sample) as (content, notify):
         return parse(content, notify)
 
@@ -40,9 +42,10 @@ def read(source: Any, sample: str, parse: Callable[[str, text.Notify], T]) -> T:
 def reading(
     source: Any, sample: str, formats: Sequence[str] = ()
 ) -> Iterator[tuple[str, text.Notify]]:
-    """The text of a file, the sample or a string. Notes and faults get its name.
+    """Yield the text of a file, the sample or a string, and a function that issues notes.
 
-    `formats` are those that the user could still state, to settle an unclear text.
+    Notes, and input errors raised in the block, start with the input's name. `formats` are those
+    that the user could still choose from, if the text is ambiguous.
     """
     if isinstance(source, str) and _is_text(source):
         name, content = "input", source.removeprefix("\N{BYTE ORDER MARK}")
@@ -64,7 +67,10 @@ def reading(
 
 
 def _is_text(source: str) -> bool:
-    """One line is a file's name, unless it is digits, RLE, or cells that name no file."""
+    """Return whether a string is the input itself, and not a file's name.
+
+    A single line is a file's name, unless it is digits, RLE, or cells that name no file.
+    """
     if re.search(r"\n|\A[\d\s]*\Z|\A[\dbo$]+!\Z", source):
         return True
     is_drawn = re.fullmatch(r"[.#*Oo]+|[\dbo.A\s]*[$!][\dbo.A$!\s]*", source)
@@ -79,7 +85,7 @@ def check_format(source: object, format: object, formats: Sequence[str]) -> None
 
 
 def read_pattern(source: Any, format: str | None, steps: int) -> tuple[arrays.Array, str | None]:
-    """A Life pattern, and its rule if it names one."""
+    """Return a Life pattern's cells, and its rule if it names one."""
     from ..solvers import life_patterns
 
     def check_room(height: int, width: int) -> None:
@@ -95,7 +101,7 @@ def read_pattern(source: Any, format: str | None, steps: int) -> tuple[arrays.Ar
 
 
 def read_npy(source: files.PathLike) -> NDArray[Any]:
-    """Mapped, so that its size can be refused before it is read."""
+    """Memory-map a .npy file, so that one that is too large can be refused before it is read."""
     try:
         return np.asarray(np.lib.format.open_memmap(files.as_path(source), mode="r"))
     except ValueError as error:
@@ -107,6 +113,7 @@ def read_npy(source: files.PathLike) -> NDArray[Any]:
 
 
 def boards_of(source: Any) -> list[arrays.Array]:
+    """Split a batch, which is a list, a 3-D array or a .npy file, into its boards."""
     batch = read_npy(source) if is_npy(source) else source
     if isinstance(batch, list | tuple):
         return list(batch)
@@ -116,22 +123,23 @@ def boards_of(source: Any) -> list[arrays.Array]:
 
 
 def checked(source: Any, highest: int, name: str, as_bits: bool = False) -> arrays.Array:
-    """An array, or a .npy file's, as bytes from 0 to `highest` on its own device.
+    """Return a copy of an array or a .npy file as bytes from 0 to `highest`, on the same device.
 
-    With `as_bits`, one on the host is packed instead.
+    With `as_bits`, an array on the host is packed into bits instead.
     """
     array, name = (read_npy(source), f"{source}: {name}") if is_npy(source) else (source, name)
     if len(shape := getattr(array, "shape", ())) == 2:
         check_board(*shape)
     with reading_array():
         cells = arrays.checked_cells(array, highest, name)
-    # An animation reads it later, by when the caller may have changed it.
+    # Copy it, since the caller may change the array before the animation reads it.
     if as_bits and isinstance(cells, np.ndarray):
         return bits.Bits.of(cells)
     return arrays.namespace(cells).asarray(cells, copy=True)
 
 
 def check_board(height: int, width: int, when: str = "") -> None:
+    """Raise Error if a board would have too many cells. `when` starts the message."""
     if height * width > limits.BOARD_CELLS:
         raise Error(
             f"{when}the board would be {height:,}x{width:,},"
@@ -140,6 +148,7 @@ def check_board(height: int, width: int, when: str = "") -> None:
 
 
 def random_size(source: object, options: Input) -> tuple[int, int] | None:
+    """Check the options for a random board, and return its size, or None if none is wanted."""
     if options.random and source is not None:
         raise Error(f"{option('random')} and {option('input')} cannot be used together")
     if options.seed is not None and not options.random:
@@ -150,6 +159,7 @@ def random_size(source: object, options: Input) -> tuple[int, int] | None:
 
 
 def placed(board: arrays.Array, options: Input, steps: int) -> arrays.Array:
+    """Return the board on the backend and device that the options and the amount of work select."""
     work = board.shape[0] * board.shape[1] * steps
     with computing():
         place = partial(backends.place, backend=options.backend, device=options.device, work=work)
@@ -159,5 +169,6 @@ def placed(board: arrays.Array, options: Input, steps: int) -> arrays.Array:
 
 
 def backend_lines() -> Iterator[str]:
+    """Yield a line for each backend, with its devices and details."""
     for backend, devices, detail in backends.survey():
         yield f"{backend:<7}{', '.join(devices) or 'no':<7} {detail}"

@@ -1,4 +1,4 @@
-"""One module for each format, loaded on demand, whose `WRITER` is its class."""
+"""The writers: one module for each format, imported on demand, whose `WRITER` is its class."""
 
 import os
 from importlib import import_module
@@ -19,6 +19,7 @@ _MODULES = {
 
 
 def names_folder(path: PathLike) -> bool:
+    """Return whether a path means a folder: it is one, ends with a slash, or has no suffix."""
     return os.fspath(path).endswith(("/", os.sep)) or Path(path).is_dir() or not Path(path).suffix
 
 

@@ -24,12 +24,12 @@ enum {
 /* Tuned by measuring; any value gives the same pixels. */
 enum {
     RUNS_FROM_LENGTH = 4, /* The mean length from which runs are worth finding. */
-    /* Codes between two reviews of a full dictionary. Noise takes longer to judge. */
+    /* Codes between checks on whether to clear a full dictionary. Noise takes longer to judge. */
     PIXELS_REVIEW_INTERVAL = 256,
     RUNS_REVIEW_INTERVAL = 64,
-    CUT_COST = 4, /* Pixels that cutting a string short must gain, since it teaches nothing. */
+    CUT_COST = 4, /* Pixels that cutting a string short must gain, since it adds no entry. */
     BUSY_FROM_RUNS = 20000,
-    UNLOCKED_FROM_RUNS = 4096, /* With room for fewer, coding is quicker than a change of thread. */
+    UNLOCKED_FROM_RUNS = 4096, /* Smaller pictures keep the GIL: a switch would cost more. */
 };
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
@@ -69,7 +69,7 @@ static int count_colour_bits(const Picture *picture) {
     return bits;
 }
 
-/* From a sample of rows, whose odd spacing keeps it out of step with most tiles. */
+/* Samples some rows, at an odd spacing so as not to line up with most tile sizes. */
 static size_t estimate_runs(const Picture *picture) {
     size_t runs = 0;
     for (const Band *band = picture->bands; band < picture->bands + picture->band_count; band++) {
@@ -89,7 +89,7 @@ static size_t estimate_runs(const Picture *picture) {
 enum {
     MAX_SLOTS = 8 * MAX_CODES,
     COLOUR_STRIDE = 20253, /* The golden section of the slots: up to five colours never collide. */
-    PROBE_STRIDE = 4999,   /* Odd, so it reaches every slot; long, so it leaves a crowd at once. */
+    PROBE_STRIDE = 4999,   /* Odd, so it reaches every slot; long, so it skips past clusters. */
 };
 
 /* A hash table. A slot holds a parent's code, a colour and their string's code; or 0. */
@@ -134,10 +134,10 @@ typedef struct {
     uint32_t pending, pending_bits; /* What does not yet fill a byte. */
     uint32_t colour_bits, code_bits;
     uint32_t next_code; /* Goes on counting when the dictionary is full. */
-    Progress cleared, filled, reviewed; /* When the dictionary last was. */
+    Progress cleared, filled, reviewed; /* When each last happened to the dictionary. */
 } Output;
 
-/* Without a branch: it stores more bytes than it may have filled. */
+/* Always stores two bytes, even if it fills fewer, to avoid a branch. */
 static inline void put_code(Output *out, uint32_t code) {
     uint32_t pending = out->pending | code << out->pending_bits;
     uint32_t bits = out->pending_bits + out->code_bits;
@@ -161,7 +161,7 @@ static void put_end(Output *out) {
     if (out->pending_bits) out->bytes[out->size++] = (uint8_t)out->pending;
 }
 
-/* Also makes room for all codes up to the next clearing. Returns 0 if memory ran out. */
+/* Clears the dictionary, and reserves output up to the next clear. Returns 0 if memory ran out. */
 static inline int clear(Output *out, Dictionary dictionary, Progress now) {
     size_t needed = out->size + 2 * MAX_COUNTED_CODES;
     if (needed > out->capacity) {
@@ -180,8 +180,8 @@ static inline int clear(Output *out, Dictionary dictionary, Progress now) {
 
 static inline int is_full(const Output *out) { return out->next_code >= MAX_CODES; }
 
-/* A full dictionary is kept, as GIF89a allows, until recent codes each cover less, by both
- * measures, than codes did while it was learning. Call this after each string; `interval` is a
+/* A full dictionary is kept, as GIF89a allows, until recent codes each cover fewer runs and
+ * fewer pixels than codes did while it was filling. Call this after each string; `interval` is a
  * power of two. */
 static inline int should_clear(Output *out, Progress now, uint32_t interval) {
     if (out->next_code % interval || !is_full(out)) return 0;
@@ -360,8 +360,8 @@ static inline Match longest_match(const Chains *chains, Position at, uint32_t li
 
 /* ---- Coding run by run ---- */
 
-/* How many pixels, of `tail` at most and all in one run, a match should leave to the next one,
- * because that then reaches more than `least_gain` further. If any, it replaces `next`. */
+/* Returns how many pixels to cut from the end of a match: at most `tail`, all in one run. It cuts
+ * only if the next match then reaches more than `least_gain` further, and then updates `next`. */
 static inline uint32_t best_cut(const Chains *chains, Match match, Match *next, uint32_t tail,
                                 uint32_t least_gain) {
     Position cut = match.end;

@@ -19,7 +19,7 @@ _MOST_PIXELS_FOR_ONE_THREAD = 10_000
 
 
 class Frames:
-    """Everything after the header and the palette. Each rectangle replaces what is beneath it."""
+    """The APNG chunks after the header and palette. Each frame replaces the pixels beneath it."""
 
     def __init__(
         self,
@@ -76,5 +76,5 @@ WRITER = Apng
 
 
 def _delay(milliseconds: int) -> tuple[int, int]:
-    """As a fraction of a second with 16-bit terms."""
+    """Return a delay in seconds as a numerator and a denominator that each fit in 16 bits."""
     return (milliseconds, 1000) if milliseconds < 2**16 else (milliseconds // 10, 100)

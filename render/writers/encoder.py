@@ -1,4 +1,4 @@
-"""Encoding on threads, in order, with a bounded number of pictures under way."""
+"""Encoding pictures on threads, in order, with a limit on how many are in progress."""
 
 import os
 from collections import deque
@@ -16,10 +16,12 @@ _PIXELS_IN_FLIGHT = 2**25
 
 
 class Encoder(Generic[T, R]):
+    """Encodes items on a thread pool, and delivers the results in order on the caller's thread."""
+
     def __init__(
         self, encode: Callable[[T], R], deliver: Callable[[R], object], size: tuple[int, int]
     ) -> None:
-        """`deliver` is called on the caller's thread. Pictures have at most that size."""
+        """Choose the number of threads from `size`, the largest width and height of a picture."""
         self._encode, self._deliver = encode, deliver
         room = _PIXELS_IN_FLIGHT // (size[0] * size[1])
         self._threads = min(os.cpu_count() or 1, _MOST_THREADS, room)
@@ -28,7 +30,7 @@ class Encoder(Generic[T, R]):
         self._pool: ThreadPoolExecutor | None = None
 
     def add(self, item: T, is_large: bool) -> None:
-        """A small item is encoded at once, since handing it over would cost more."""
+        """Queue an item. A small one is encoded at once, since a thread would cost more."""
         if is_large and self._threads > 1:
             if self._pool is None:
                 from concurrent.futures import ThreadPoolExecutor
@@ -44,9 +46,11 @@ class Encoder(Generic[T, R]):
             self._deliver(self._waiting.popleft()())
 
     def finish(self) -> None:
+        """Wait for every queued item, and deliver its result."""
         while self._waiting:
             self._deliver(self._waiting.popleft()())
 
     def stop(self) -> None:
+        """Cancel the queued items and shut down the threads, without waiting."""
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,6 +1,6 @@
 """GIF, as a stream: one global palette, then each picture's changed rectangle.
 
-True colours wait for the last picture, since only then is it known which palettes they need.
+True-colour pictures are buffered until the last one, since their palettes are known only then.
 """
 
 import re
@@ -22,7 +22,7 @@ from .writer import FileWriter
 if TYPE_CHECKING:
     from .gif_colors import TrueColors
 
-_MOST_RUNS_FOR_ONE_THREAD = 20_000  # Below this, handing a picture over costs more than it saves.
+_MOST_RUNS_FOR_ONE_THREAD = 20_000  # Below this, using a thread costs more than it saves.
 _KEEP_PREVIOUS, _HAS_TRANSPARENCY = 1 << 2, 1
 _HAS_TABLE, _FULL_DEPTH = 0x80, 0x70
 _CONTROL = struct.Struct("<3sBHBB")
@@ -35,7 +35,7 @@ _OUR_START = re.compile(
 
 
 def compress_with_pillow(bands: list[Band], /) -> bytes:
-    """The plain twin of the C core: the same pixels, in more time and bytes."""
+    """Return GIF image data without the C core: the same pixels, but slower and larger."""
     from PIL import GifImagePlugin, Image
 
     return b"".join(GifImagePlugin.getdata(Image.fromarray(pixels(bands))))[_DESCRIPTOR.size :]
@@ -53,28 +53,29 @@ class Gif(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
         self._patcher = Patcher()
-        self._waiting: TrueColors | None = None
+        self._buffered: TrueColors | None = None
         if figure.palette is None:
             from . import gif_colors
 
-            self._waiting = gif_colors.TrueColors(figure)
+            self._buffered = gif_colors.TrueColors(figure)
         else:
             self._begin(figure.palette, self._frame)
 
     def add(self, picture: Picture) -> None:
-        if self._waiting:
-            self._waiting.add(picture.parts, int(picture.milliseconds))
+        if self._buffered:
+            self._buffered.add(picture.parts, int(picture.milliseconds))
         else:
             self._add(picture.parts, int(picture.milliseconds))
 
     def close(self) -> None:
-        if self._waiting:
-            self._add_all(self._waiting)
+        if self._buffered:
+            self._add_all(self._buffered)
         self._frames.finish()
         self._write(b";")
         self._file.close()
 
     def _begin(self, palette: Cells, encode: Callable[[Patch], bytes]) -> None:
+        """Write the header, global palette and loop count, and start the frame encoder."""
         self._spare_index = len(palette) if len(palette) < 256 else None
         flags, table = _color_table(palette)
         self._write(
@@ -91,6 +92,7 @@ class Gif(FileWriter):
         self._frames.add(patch, is_large=runs > _MOST_RUNS_FOR_ONE_THREAD)
 
     def _add_all(self, colors: "TrueColors") -> None:
+        """Choose palettes for the buffered true-colour pictures, and write them all."""
         self.is_exact = colors.is_exact
         if (palette := colors.shared_palette()) is None:
             self._begin(np.array([self.figure.theme.page], np.uint8), _frame_with_own_palette)
@@ -102,10 +104,11 @@ class Gif(FileWriter):
                 break
 
     def _frame(self, patch: Patch) -> bytes:
+        """Encode a patch as a frame that uses the global palette."""
         spare, bands = self._spare_index, patch.bands
         if spare is not None and patch.beneath and bands[0].indices.size > 1:
             bands = [
-                _sparse(*pair, spare, self.is_exact)
+                _with_transparency(*pair, spare, self.is_exact)
                 for pair in zip(bands, patch.beneath, strict=True)
             ]
         is_sparse = any(new is not old for new, old in zip(bands, patch.bands, strict=True))
@@ -116,10 +119,10 @@ WRITER = Gif
 
 
 def looks_like_ours(path: Path) -> bool:
-    """Return whether a GIF starts as ours do, which takes no mark and so costs no bytes.
+    """Return whether a GIF starts as gridreel's do. This needs no marker, so it costs no bytes.
 
-    Our first frame is opaque and covers the screen, and yet it names the palette's spare index as
-    its transparent one. Only a palette that is full, or has just the page's colour, may have none.
+    Our first frame is opaque and covers the screen, yet it names the palette's spare index as its
+    transparent one. Only a palette that is full, or has just the page's colour, may have no spare.
     """
     with path.open("rb") as file:
         found = _OUR_START.match(file.read(1024))
@@ -146,22 +149,25 @@ def _frame_head(patch: Patch, spare_index: int, is_sparse: bool, table_flags: in
 
 
 def _color_table(palette: Cells) -> tuple[int, bytes]:
-    """The flags that announce it, and its bytes, with room for a spare index if there can be."""
+    """Return a colour table's flags and bytes, with room for a spare index if one fits."""
     bits = min(8, len(palette).bit_length())
     return _HAS_TABLE | bits - 1, palette.tobytes().ljust(3 << bits, b"\0")
 
 
-def _sparse(band: Band, beneath: Band, transparent: int, is_exact: bool) -> Band:
-    """With unchanged cells transparent, if that leaves clearly fewer runs to code."""
+def _with_transparency(band: Band, beneath: Band, transparent: int, is_exact: bool) -> Band:
+    """Return the band with unchanged cells transparent, or as it is if that would save little."""
     unchanged = band.indices == beneath.indices
     if 3 * np.count_nonzero(unchanged) < 2 * unchanged.size:
         return band
     sparse = np.maximum(band.indices, unchanged * np.uint8(transparent))
-    if not is_exact:  # Among so many colours, even more runs cost less if most are transparent.
+    if not is_exact:  # With so many colours, transparency saves bytes even if it adds runs.
         return Band(sparse, band.zoom)
-    return Band(sparse, band.zoom) if 4 * _runs(sparse) < 3 * _runs(band.indices) else band
+    return (
+        Band(sparse, band.zoom) if 4 * _count_runs(sparse) < 3 * _count_runs(band.indices) else band
+    )
 
 
-def _runs(indices: Cells) -> int:
+def _count_runs(indices: Cells) -> int:
+    """Count the places where a palette index differs from the one before it."""
     flat = indices.ravel()
     return int(np.count_nonzero(flat[1:] != flat[:-1]))

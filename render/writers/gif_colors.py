@@ -1,4 +1,4 @@
-"""True colour in a GIF's palettes: one for all, or else one for each picture, or else quantised."""
+"""Fitting true colour into GIF palettes: one shared, else one per picture, else quantised."""
 
 import math
 from collections import Counter
@@ -16,8 +16,8 @@ from .patches import Patch, Patcher
 from .quantise import Lookup, choose, rgb_of
 
 _NO_COLORS = np.empty(0, np.uint32)
-_SAMPLE_PIXELS = 2**14  # From whole pictures, and as many from their changes.
-_PROBES = 1024  # Pixels of each that are looked at for flat colours.
+_SAMPLE_PIXELS = 2**14  # Taken from whole pictures, and as many again from their changes.
+_PROBES = 1024  # How many pixels of each picture are examined for flat colours.
 _FLAT_ABOVE_PROBES = 8
 _MOST_FLAT_COLORS = 64
 _MOST_COUNTED_COLORS = 4096
@@ -25,15 +25,15 @@ _GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 
 class TrueColors:
-    """Keeps the pictures, and learns on the way which palettes they need."""
+    """Buffers true-colour pictures, and works out which palettes they need."""
 
     def __init__(self, figure: Figure) -> None:
         self.is_exact = True  # Whether each picture so far can have a palette of its own.
-        self._all: Pixels | None = _NO_COLORS  # Until they are too many for one palette.
+        self._all: Pixels | None = _NO_COLORS  # None once they are too many for one palette.
         self._pictures: Spool[tuple[Sequence[Part], int]] = Spool()
         self._patcher, self._sample = Patcher(), _Sample(figure.pictures)
         self._stage = figure.stage
-        self._inks = opaque(np.array([figure.theme.page, figure.theme.ink], np.uint8))
+        self._theme_colors = opaque(np.array([figure.theme.page, figure.theme.ink], np.uint8))
 
     def add(self, parts: Sequence[Part], milliseconds: int) -> None:
         self._pictures = self._pictures.plus((parts, milliseconds))
@@ -43,23 +43,25 @@ class TrueColors:
             self._all = _colors(changes, self._all)
         if self._all is None and self.is_exact:
             self.is_exact = _own_colors(patch, changes) is not None
-        # What stays counts for as long as it is seen, and what moves counts however small it is.
+        # Sampling both weights still areas by their time on screen, and catches small moving ones.
         canvas = self._patcher.canvas
         self._sample.add(canvas.bands[canvas.band_at(self._stage.top)].indices.ravel())
         self._sample.add(max(changes, key=len) if self._stage.top else changes[0])
 
     def shared_palette(self) -> Cells | None:
-        """None if each picture needs its own."""
+        """Return one palette for all the pictures, or None if each needs its own."""
         if self._all is not None:
             return rgb_of(self._all)
         if self.is_exact:
             return None
-        # Also changes that would fit are quantised, or they would leave a trail of finer colours.
-        kept = np.array(sorted({*self._inks.tolist(), *self._sample.flat_colors()}), np.uint32)
+        # Even changes that would fit are quantised, or they would leave a trail of finer colours.
+        kept = np.array(
+            sorted({*self._theme_colors.tolist(), *self._sample.flat_colors()}), np.uint32
+        )
         return choose(self._sample.pixels(), kept, COLORS - 1)  # One index is for "unchanged".
 
     def pictures(self, palette: Cells | None) -> Iterator[tuple[Sequence[Part], int]]:
-        """Each one's parts and milliseconds: as indices of a palette, or else as they came."""
+        """Yield each picture's parts and milliseconds, as palette indices if there is a palette."""
         if palette is None:
             yield from self._pictures
             return
@@ -69,11 +71,11 @@ class TrueColors:
 
 
 class _Sample:
-    """Some pixels from every picture, and the colours that cover much of any."""
+    """A sample of pixels from every picture, and the flat colours, which cover much of any one."""
 
     def __init__(self, pictures: int) -> None:
         self._share, self._owed = _SAMPLE_PIXELS / pictures, 0.0
-        # These fractions spread evenly, however few of them are taken.
+        # Multiples of the golden section spread evenly, however few of them are taken.
         self._places = np.arange(max(_PROBES, math.ceil(self._share))) * _GOLDEN_SECTION % 1
         self._shift = 0.0
         self._pixels = bytearray()
@@ -103,11 +105,14 @@ class _Sample:
 
 
 def with_own_palette(patch: Patch) -> tuple[Cells, list[Band], bool]:
-    """A palette, the bands as its indices, and whether the index after it means "unchanged"."""
+    """Return a palette for one patch, its bands as indices, and whether it uses transparency.
+
+    If it does, the index after the palette's last colour means "unchanged".
+    """
     found = _own_colors(patch, _changes(patch))
     assert found
     colors, is_sparse = found
-    # In falling order, since Pillow misreads a picture's own palette if it is the rising greys.
+    # Descending order, since Pillow misreads a frame's own palette if it is the ascending greys.
     last = len(colors) - 1
     bands = [Band((last - colors.searchsorted(new)).astype(np.uint8), z) for new, z in patch.bands]
     if is_sparse:
@@ -117,7 +122,11 @@ def with_own_palette(patch: Patch) -> tuple[Cells, list[Band], bool]:
 
 
 def _own_colors(patch: Patch, changes: list[Pixels]) -> tuple[Pixels, bool] | None:
-    """Those of its changes if an index is left for the rest, and True; or else all, if they fit."""
+    """Return the colours of a patch's own palette, and whether unchanged pixels are transparent.
+
+    Only the changed pixels' colours are needed if they leave an index free for transparency.
+    Otherwise all the patch's colours are. Return None if they do not fit in a palette.
+    """
     if (changed := _colors(changes)) is None:
         return None
     if patch.beneath and 0 < len(changed) < COLORS:
@@ -127,7 +136,7 @@ def _own_colors(patch: Patch, changes: list[Pixels]) -> tuple[Pixels, bool] | No
 
 
 def _changes(patch: Patch) -> list[Pixels]:
-    """For each band, the pixels that differ from those beneath."""
+    """Return, for each band, the pixels that differ from those beneath."""
     if not patch.beneath:
         return [band.indices.ravel() for band in patch.bands]
     pairs = zip(patch.bands, patch.beneath, strict=True)
@@ -135,7 +144,7 @@ def _changes(patch: Patch) -> list[Pixels]:
 
 
 def _colors(arrays: Iterable[Pixels], known: Pixels = _NO_COLORS) -> Pixels | None:
-    """Sorted; or None if they are too many for a palette."""
+    """Return the known colours and the arrays', sorted, or None if they overflow a palette."""
     for pixels in arrays:
         if pixels.size:
             if (found := with_colors_of(pixels.reshape(1, -1), known, COLORS)) is None:

@@ -20,7 +20,7 @@ from .writer import Writer
 if find_spec("imageio_ffmpeg") is None:
     raise Error('MP4 needs the video extra: in the gridreel folder, run pip install ".[video]"')
 
-# Untagged, browsers guess the colour matrix and show (0, 204, 0) as (0, 173, 2).
+# Without colour tags, browsers guess the colour matrix and show (0, 204, 0) as (0, 173, 2).
 _FILTERS = (
     "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+full_chroma_int,"
     "format=yuv420p,"
@@ -67,7 +67,7 @@ class Mp4(Writer):
             self._repeat(plays)
 
     def _repeat(self, plays: int) -> None:
-        """Video has no loop count, so the one play that was coded is copied that often."""
+        """Copy the encoded play that many times, since video has no loop count."""
         if (total := plays * self.written) > _LARGE_BYTES:
             note(f"{self._path}: a video holds each of its {plays:,} plays: {size_text(total)}")
         once = self._draft.rename(self._draft.with_name(f".{os.urandom(6).hex()}"))
@@ -76,7 +76,8 @@ class Mp4(Writer):
         once.unlink()
 
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        # JAX objects to any fork, also to this one, which only starts ffmpeg.
+        """Start ffmpeg with these arguments, writing to the draft."""
+        # JAX warns about every fork, even this one, which only starts ffmpeg.
         warnings.filterwarnings("ignore", "os.fork", RuntimeWarning, "jax")
         output = ["-movflags", "+faststart", "-f", "mp4", f"file:{self._draft}"]
         try:

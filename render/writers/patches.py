@@ -10,9 +10,11 @@ from ..draw.picture import Band, Part
 
 
 class Patch(NamedTuple):
+    """The rectangle of a picture that changed, and how long the picture shows."""
+
     box: Box
     bands: Sequence[Band]
-    beneath: Sequence[Band]  # What it covers; nothing for the first.
+    beneath: Sequence[Band]  # The pixels that it replaces. Empty for the first picture.
     milliseconds: int
 
     @property
@@ -21,13 +23,18 @@ class Patch(NamedTuple):
 
 
 class Patcher:
+    """Turns each picture's changed parts into one rectangle."""
+
     def __init__(self, even_corner: bool = False) -> None:
         self.canvas = Canvas()
         self._multiple = 2 if even_corner else 1
-        self._unit = 1  # Pixels across in which no band's index is cut.
+        self._unit = 1  # A width in pixels that is a multiple of every band's zoom.
 
     def cut(self, parts: Sequence[Part], milliseconds: int) -> Patch:
-        """Also for a picture that changes nothing, so that counts stay true."""
+        """Paint the parts onto the canvas, and return the patch that covers them.
+
+        A picture that changes nothing still gets a tiny patch, so that the frame count is right.
+        """
         canvas, box = self.canvas, NOWHERE
         for part in parts:
             box = box.union(part.box)
@@ -41,6 +48,7 @@ class Patcher:
         return Patch(box, canvas.crop(box), beneath, milliseconds)
 
     def _aligned(self, box: Box) -> Box:
+        """Grow a box to whole zoomed cells, and to an even corner if the format needs one."""
         top, left, height, width = box
         bottom, right = top + height, left + width
         left -= left % math.lcm(self._unit, self._multiple)

@@ -15,13 +15,13 @@ RGB, PALETTE, RGBA = 2, 3, 6  # Colour types.
 
 
 class Format:
-    """How pictures with that palette, or with none, are stored."""
+    """The PNG encoding of pictures with a given palette, or in RGB if there is none."""
 
     def __init__(self, palette: Cells | None) -> None:
         self._palette = palette
 
     def head(self, size: tuple[int, int], mark: bytes = b"") -> bytes:
-        """All that comes before the image data. `mark` is a chunk to follow the header."""
+        """Return everything before the image data. `mark` is a chunk to put after the header."""
         if self._palette is None:
             return header(size, 8, RGB) + mark
         return (
@@ -29,6 +29,7 @@ class Format:
         )
 
     def image_data(self, bands: Sequence[Band]) -> bytes:
+        """Return the compressed pixels, for an IDAT or fdAT chunk."""
         if self._palette is not None:
             return image_data(bands, bit_depth(self._palette))
         # Smooth colour needs a filter chosen for each row, which Pillow does in C.
@@ -43,15 +44,18 @@ class Format:
 
 
 def bit_depth(choices: Sized) -> int:
+    """Return the smallest PNG bit depth that can index all the choices."""
     return next(depth for depth in (1, 2, 4, 8) if len(choices) <= 1 << depth)
 
 
 def header(size: tuple[int, int], depth: int, color_type: int = PALETTE) -> bytes:
+    """Return the PNG signature and the IHDR chunk."""
     fields = struct.pack(">IIBBBBB", *size, depth, color_type, 0, 0, 0)
     return SIGNATURE + chunk(b"IHDR", fields)
 
 
 def image_data(bands: Sequence[Band], depth: int) -> bytes:
+    """Return the compressed scanlines of palette indices, at `depth` bits each."""
     # Short matches cost more than they save when a byte holds eight pixels.
     deflate = zlib.compressobj(
         7, strategy=zlib.Z_FILTERED if depth == 1 else zlib.Z_DEFAULT_STRATEGY
@@ -62,7 +66,7 @@ def image_data(bands: Sequence[Band], depth: int) -> bytes:
 
 
 def _scanlines(band: Band, depth: int) -> Cells:
-    """Rows, each led by filter type 0: on flat cells, filtering only hides the repeats."""
+    """Return a band's rows with filter type 0 (none), since filters hide flat cells' repeats."""
     indices, zoom = band
     rows = pack_bits(indices.repeat(zoom, axis=1) if zoom > 1 else indices, depth)
     lines = np.zeros((len(rows), zoom, 1 + rows.shape[1]), np.uint8)
@@ -71,7 +75,7 @@ def _scanlines(band: Band, depth: int) -> Cells:
 
 
 def pack_bits(indices: Cells, depth: int) -> Cells:
-    """Rows at `depth` bits a value, the first in the highest bits, padded to whole bytes."""
+    """Pack rows at `depth` bits a value, highest bits first, padded to whole bytes."""
     if depth == 1:
         return np.packbits(indices, axis=1)
     per_byte = 8 // depth

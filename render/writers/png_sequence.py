@@ -47,6 +47,7 @@ class PngSequence(Writer):
         self._done += 1
 
     def _make_room(self) -> None:
+        """Mark our leftover frames for removal, and warn of other programs' frames."""
         stale, foreign = self._old_frames()
         for path in stale:
             self._drafts.remove(path)
@@ -70,6 +71,7 @@ WRITER = PngSequence
 
 
 def _is_ours(path: Path) -> bool:
+    """Return whether a frame has gridreel's marker chunk, or no longer exists."""
     try:
         with path.open("rb") as file:
             return file.read(_HEADER_BYTES + len(_OUR_MARK)).endswith(_OUR_MARK)

@@ -1,4 +1,4 @@
-"""Choosing a few colours to stand for many, and finding which one stands for a pixel."""
+"""Colour quantisation: choosing a palette for many colours, and mapping pixels to it."""
 
 import heapq
 from typing import TypeAlias
@@ -15,11 +15,14 @@ Points: TypeAlias = NDArray[np.float32]  # Rows of red, green and blue.
 _ROUNDS = 3  # Of k-means. Each further one gains under a tenth of a decibel.
 _POINTS_AT_A_TIME = 256  # So that their distances stay in the cache, and BLAS on one thread.
 _CUBE = 4  # Pillow gives one answer for each cube of colours with this side.
-_LOOK_CLOSER = 255
+_USE_COLOR_TABLE = 255
 
 
 def choose(sample: Pixels, kept: Pixels, most: int) -> Cells:
-    """A palette with little squared error on the sample, which holds the kept colours exactly."""
+    """Return a palette of up to `most` colours with little squared error on the sample.
+
+    It includes the `kept` colours exactly.
+    """
     points = _points(sample[(sample != kept[:, None]).all(axis=0)])
     centres: Points = np.concatenate([_points(kept), _split(points, most - len(kept))])
     for _ in range(_ROUNDS):
@@ -38,52 +41,54 @@ def rgb_of(colors: Pixels) -> Cells:
 
 
 class Lookup:
-    """Each colour's index in a palette: its own if it is there, or else a near one's.
+    """Maps each colour to a palette index: its own if the palette has it, or else a near colour's.
 
-    That depends on the colour alone, with no dithering, so nothing flickers or leaves a trail.
+    The index depends on the colour alone, with no dithering, so nothing flickers or leaves a trail.
     """
 
     def __init__(self, palette: Cells) -> None:
-        # What is used of a table for cubes of colours fits in the cache; every colour would not.
+        # The used part of a table of colour cubes fits in the cache; one of every colour would not.
         side = 256 // _CUBE
         corners = _cube(side).reshape(-1, side, 3) * np.uint8(_CUBE)
         table = np.zeros((side, 256, 256), np.uint8)
         table[:, :side, :side] = _mapped_by_pillow(corners, palette).reshape(side, side, side)
         self._by_cube = table.ravel()
-        # In the cubes of the palette's own colours, single levels count: flat areas, soft ramps.
-        self._by_cube[_cube_numbers(opaque(palette))] = _LOOK_CLOSER
+        # Cubes that hold a palette colour are looked up exactly, for flat areas and soft gradients.
+        self._by_cube[_cube_numbers(opaque(palette))] = _USE_COLOR_TABLE
         close = ((palette - palette % _CUBE)[:, None] + _cube(_CUBE).reshape(-1, 3)).reshape(-1, 3)
         self._by_color = np.zeros(2**24, np.uint8)
         nearest = _nearest(close.astype(np.float32), palette.astype(np.float32))
         self._by_color[_color_numbers(opaque(close))] = nearest
 
     def indices(self, pixels: Pixels) -> Cells:
-        """A palette of 256 must hold every pixel's colour."""
+        """Return each pixel's palette index. A palette of 256 must hold every pixel's colour."""
         flat = pixels.ravel()
         indices = self._by_cube.take(_cube_numbers(flat))
-        (close,) = (indices == _LOOK_CLOSER).nonzero()
+        (close,) = (indices == _USE_COLOR_TABLE).nonzero()
         indices[close] = self._by_color.take(_color_numbers(flat.take(close)))
         return indices.reshape(pixels.shape)
 
 
 def _color_numbers(pixels: Pixels) -> Pixels:
+    """Return each pixel's 24-bit colour, without alpha, as an index into a table."""
     numbers: Pixels = pixels.view("<u4") & 0xFFFFFF
     return numbers
 
 
 def _cube_numbers(pixels: Pixels) -> Pixels:
-    """The top six bits of blue, green and red, each in its byte."""
+    """Return each pixel's colour cube: the top six bits of blue, green and red, a byte each."""
     numbers: Pixels = pixels.view("<u4") >> 2
     numbers &= 0x3F3F3F
     return numbers
 
 
 def _cube(side: int) -> Cells:
-    """Every colour whose channels are below `side`, by blue, green and red."""
+    """Return every colour whose channels are below `side`, indexed by blue, green and red."""
     return np.stack(list(np.indices((side, side, side), np.uint8)[::-1]), axis=-1)
 
 
 def _mapped_by_pillow(rgb: Cells, palette: Cells) -> Cells:
+    """Return the palette index that Pillow chooses for each pixel, without dithering."""
     holder = Image.new("P", (1, 1))
     holder.putpalette(palette.tobytes())
     return np.asarray(Image.fromarray(rgb).quantize(palette=holder, dither=Image.Dither.NONE))
@@ -94,7 +99,7 @@ def _points(colors: Pixels) -> Points:
 
 
 def _nearest(points: Points, centres: Points) -> NDArray[np.intp]:
-    """The nearest centre c to p has the greatest p.c - c.c / 2."""
+    """Return the index of each point's nearest centre: the c with the greatest p.c - c.c / 2."""
     weights = np.vstack([centres.T, -(centres**2).sum(axis=1) / 2])
     padded, nearest = np.insert(points, 3, 1, axis=1), np.empty(len(points), np.intp)
     for start in range(0, len(points), _POINTS_AT_A_TIME):
@@ -104,7 +109,7 @@ def _nearest(points: Points, centres: Points) -> NDArray[np.intp]:
 
 
 class _Group:
-    """Some points, as a row for each channel. In a heap, the one spread furthest comes first."""
+    """A cluster of points, with a row for each channel. In a heap, the most spread comes first."""
 
     def __init__(self, channels: NDArray[np.float64]) -> None:
         self._channels, self.mean = channels, channels.sum(axis=1) / channels.shape[1]
@@ -116,12 +121,13 @@ class _Group:
         return self.spread > other.spread
 
     def halves(self) -> list["_Group"]:
+        """Split the group at the mean of its most spread channel."""
         is_low = self._channels[self._widest] <= self.mean[self._widest]
         return [_Group(self._channels.compress(half, axis=1)) for half in (is_low, ~is_low)]
 
 
 def _split(points: Points, most: int) -> Points:
-    """Centres to start from: the means of so many groups, or every colour if they are fewer."""
+    """Return starting centres for k-means: the means of `most` groups, or each colour if fewer."""
     if not len(points):
         return points
     groups = [_Group(np.ascontiguousarray(points.T, np.float64))]

@@ -1,4 +1,4 @@
-"""Lossless animated WebP. Pillow codes each changed rectangle; the container is streamed here."""
+"""Lossless animated WebP. Pillow encodes each changed rectangle; this streams the container."""
 
 import io
 import struct
@@ -54,6 +54,7 @@ WRITER = Webp
 
 
 def _fields(*numbers: int) -> bytes:
+    """Pack numbers as WebP's 24-bit little-endian fields."""
     return b"".join(number.to_bytes(3, "little") for number in numbers)
 
 

@@ -1,4 +1,4 @@
-"""What every format's writer is: a sink that fills drafts."""
+"""The base classes of the writers, which receive pictures and write them to draft files."""
 
 import math
 from abc import ABC, abstractmethod
@@ -18,19 +18,22 @@ T = TypeVar("T")
 
 
 class Writer(ABC):
-    """Leaving its `with` block ends its threads and programs, whether or not it was closed."""
+    """Writes one animation in one format.
+
+    Leaving its `with` block stops its threads and subprocesses, whether or not it was closed.
+    """
 
     wants_detail = False
-    needs_font = True  # Whether it shows words as pixels.
-    repeats_plays = False  # Whether a number of plays is written out instead of noted.
+    needs_font = True  # Whether it draws text as pixels.
+    repeats_plays = False  # Whether it writes every play in full, instead of a loop count.
     doubles_odd_scales = False
-    flashes = False  # It is told, before it is closed, if its pictures fail the flash check.
+    flashes = False  # Set before it is closed, if its pictures fail the flash check.
     is_exact = True  # Once it is closed: false if it had to quantise the colours.
-    enough = math.inf  # In a size trial, it may stop once it has written more than this.
+    enough = math.inf  # When only measuring size, it may stop after more than this many bytes.
 
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         self.figure, self.size = figure, figure.size
-        self.written = 0  # Bytes so far: never more than the whole, and exact once it is closed.
+        self.written = 0  # Bytes so far: at most the final size, and exact once it is closed.
         self._held = ExitStack()
 
     @abstractmethod
@@ -49,13 +52,14 @@ class Writer(ABC):
     def _encoder(
         self, encode: Callable[[T], bytes], deliver: Callable[[bytes], None]
     ) -> Encoder[T, bytes]:
+        """Return a threaded encoder that stops when this writer's `with` block ends."""
         encoder = Encoder(encode, deliver, self.size)
         self._held.callback(encoder.stop)
         return encoder
 
 
 class FileWriter(Writer):
-    """For a format that is one stream of bytes, with GIF's timing."""
+    """A writer for a format that is one stream of bytes and has GIF's timing."""
 
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)

@@ -1,6 +1,6 @@
-"""Box drawing, blocks and arrows, drawn to the edges of a square so that neighbours join up.
+"""Box drawing, block and arrow characters, drawn to a square's edges so that neighbours join.
 
-Each is read from its Unicode name, which never changes, and drawn in integer arithmetic.
+Each shape is worked out from its Unicode name, which never changes, in integer arithmetic.
 """
 
 import unicodedata
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Mask: TypeAlias = NDArray[np.bool_]
 
-SHADES = {"░": 25, "▒": 50, "▓": 75}  # They fill the cell with so many hundredths of the colour.
+SHADES = {"░": 25, "▒": 50, "▓": 75}  # Each fills its cell with this percentage of the colour.
 _ARROWS = {
     "←": "LEFT",
     "↑": "UP",
@@ -31,34 +31,36 @@ _EIGHTHS = {"HALF": 4, "QUARTER": 2, "EIGHTH": 1}
 
 
 def has(text: str) -> bool:
+    """Return whether the text is a single character that this module can draw."""
     return len(text) == 1 and (
         "─" <= text <= "▟" or text in _ARROWS or text in _SLANTED_ARROWS or text in _TRIANGLES
     )
 
 
 def drawn(character: str, side: int) -> Mask:
-    pen, name = _Pen(side), unicodedata.name(character)
+    """Return a character as a square mask, `side` pixels wide."""
+    shapes, name = _Shapes(side), unicodedata.name(character)
     if character in _ARROWS:
-        return pen.arrow(_ARROWS[character].split())
+        return shapes.arrow(_ARROWS[character].split())
     if character in _SLANTED_ARROWS:
-        return np.rot90(pen.slanted_arrow(), _SLANTED_ARROWS.index(character))
+        return np.rot90(shapes.slanted_arrow(), _SLANTED_ARROWS.index(character))
     if character in _TRIANGLES:
-        return np.rot90(pen.triangle(), _TRIANGLES[character])
+        return np.rot90(shapes.triangle(), _TRIANGLES[character])
     if not name.startswith("BOX DRAWINGS"):
-        return pen.block(name)
+        return shapes.block(name)
     if "DIAGONAL" in name:
-        falling, rising = pen.diagonal(), pen.diagonal()[::-1]
+        falling, rising = shapes.diagonal(), shapes.diagonal()[::-1]
         if "CROSS" in name:
             return falling | rising
         return falling if "UPPER LEFT" in name else rising
     if "DASH" in name:
         *_, weight, count, _, axis = name.split()
-        return pen.dashes(weight, _DASHES[count], axis)
-    return pen.arc(_arms(name)) if "ARC" in name else pen.lines(_arms(name))
+        return shapes.dashes(weight, _DASHES[count], axis)
+    return shapes.arc(_arms(name)) if "ARC" in name else shapes.lines(_arms(name))
 
 
 def _arms(name: str) -> dict[str, str]:
-    """The weight in each direction, from a name such as DOWN HEAVY AND HORIZONTAL LIGHT."""
+    """Return each direction's line weight, from a name such as DOWN HEAVY AND HORIZONTAL LIGHT."""
     arms: dict[str, str] = {}
     weight = ""
     for words in map(str.split, name.split(" AND ")):
@@ -68,7 +70,9 @@ def _arms(name: str) -> dict[str, str]:
     return arms
 
 
-class _Pen:
+class _Shapes:
+    """Draws lines, blocks and arrows as square masks of one size."""
+
     def __init__(self, side: int) -> None:
         self._side, self._stroke = side, max(1, side // 9)
         self._rows, self._columns = np.indices((side, side))
@@ -109,12 +113,16 @@ class _Pen:
     def block(self, name: str) -> Mask:
         if name.startswith("QUADRANT"):
             corners = map(str.split, name.removeprefix("QUADRANT").split(" AND "))
-            quarters = [self._slab(level, 4) & self._slab(hand, 4) for level, hand in corners]
+            quarters = [
+                self._edge_block(level, 4) & self._edge_block(hand, 4) for level, hand in corners
+            ]
             return np.asarray(np.any(quarters, axis=0))
         if name == "FULL BLOCK" or name.endswith("SHADE"):
             return ~self._blank()
         edge, *_, fraction, _ = words = name.split()
-        return self._slab(edge, _NUMERATORS.get(words[1], 1) * _EIGHTHS[fraction.removesuffix("S")])
+        return self._edge_block(
+            edge, _NUMERATORS.get(words[1], 1) * _EIGHTHS[fraction.removesuffix("S")]
+        )
 
     def arrow(self, ways: list[str]) -> Mask:
         mask = self.lines(dict.fromkeys([ways[0], _OPPOSITE[ways[0]]], "LIGHT"))
@@ -139,14 +147,16 @@ class _Pen:
         return self._stroke + 2 * added
 
     def _overshoot(self, way: str, arms: dict[str, str]) -> int:
-        """How far past the middle an arm goes, to make a square corner with those across it."""
+        """Return how far an arm passes the middle, to make square corners with crossing arms."""
         across = (weight for other, weight in arms.items() if other not in (way, _OPPOSITE[way]))
         return max(map(self._thickness, across), default=self._stroke)
 
     def _arm(self, way: str, thickness: int, overshoot: int) -> Mask:
+        """Return a line from the middle of the square to one edge."""
         return np.asarray((self._aside[way] < thickness) & (self._along[way] > -overshoot))
 
-    def _slab(self, edge: str, eighths: int) -> Mask:
+    def _edge_block(self, edge: str, eighths: int) -> Mask:
+        """Return a block that fills that many eighths of the square, starting from one edge."""
         places = self._rows if edge in ("UPPER", "LOWER") else self._columns
         if edge in ("UPPER", "LEFT"):
             return np.asarray(places < self._side * eighths // 8)

@@ -22,6 +22,8 @@ _TO_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 class _FactFormatter(string.Formatter):
+    """Formats a caption's template, allowing only the facts' names as fields."""
+
     def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         if field_name not in kwargs:
             known = ", ".join(f"{{{name}}}" for name in kwargs)
@@ -32,7 +34,7 @@ class _FactFormatter(string.Formatter):
         if any(int(size) > limits.CAPTION_CHARACTERS for size in re.findall(r"\d+", format_spec)):
             raise ValueError(f"the format {format_spec!r} is too wide")
         if isinstance(value, str):
-            # A count can be the word "infinite": of a number's format, keep only the width.
+            # A count can be the word "infinite", so keep only the format's alignment and width.
             parts = re.match(r"(.?[<>^])?[-+ ]?0?(\d*)", format_spec)
             format_spec = "".join(parts.groups("")) if parts else ""
         elif isinstance(value, float):
@@ -41,6 +43,7 @@ class _FactFormatter(string.Formatter):
 
 
 def fill(template: str, facts: Facts) -> str:
+    """Return the caption that a template gives for one step's facts."""
     try:
         text = _FactFormatter().vformat(template, (), facts)
     except (TypeError, ValueError) as error:
@@ -53,24 +56,24 @@ def fill(template: str, facts: Facts) -> str:
 
 
 def outlines(template: str, widest_facts: Iterable[Facts]) -> set[str]:
-    """Those facts' captions, of which few are left once all digits are alike."""
+    """Return the captions for those facts with every digit as 0, which leaves few distinct ones."""
     return {fill(template, facts).translate(_TO_ZEROS) for facts in widest_facts}
 
 
 def narrowest_width(texts: Iterable[str], font: Font = OURS) -> int:
-    """The fewest pixels in which these stay readable."""
+    """Return the smallest width, in pixels, at which these texts stay readable."""
     longest = max(font.room(line) for text in texts for line in text.split("\n"))
     return min(longest, font.room("0" * _FEWEST_COLUMNS)) + 2 * _PADDING
 
 
 class Lines:
-    """Room for any of `texts` in `width` pixels: in large letters if they fit, else wrapped."""
+    """A layout that fits any of `texts` in `width` pixels: in large letters, or else wrapped."""
 
     def __init__(
         self, texts: Collection[str], width: int, font: Font = OURS, larger_by: int = 0
     ) -> None:
         self.width, self._font = width, font
-        # Why its pixels must not be shown. The player, which shows text as text, needs none.
+        # Not raised until `check`, since the player shows text as text and needs no font.
         self.refusal = font.refusal(" ".join(sorted(texts)).replace("0", string.digits))
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
         largest = max(1, round((largest + larger_by) * LINE_HEIGHT / font.line_height))
@@ -87,7 +90,7 @@ class Lines:
         return [part for line in lines for part in self._font.wrap(line, width)]
 
     def dots(self, text: str) -> Cells:
-        """The whole strip at a zoom of 1, with 1 for ink."""
+        """Return the whole strip at a zoom of 1, with 1 for the letters and 0 for the page."""
         dots = np.zeros((self.height // self.zoom, -(-self.width // self.zoom)), np.uint8)
         for number, line in enumerate(self._wrap(text)):
             letters = self._font.lettering(line)
@@ -96,17 +99,17 @@ class Lines:
             place[:] = letters[: len(place), : place.shape[1]]
         return dots
 
-    def enlarged(self, dots: Cells, box: Box, inks: NDArray[Any]) -> NDArray[Any]:
-        """The pixels of some of those dots. `inks` holds the page's colour and the letters'."""
-        wide = inks.take(dots[box.slices], axis=0).repeat(self.zoom, axis=1)
+    def enlarged(self, dots: Cells, box: Box, colors: NDArray[Any]) -> NDArray[Any]:
+        """Return a box of `dots` as zoomed pixels. `colors` has the page's and the text's."""
+        wide = colors.take(dots[box.slices], axis=0).repeat(self.zoom, axis=1)
         return wide[:, : self.width - box.left * self.zoom].repeat(self.zoom, axis=0)
 
-    def image(self, text: str, inks: NDArray[Any]) -> NDArray[Any]:
-        """Return the whole strip with that text, in the colours that `enlarged` takes."""
+    def image(self, text: str, colors: NDArray[Any]) -> NDArray[Any]:
+        """Return the whole strip with that text. `colors` has the page's and the text's."""
         dots = self.dots(text)
-        return self.enlarged(dots, Box(0, 0, *dots.shape), inks)
+        return self.enlarged(dots, Box(0, 0, *dots.shape), colors)
 
     def check(self) -> None:
-        """Refuse texts that the font cannot draw."""
+        """Raise Error if the font cannot draw the texts."""
         if self.refusal:
             raise Error(self.refusal)

@@ -1,4 +1,4 @@
-"""Fonts. Ours is a 5x9 bitmap, so that no library upgrade can move a caption's pixels."""
+"""Fonts. The built-in one is a 5x9 bitmap, so no library upgrade can move a caption's pixels."""
 
 import textwrap
 import unicodedata
@@ -23,33 +23,39 @@ class Font(ABC):
 
     @abstractmethod
     def lettering(self, text: str) -> Cells:
-        """One line of text: 1 for ink. What the font lacks is blank, so ask for a `refusal`."""
+        """Return one line of text as a bitmap, with 1 for the letters.
+
+        A character that the font lacks is left blank, so check `refusal` first.
+        """
 
     @abstractmethod
     def width(self, text: str) -> int:
-        """Of its lettering."""
+        """Return the text's width in pixels."""
 
     @abstractmethod
     def room(self, text: str) -> int:
-        """The width to keep for it, whichever digits it comes to have."""
+        """Return the width in pixels to reserve for the text, whatever its digits become."""
 
     @abstractmethod
-    def wrap(self, line: str, width: int) -> list[str]: ...
+    def wrap(self, line: str, width: int) -> list[str]:
+        """Split a line into lines that fit in `width` pixels."""
 
     @abstractmethod
     def missing(self, text: str) -> str | None:
-        """The first character that it lacks."""
+        """Return the text's first character that the font lacks, or None."""
 
     @abstractmethod
     def refusal(self, text: str) -> str | None:
-        """Why it cannot draw that text, and what to do."""
+        """Return an error message with advice if the font cannot draw the text, or else None."""
 
     def grown(self, room: int, needed: int) -> tuple["Font", int]:
-        """A font and a zoom, with which what needed so many pixels fills that room."""
+        """Return a font and a zoom that enlarge text from `needed` pixels to at most `room`."""
         return self, room // needed
 
 
-class _Ours(Font):
+class _BuiltInFont(Font):
+    """The built-in bitmap font."""
+
     line_height = LINE_HEIGHT
 
     def lettering(self, text: str) -> Cells:
@@ -78,11 +84,12 @@ class _Ours(Font):
         return None
 
 
-OURS: Font = _Ours()
+OURS: Font = _BuiltInFont()
 
 
 @cache
 def font_of(path: Path | None) -> Font:
+    """Return the font in that file, or the built-in font for None."""
     if path is None:
         return OURS
     from .font_file import open_font
@@ -91,7 +98,7 @@ def font_of(path: Path | None) -> Font:
 
 
 def spelled(character: str) -> str:
-    """With its number and name, since a terminal may lack it too."""
+    """Return a character with its code point and name, since a terminal may lack it too."""
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}"
     return f"{character!r} ({name.rstrip()})"
 
@@ -107,6 +114,7 @@ def _has(character: str) -> bool:
 
 @cache
 def _glyph(character: str) -> Cells:
+    """Return a character's bitmap with any accents. Raise KeyError if the font lacks it."""
     glyph = np.zeros((LINE_HEIGHT, ADVANCE), np.uint8)
     if character.isspace():
         return glyph
@@ -124,11 +132,12 @@ def _glyph(character: str) -> Cells:
 
 
 def _drawing(name: str) -> Cells:
-    return np.array([[dot == "#" for dot in row] for row in _sheet()[name]], np.uint8)
+    return np.array([[dot == "#" for dot in row] for row in _glyph_rows()[name]], np.uint8)
 
 
 @cache
-def _sheet() -> dict[str, tuple[str, ...]]:
+def _glyph_rows() -> dict[str, tuple[str, ...]]:
+    """Read font.txt, and return each glyph's rows by its name."""
     drawings: dict[str, tuple[str, ...]] = {}
     for block in Path(__file__).with_name("font.txt").read_text("utf-8").split("\n\n"):
         names, *rows = (line.split() for line in block.splitlines())

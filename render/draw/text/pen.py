@@ -1,4 +1,4 @@
-"""Small text at any place, for a legend's labels and a chart's scale."""
+"""Small text at any position, for a legend's labels and a chart's scale."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,14 @@ _PIXELS_PER_ZOOM = 500
 
 
 class Pen(NamedTuple):
+    """A font at a zoom, which draws text onto an image."""
+
     font: Font
     zoom: int
 
     @classmethod
     def for_width(cls, font: Font, width: int) -> "Pen":
+        """Return a pen whose text size suits a picture that is `width` pixels wide."""
         return cls(
             font, max(1, round((width / _PIXELS_PER_ZOOM + 0.7) * LINE_HEIGHT / font.line_height))
         )
@@ -25,11 +28,11 @@ class Pen(NamedTuple):
 
     @property
     def padding(self) -> int:
-        """Between the picture's edge and its text, as for a caption."""
+        """The pixels between the picture's edge and its text, as for a caption."""
         return 3 * self.zoom
 
     def spelled(self, text: str) -> str:
-        """With a code point for any character that the font lacks."""
+        """Return the text with each character that the font lacks replaced by its code point."""
         while missing := self.font.missing(text):
             if missing not in text or missing.isascii():
                 break
@@ -39,7 +42,8 @@ class Pen(NamedTuple):
     def width(self, text: str) -> int:
         return self.font.width(text) * self.zoom
 
-    def write(self, pixels: Image, top: int, left: int, text: str, ink: object) -> None:
+    def write(self, pixels: Image, top: int, left: int, text: str, color: object) -> None:
+        """Draw text onto `pixels` in place, cutting off whatever passes the right or bottom."""
         letters = Band(self.font.lettering(text), self.zoom).enlarged()
         under = pixels[top : top + len(letters), left : left + letters.shape[1]]
-        under[letters[: len(under), : under.shape[1]] > 0] = ink
+        under[letters[: len(under), : under.shape[1]] > 0] = color

@@ -10,18 +10,18 @@ from pathlib import Path
 from string import Template
 from typing import Any, TextIO
 
-# A page's script is these files as one module, and then the one of its own name.
+# A page's script is one module: the shared files, its own helpers, and then `name`.js.
 _SHARED_SCRIPTS = ["chart", "stage", "transport"]
 _OWN_SCRIPTS = {"player": ["cells", "drawing", "explain", "cursor"]}
 
 
 def script_lines(name: str) -> list[str]:
-    """Those of `name`.js that are neither blank nor a comment."""
+    """Return the lines of `name`.js that are neither blank nor a comment."""
     return [line for line in _asset(f"{name}.js").splitlines() if not re.match(r"\s*(//|$)", line)]
 
 
 def deflate(data: bytes) -> str:
-    """Text that `inflate`, in page.html, turns back into these bytes."""
+    """Compress bytes to base64 text, which `inflate` in page.html decodes."""
     return base64.b64encode(zlib.compress(data)).decode()
 
 
@@ -29,7 +29,7 @@ class Page:
     """The page made of `name`.html, .css and .js, which reads `items` and `settings` as JSON."""
 
     def __init__(self, write: Callable[[str], object], name: str, title: str) -> None:
-        # Packed, so that our own part leaves room under a small size limit.
+        # The body is compressed, to leave room for the pictures under a small size limit.
         parts = {"title": html.escape(title), "body": deflate(_body(name).encode())}
         halves = _asset("page.html").split("$data")
         head, self._tail = (Template(half).substitute(parts) for half in halves)
@@ -41,6 +41,7 @@ class Page:
         self._separator = ",\n"
 
     def close(self, settings: Mapping[str, Any]) -> None:
+        """Write the settings and the end of the page."""
         self._write(f'],"settings":{_json(settings)}}}{self._tail}')
 
 
@@ -54,6 +55,7 @@ def write_page(
 
 
 def _body(name: str) -> str:
+    """Return a page's style, markup and script as one piece of HTML."""
     style = _asset("page.css") + _asset(f"{name}.css")
     markup = _asset(f"{name}.html") + _asset("transport.html")
     scripts = [*_SHARED_SCRIPTS, *_OWN_SCRIPTS.get(name, []), name]

@@ -1,4 +1,4 @@
-// A bar for each picture, up or down from zero. A value that is no number gets none.
+// A bar chart with one bar for each picture, up or down from zero. A non-numeric value gets no bar.
 
 const SNAP_PIXELS = 8;
 const SHORTEST_BAR = 0.05; // Of the chart's height, so that only zero looks like zero.
@@ -25,7 +25,7 @@ class Chart {
     const unit = Math.max(high, -low); // Dividing first keeps the span of huge values finite.
     const share = (value) => value / unit / (high / unit - low / unit);
     const length = (value) => Math.sign(value) * Math.max(SHORTEST_BAR, Math.abs(share(value)));
-    // Each side of zero that has a bar has room for the shortest.
+    // Place the zero line so that each side with a bar has room for the shortest bar.
     const zero = low && high ? Math.min(1 - SHORTEST_BAR, length(high)) : Number(!low);
     const bar = (index, foot, height) => `M${index + 0.1} ${foot}v${-height}h0.8V${foot}z`;
     const draw = (selector, path) => svg.querySelector(selector).setAttribute("d", path);

@@ -7,7 +7,7 @@
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const lineage = (element) => (element ? [element, ...lineage(element.parentElement)] : []);
 
-  // Whether the page is dark. Each of these gives undefined if it cannot tell.
+  // Each of these tests returns whether the page is dark, or undefined if it cannot tell.
   const switches = ["theme", "data-theme", "data-bs-theme", "data-mode", "data-color-mode", "data-scheme", "data-color-scheme", "data-md-color-scheme"];
   const byWords = (text, dark = /^dark$/, light = /^light$/) => {
     const [isDark, isLight] = [dark, light].map((word) => text.toLowerCase().split(/\s+/).some((one) => word.test(one)));
@@ -20,7 +20,7 @@
     const [own, inherited] = [element, element.parentElement].map((one) => one && getComputedStyle(one).colorScheme);
     return own === inherited ? undefined : byWords(own);
   };
-  // A canvas reads any notation of colour.
+  // A canvas parses any CSS colour notation.
   const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
   const byBackground = (element) => {
     pen.clearRect(0, 0, 1, 1);
@@ -63,7 +63,7 @@
     if (button.textContent !== label) button.textContent = label;
   };
 
-  // An image does not say when it has ended, and starts again only from a new address.
+  // An animated image fires no event when it ends, and restarts only from a new URL.
   const seconds = Number(figure.dataset.seconds);
   let timed;
   const time = () => {
@@ -82,7 +82,7 @@
     for (const { source, isPoster } of sources) if (!isPoster) source.srcset = fresh(source.srcset);
     image.src = fresh(image.getAttribute("src"));
   };
-  // One that ends waits until it is scrolled to, or it would be over before anyone saw it.
+  // An animation that ends waits until it is scrolled into view, or it could finish unseen.
   const lookout = new IntersectionObserver((entries) => {
     isWaiting = wantsMotion === undefined && !entries.some((entry) => entry.isIntersecting);
     if (!isWaiting) lookout.disconnect();
@@ -90,8 +90,8 @@
   });
   if (seconds) lookout.observe(image);
 
-  // Nearest-neighbour scaling drops rows when it reduces, and in a squeezed picture makes strokes
-  // uneven until each pixel gets two of the screen's or more.
+  // Nearest-neighbour scaling drops rows when it reduces. In a picture narrower than its natural
+  // width, it also makes lines uneven unless each pixel covers at least two screen pixels.
   const scale = () => {
     const stretch = parseFloat(getComputedStyle(image).width) / image.getAttribute("width");
     const zoom = stretch * devicePixelRatio;
@@ -115,7 +115,7 @@
     row.append(button);
     image.parentElement.after(row);
   }
-  // A new wish for less motion overrules an earlier Play, but nothing overrules Pause.
+  // Turning on reduced motion overrides an earlier Play, but nothing overrides Pause.
   reduced.addEventListener("change", () => {
     if (wantsMotion && reduced.matches) wantsMotion = undefined;
     show();
@@ -124,7 +124,7 @@
   const watcher = new MutationObserver(show);
   for (const element of lineage(figure)) watcher.observe(element, { attributes: true });
   watcher.observe(document.head, { attributes: true, childList: true, subtree: true });
-  // A switch may also load a style sheet, fade its colours, or be a checkbox that styles test.
+  // A theme switch may also load a style sheet, fade its colours, or be a checkbox that CSS reads.
   for (const event of ["load", "transitionend", "change"]) document.addEventListener(event, show, true);
   image.addEventListener("load", time);
   new ResizeObserver(scale).observe(image);

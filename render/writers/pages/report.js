@@ -91,7 +91,7 @@ class Section {
     const element = Object.assign(document.createElement("div"), { className });
     const { height: rows, width: columns } = this.animation;
     const insets = { top: top / rows, left: left / columns, bottom: 1 - (top + height) / rows, right: 1 - (left + width) / columns };
-    // The style gives the margin. A box that reaches an edge stays inside it, to be seen.
+    // The style sheet sets the margin. A box at the picture's edge stays inside it, so that it is visible.
     for (const [side, share] of Object.entries(insets)) element.style[side] = `max(0px, ${100 * share}% - var(--margin))`;
     return element;
   }
@@ -115,7 +115,7 @@ class Section {
     if (this.clusters?.length) this.transport.stage.centre(this.middleOf(this.clusters[this.mark]));
   }
 
-  // The middle of the chosen mark or else another, unless the reader has panned away from all.
+  // Returns the centre of a mark in view, preferring the selected one, or undefined if none is in view.
   markInView() {
     const view = this.transport.stage.element.getBoundingClientRect();
     const picture = this.find(".screen").getBoundingClientRect();
@@ -192,5 +192,5 @@ const sections = animations.map((animation, index) => new Section(animation, ind
 if (sections.length > 1) writeIndex(sections);
 if (sections.length) routeKeys(sections);
 else main.textContent = "No differences.";
-// The browser looked for the address's section before there was one.
+// The browser tried to scroll to the URL's fragment before its section existed.
 document.getElementById(location.hash.slice(1))?.scrollIntoView();

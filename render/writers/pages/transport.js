@@ -5,7 +5,7 @@ const { settings, items } = JSON.parse(document.getElementById("data").textConte
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const onArrows = (act) => Object.fromEntries(Object.entries(ARROWS).map(([key, way]) => [key, () => act(...way)]));
 
-// Space belongs to a control that was reached with Tab, but not to one that was clicked.
+// Space operates a control that was reached with Tab. After a click, it plays or pauses instead.
 let focusCameFromPointer = false;
 addEventListener("pointerdown", () => (focusCameFromPointer = true), true);
 addEventListener("keydown", ({ key }) => (focusCameFromPointer &&= key !== "Tab"), true);
@@ -35,7 +35,7 @@ class Transport {
     }
   }
 
-  // Gives the caption the height of the tallest, so that nothing moves, and the picture the rest.
+  // Reserves the height of the tallest caption, so that nothing moves, and gives the picture the rest.
   layOut() {
     const { facts, stage } = this;
     const most = (measure) => this.captions.reduce((a, b) => (measure(b) > measure(a) ? b : a));
@@ -114,7 +114,7 @@ class Transport {
     this.advance(this.index === this.last ? 0 : this.index, performance.now());
   }
 
-  // Counting from when a picture was due keeps the total time true. The last is never dropped.
+  // Times each picture from when it was due, so that delays do not add up. The last is never dropped.
   advance(index, due) {
     const now = performance.now();
     const length = () => this.durations[index] / this.speedControl.value;
