@@ -97,7 +97,15 @@ def figure(folder, arguments):
         report("with title, legend and chart / bare", took[f"{day} as a figure"] / took[day], 1.5)
 
 
-JOBS = {job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs, figure)}
+def mark(folder, arguments):
+    commands = {t: workload("walk", t, folder / "a.gif") for t in ("recorder", "mark")}
+    took = compare(commands, arguments.runs)
+    report("with a moving mark / without", took["mark"] / took["recorder"], 1.5, 1.2)
+
+
+JOBS = {
+    job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs, figure, mark)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

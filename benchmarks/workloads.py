@@ -76,6 +76,14 @@ def colour(size=1, side=256):
         yield (127.5 + 127 * np.sin(np.stack(waves, -1))).astype(np.uint8)
 
 
+def walk(size=1, side=2000):
+    """One cell of a large grid changes in each of 300 steps."""
+    grid = np.zeros((side, side), np.uint8)
+    for step in range(round(300 * size)):
+        grid[step % side, 5 * step % side] = 1
+        yield grid
+
+
 def with_pillow(name, output, size):
     from PIL import Image
 
@@ -107,6 +115,7 @@ OPTIONS = {
     "sand": SAND,
     "sand_dict": SAND,
     "colour": {"scale": 1},
+    "walk": {"scale": 1},
     "field": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
 }
 
@@ -124,6 +133,16 @@ def with_recorder(name, output, size, **changes):
     recorder = render.Recorder(delay="40ms", hold=0, **OPTIONS[name] | changes)
     for step in globals()[name](size):
         recorder.add(step)
+    recorder.save(output)
+
+
+def with_mark(name, output, size):
+    import render
+
+    recorder = render.Recorder(delay="40ms", hold=0, **OPTIONS[name])
+    for number, step in enumerate(globals()[name](size)):
+        place = number % len(step), 5 * number % len(step)
+        recorder.add(render.Frame(step, marks={"walker": place}))
     recorder.save(output)
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from collections.abc import Set as AbstractSet
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,10 +14,11 @@ from .base import limits
 from .base.computing import computing
 from .base.errors import Error, note, option
 from .base.files import PathLike
+from .data.board_reader import BoardReader
 from .data.forms import are_one_grid, copy_of
 from .data.frame import Frame
 from .data.recorded import sources_of
-from .data.recording import Previous, Recording
+from .data.recording import Recording
 from .data.sampling import Sampler
 from .options import keywords
 from .options.groups import resolve
@@ -55,7 +57,8 @@ class Recorder:
         # Each is only ever replaced whole, so that no failure can leave the two half changed.
         self._recording = Recording(chosen, Sampler.start(chosen))
         self._skipped: tuple[int, object, Mapping[str, object]] = -1, None, {}
-        self._previous: defaultdict[int, Previous] | None = None
+        self._readers: defaultdict[int, BoardReader] | None = None
+        self._new_reader = partial(BoardReader, chosen)
         self._last_wanted = float("inf") if chosen.steps.last is None else chosen.steps.last
         self._copies_skipped = False
 
@@ -145,13 +148,15 @@ class Recorder:
         return self.animation().save(path, max_size=max_size, for_=for_)
 
     def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
-        frame = step if isinstance(step, Frame) else Frame(step)
-        if facts:
-            frame = replace(frame, facts={**frame.facts, **facts})
-        previous, self._previous = self._previous or defaultdict(Previous), None
-        with computing():
-            self._recording = self._recording.plus(number, frame, previous)
-        self._previous, self._skipped = previous, (-1, None, {})
+        readers, self._readers = self._readers or defaultdict(self._new_reader), None
+        try:
+            self._recording = self._recording.plus(number, step, facts, readers)
+        except Error as error:
+            raise Error(f"step {number}: {error}") from None
+        except Exception:
+            with computing():  # Only now, since it would slow every step.
+                raise
+        self._readers, self._skipped = readers, (-1, None, {})
 
 
 def record_all(steps: Iterable[object], options: Any) -> Recorder:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_new = tuple.__new__  # Makes a box in half the time, for the methods that run at every step.
+
 
 class Box(NamedTuple):
     """A rectangle of cells. Its `bottom` row and `right` column lie just outside it."""
@@ -31,9 +33,9 @@ class Box(NamedTuple):
 
     def moved(self, rows: int, columns: int) -> "Box":
         top, left, height, width = self
-        return Box(top + rows, left + columns, height, width)
+        return _new(Box, (top + rows, left + columns, height, width))
 
-    # `overlap` and `union` run at every step, so they avoid calling `bottom`, `min` and `max`.
+    # For speed, `overlap` and `union` also avoid calling `bottom`, `min` and `max`.
 
     def overlap(self, other: "Box") -> "Box":
         """Return the intersection of two boxes. If it is empty, its height and width are 0."""
@@ -43,8 +45,8 @@ class Box(NamedTuple):
         right = left + width if left + width < x + columns else x + columns
         top, left = top if top > y else y, left if left > x else x
         if bottom <= top or right <= left:
-            return Box(top, left, 0, 0)
-        return Box(top, left, bottom - top, right - left)
+            return _new(Box, (top, left, 0, 0))
+        return _new(Box, (top, left, bottom - top, right - left))
 
     def union(self, other: "Box") -> "Box":
         """Return the smallest box that contains the cells of both boxes."""
@@ -55,7 +57,7 @@ class Box(NamedTuple):
         bottom = top + height if top + height > y + rows else y + rows
         right = left + width if left + width > x + columns else x + columns
         top, left = top if top < y else y, left if left < x else x
-        return Box(top, left, bottom - top, right - left)
+        return _new(Box, (top, left, bottom - top, right - left))
 
     def holding(self, inner: "Box") -> "Box":
         """Return this box moved as little as possible to contain `inner`, which is no larger."""

@@ -141,3 +141,22 @@ def test_a_picture_limit_costs_no_scale(cli):
 def test_a_limit_on_dimensions(tmp_path, site, cells, scale, size):
     saved = render.animate([np.ones(cells, bool)], scale=scale).save(tmp_path / "a.gif", for_=site)
     assert (saved.height, saved.width) == size
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("past", [{"trail": 2}, {"color_by": "reach"}], ids=str)
+def test_a_limit_shrinks_a_history(tmp_path, past):
+    soup = np.random.default_rng(0).random((500, 500)) < 0.4
+    with pytest.warns(render.Note, match=r"shrink=\d, scale=1") as notes:
+        saved = render.life(soup, frames=3, **past).save(tmp_path / "a.gif", max_size="100kB")
+    shrink = int(re.search(r"shrink=(\d)", str(notes[0].message))[1])
+    assert_same(pictures(saved.path), render.life(soup, frames=3, shrink=shrink, scale=1, **past))
+
+
+@pytest.mark.slow
+def test_a_limit_shrinks_panels(tmp_path):
+    boards = np.random.default_rng(0).random((2, 2, 400, 400)) < 0.4
+    with pytest.warns(render.Note, match=r"shrink=\d, scale=1") as notes:
+        saved = render.animate(boards, batch=True).save(tmp_path / "a.gif", max_size="60kB")
+    shrink = int(re.search(r"shrink=(\d)", str(notes[0].message))[1])
+    assert_same(pictures(saved.path), render.animate(boards, batch=True, shrink=shrink, scale=1))

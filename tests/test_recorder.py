@@ -51,6 +51,24 @@ def test_a_step_that_is_not_drawn_is_not_read():
     assert_same(recorder.animation(), (grey([row]) for row in np.eye(3) * 255))
 
 
+@pytest.mark.parametrize("form", [list, iter], ids=["a list", "a generator"])
+def test_only_drawn_steps_shape_the_canvas(form):
+    assert render.animate(form([{(0, 0)}, {(0, 9)}, {(0, 1)}]), every=2, **BW).size == (2, 1)
+
+
+@pytest.mark.parametrize("form", [list, iter], ids=["a list", "a generator"])
+@pytest.mark.parametrize("kind", [dict, np.array])
+def test_only_drawn_steps_count_however_a_length_found_its_stride(form, kind):
+    def step(n):  # Each has a place and a value of its own.
+        return {(0, n * 37 % 101): n} if kind is dict else np.full((1, 1 + n * 37 % 101), n)
+
+    options = {"length": "2s", "delay": "200ms", "scale": 1}
+    animation = render.animate(form([step(n) for n in range(1, 101)]), **options)
+    drawn = [step(number + 1) for number in animation._figure.leader.source.schedule]
+    assert 5 < len(drawn) < 15
+    assert_same(animation, render.animate(drawn, scale=1))
+
+
 def test_it_goes_on_after_a_look_or_a_bad_step():
     recorder = render.Recorder(every=2, colors={"a": "white", "b": (9, 9, 9)}, scale=1)
     recorder.add("a"), recorder.add("a")

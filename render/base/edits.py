@@ -46,9 +46,9 @@ class Edit(NamedTuple):
     def pack(self) -> tuple[Any, ...]:
         """Return it as tuples and bytes, which pickle ten times as fast as arrays."""
         box, values, places, *rest = self
-        data = np.packbits(values) if values.dtype == bool else values
+        data = np.packbits(values) if (dtype := values.dtype.char) == "?" else values
         offsets = None if places is None else (places - box[:2]).astype(_offset_type(box)).tobytes()
-        return tuple(box), data.tobytes(), values.dtype.char, values.shape, offsets, *rest
+        return tuple(box), data.tobytes(), dtype, values.shape, offsets, *rest
 
     @classmethod
     def unpack(cls, packed: tuple[Any, ...]) -> "Edit":

@@ -19,8 +19,9 @@ class Schedule:
         yield from range(self.first, self.last, self.every)
         yield self.last
 
-    def __contains__(self, step: object) -> bool:
-        return step == self.last or step in range(self.first, self.last, self.every)
+    def __contains__(self, step: int) -> bool:
+        first, last = self.first, self.last
+        return step == last or (first <= step < last and (step - first) % self.every == 0)
 
     def __getitem__(self, place: int) -> int:
         return min(self.first + place * self.every, self.last)

@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -37,14 +38,19 @@ _EXAMPLES = """examples:
   render day20 --help                            a command's options"""
 _BAD_INPUT, _INTERRUPTED = 2, 130
 _SLOW_SECONDS = 3  # In CPU time, so that waiting for input does not count.
+# Declaring a flag makes a formatter, which would import shutil to ask for the terminal's width.
+_FIXED_WIDTH = partial(argparse.HelpFormatter, width=80)
 
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation would stop working when a later release adds a similar flag.
-        formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(allow_abbrev=False, formatter_class=formatter, **settings)
+        super().__init__(allow_abbrev=False, formatter_class=_FIXED_WIDTH, **settings)
         self._negative_number_matcher = re.compile(r"-\.?\d")  # So that -5,-5,9,9 is a value.
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter  # As wide as the terminal.
+        return super().format_help()
 
     def error(self, message: str) -> NoReturn:
         raise Error(f"{message} (see {self.prog} --help)")

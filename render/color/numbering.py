@@ -58,7 +58,8 @@ class Numbering(dict[Any, int]):
     def of_array(self, cells: NDArray[Any]) -> NDArray[Any]:
         """Return the numbers of values that were added."""
         if cells.size <= _FEW_CELLS:
-            return self.of_each(cells.ravel().tolist()).reshape(cells.shape)
+            found = list(map(self.__getitem__, cells.ravel().tolist()))
+            return np.array(found, self.dtype).reshape(cells.shape)
         if self.dtype != np.uint8 or (between := _values_between_extremes(cells)) is None:
             values = np.unique(cells)
             return self.of_each(values.tolist()).take(values.searchsorted(cells))

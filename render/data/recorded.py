@@ -42,7 +42,7 @@ class _Contents:
     def _add_some(self, store: Store, schedule: Schedule, scale: UserScale) -> None:
         """Replay a store, since an edit may hold cells that no scheduled step shows."""
         step, categories = WholeStep(), set[int]()
-        for summary, edit, _, _ in store.steps():
+        for summary, edit in zip(store.summaries(), store.edits(), strict=True):
             step.apply(edit)
             if summary.number in schedule:
                 news = step.news(scale.dtype)
@@ -53,8 +53,11 @@ class _Contents:
         self.categories = frozenset(categories.union(self.categories or ()))
 
     def _add(self, summary: StepSummary, extent: Box) -> None:
-        self.has_gaps |= summary.has_gaps or self.extent not in (NOWHERE, extent)
-        self.extent, self.side = self.extent.union(extent), max(self.side, summary.side)
+        if extent != self.extent:
+            self.has_gaps |= self.extent != NOWHERE
+            self.extent = self.extent.union(extent)
+        self.has_gaps |= summary.has_gaps
+        self.side = max(self.side, summary.side)
         for name, box in summary.marks.items():
             self.marks[name], self.marked = None, self.marked.union(box)
         for name, fact in summary.facts.items():
@@ -76,10 +79,8 @@ def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Mea
     framing, look = recording.options.framing, recording.options.look
     contents = _Contents(recording, schedule)
     extent = contents.extent if contents.extent.height else Box(0, 0, 1, 1)
-    own_side, marked = (
-        max(contents.side, block_side(extent, framing)),
-        extent.union(contents.marked),
-    )
+    own_side = max(contents.side, block_side(extent, framing))
+    marked = extent.union(contents.marked)
     if own_side == 1 and side is None and limits.fits(marked.width, marked.height):
         extent = marked
     canvas = cropped(framing.bounds or extent, framing)

@@ -45,7 +45,8 @@ class CellReplay:
             self._cells = np.full(self._grid[2:], background, self._dtype)
             _write(edit, self._cells, self._grid)
             changed = self._grid
-        self._filled = edit.box if edit.is_keyframe else self._filled.union(edit.box)
+        if self._is_exact:
+            self._filled = edit.box if edit.is_keyframe else self._filled.union(edit.box)
         self._changed = self._changed.union(changed)
 
     def field(self) -> Field:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from functools import cached_property
 from itertools import chain, compress
 from operator import ne
 from typing import Any
@@ -53,6 +54,7 @@ class _Dense(Snapshot):
 
     _cells: NDArray[Any] | None = None
 
+    @cached_property
     def _is_cropped(self) -> bool:
         assert self._cells is not None
         whole = Box(0, 0, *self._cells.shape)
@@ -72,12 +74,12 @@ class _Array(_Dense):
             changed = catch_up(cells, form)
         if changed.height:
             scale.check(cells[changed.slices])
-        if not (box := changed.overlap(self._visible)).height:
+        if not (box := changed.overlap(self._visible) if self._is_cropped else changed).height:
             return nothing_changed(scale.dtype)
         return Edit(box, scale.store(cells[box.slices]))
 
     def categories(self, scale: UserScale) -> frozenset[int] | None:
-        return scale.survey(self._cells) if scale.has_categories and self._is_cropped() else None
+        return scale.survey(self._cells) if scale.has_categories and self._is_cropped else None
 
 
 class _Converted(_Dense):
@@ -85,7 +87,7 @@ class _Converted(_Dense):
 
     def categories(self, scale: UserScale) -> frozenset[int] | None:
         assert self._cells is not None
-        return scale.categories_in(self._cells) if self._is_cropped() else None
+        return scale.categories_in(self._cells) if self._is_cropped else None
 
     def _edit(self, changed: Box, scale: UserScale) -> Edit:
         assert self._cells is not None

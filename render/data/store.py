@@ -29,42 +29,38 @@ class StepSummary(NamedTuple):
     marks: Mapping[str, Box] = {}  # The extent of each.
 
 
-class StoredStep(NamedTuple):
-    summary: StepSummary
-    cells: Edit
-    marks: Mapping[str, Edit] = {}
-    detail: Detail | None = None
-
-
 class Store:
     """It never changes: `plus` returns a longer one."""
 
     __slots__ = ("_edits", "_summaries")
 
-    def __init__(
-        self, summaries: Spool[Any] | None = None, edits: Spool[Any] | None = None
-    ) -> None:
-        self._summaries: Spool[Any] = summaries or Spool()
-        self._edits: Spool[Any] = edits or Spool()
+    def __init__(self, spools: tuple[Spool[Any], Spool[Any]] | None = None) -> None:
+        self._summaries, self._edits = spools or (Spool(), Spool())
 
     def __len__(self) -> int:
         return len(self._summaries)
 
-    def plus(self, step: StoredStep) -> "Store":
-        summary, cells, marks, detail = step
+    def plus(
+        self,
+        summary: StepSummary,
+        cells: Edit,
+        marks: Mapping[str, Edit],
+        detail: Detail | None = None,
+    ) -> "Store":
+        """Return a store that also holds that step."""
         # As plain tuples, which pickle ten times as fast as our own types.
         fields = *summary[:4], tuple(summary.extent), *summary[5:]
-        edits = cells.pack(), {name: edit.pack() for name, edit in marks.items()}, detail
-        return Store(self._summaries.plus(fields), self._edits.plus(edits))
+        packed_marks = {name: edit.pack() for name, edit in marks.items()} if marks else {}
+        edits = cells.pack(), packed_marks, detail
+        return Store((self._summaries.plus(fields), self._edits.plus(edits)))
 
     def summaries(self) -> Iterator[StepSummary]:
         for fields in self._summaries:
             yield StepSummary._make((*fields[:4], Box(*fields[4]), *fields[5:]))
 
-    def steps(self) -> Iterator[StoredStep]:
-        for summary, (cells, marks, detail) in zip(self.summaries(), self._edits, strict=True):
-            marks = marks and {name: Edit.unpack(edit) for name, edit in marks.items()}
-            yield StoredStep(summary, Edit.unpack(cells), marks, detail)
+    def edits(self) -> Iterator[Edit]:
+        """Yield what each step changed in the cells."""
+        return (Edit.unpack(cells) for cells, _, _ in self._edits)
 
     def play(
         self,
@@ -82,14 +78,14 @@ class Store:
         if view.shrink > 1:
             cells = BlockReplay(view, canvas, colors.dtype, colors.shrinker())
             marks = {name: BlockReplay(view, canvas, np.uint8, any_in_block) for name in marks}
-        for summary, edit, mark_edits, detail in self.steps():
-            cells.apply(edit, summary.background)
+        for summary, (edit, mark_edits, detail) in zip(self._summaries, self._edits, strict=True):
+            number, facts, background, nanoseconds = summary[:4]
+            cells.apply(Edit.unpack(edit), background)
             for name, mark in marks.items():
-                mark.apply(mark_edits.get(name, _NO_MARK), 0)
-            if summary.number in schedule:
-                fields = {name: mark.field() for name, mark in marks.items()}
+                mark.apply(Edit.unpack(mark_edits[name]) if name in mark_edits else _NO_MARK, 0)
+            if number in schedule:
+                fields = {name: mark.field() for name, mark in marks.items()} if marks else {}
                 explain = detail and partial(_whatever_the_part, detail)
-                number, facts, _, nanoseconds = summary[:4]
                 yield Step(number, facts, cells.field(), fields, nanoseconds, explain)
 
 

@@ -1,22 +1,23 @@
 """Drawing a panel's layers one over another, at the cost of what changed."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.boxes import NOWHERE, Box
+from ..base.boxes import NOWHERE, Box, Cells
 from ..base.changes import box_of
 from ..color.palette import Image, Palette
 from ..color.scale import Codes
 from ..data.source import Field, Mirror, Step
 from .cameras import Fit, Follow
-from .geometry import Geometry
 from .layers.grid import Grid
 from .layers.layer import Brush, Layer, Surface
 from .layers.tiles import TileLayer
 from .panel import Panel
 from .picture import Part
+from .tile_cache import TileCache
 
 _NO_IMAGE = np.empty((0, 0), np.uint8)
 
@@ -57,7 +58,10 @@ class Brushes:
 
 
 class Compositor:
-    """Draws one play of a panel. Between pictures, it knows the codes of every cell in view."""
+    """Draws one play of a panel. Between pictures, it knows the codes of every cell in view.
+
+    A cell's *stack* is its code in every layer, which can be written as one number.
+    """
 
     def __init__(self, panel: Panel, brushes: Brushes) -> None:
         self.panel, self.brushes, self.geometry = panel, brushes, panel.geometry
@@ -69,6 +73,9 @@ class Compositor:
         self._skipped: Step | None = None
         self._zoom, self._drawn = panel.zoom, NOWHERE
         self._fit = Fit(panel.geometry) if len(panel.cell_sizes) > 1 else None
+        self._counts = [layer.code_count for layer in self.layers]
+        has_tiles = panel.geometry.scale > panel.zoom and len(self.layers) > 1 and not self._fit
+        self._cache = TileCache.for_stacks(math.prod(self._counts)) if has_tiles else None
         is_following = panel.look.camera == "follow"
         self._follow = Follow(panel.source.view.grid, self._filled) if is_following else None
 
@@ -89,10 +96,12 @@ class Compositor:
         geometry, size = self.geometry, self.geometry.cell_size
         if self._follow:
             geometry = self._follow.aim(geometry, step)
-        changes = [self._update(at, step, geometry) for at in range(len(self.layers))]
-        changed, area = changes[0], geometry.area
-        for box in changes[1:]:
-            changed = changed.union(box)
+        changed, area, changes = NOWHERE, geometry.area, []
+        for at, layer in enumerate(self.layers):
+            codes = layer.codes(step, geometry)
+            window = area if layer.covers_margin else geometry.window
+            changes.append(box := self._mirrors[at].update(codes, window, area))
+            changed, self.backgrounds[at] = changed.union(box), codes.background
         if self._fit:
             geometry = self._fit.frame(geometry, self._seen(changes).moved(area.top, area.left))
         self.changed, self.geometry = changed, geometry
@@ -101,11 +110,22 @@ class Compositor:
             if box == area or (geometry.shot, geometry.cell_size) != (self._drawn, size):
                 return self._whole_shot()
             box = box.overlap(geometry.shot)
-        return (
-            Part(*geometry.pixel_of(box.top, box.left), self._image(box), self._zoom)
-            if box.height
-            else None
-        )
+        if not box.height:
+            return None
+        return Part(*geometry.pixel_of(box.top, box.left), self._image(box), self._zoom)
+
+    def changed_stacks(self) -> Cells:
+        """Return the stack of each cell that the last picture changed. All must fit in a byte."""
+        codes = [mirror.cells[self.changed.slices] for mirror in self._mirrors]
+        stacks = codes[0] if len(codes) == 1 else np.ravel_multi_index(codes, self._counts)
+        return stacks.astype(np.uint8)
+
+    def tiles_of(self, stacks: Codes) -> Image:
+        """Return the image of one cell for each of those stacks."""
+        column = [codes[:, None] for codes in np.unravel_index(stacks, self._counts)]
+        typed = [new.astype(old.dtype) for new, old in zip(column, self.codes, strict=True)]
+        image = self.brushes.draw(typed, self.geometry.cell_size)
+        return image.reshape(len(stacks), -1, image.shape[1])
 
     def tile_of(self, codes: Sequence[int]) -> Image:
         """Return the image of one cell that has those codes, at the present size."""
@@ -125,16 +145,12 @@ class Compositor:
             layer.see(step)
         return step.after(self._skipped) if self._skipped else step
 
-    def _update(self, at: int, step: Step, geometry: Geometry) -> Box:
-        layer = self.layers[at]
-        codes = layer.codes(step, geometry)
-        self.backgrounds[at] = codes.background
-        window = geometry.area if layer.covers_margin else geometry.window
-        return self._mirrors[at].update(codes, window, geometry.area)
-
     def _image(self, box: Box) -> Image:
         at = box.within(self.geometry.area)
-        return self.brushes.draw([m.cells[at] for m in self._mirrors], self.geometry.cell_size)
+        codes = [mirror.cells[at] for mirror in self._mirrors]
+        if self._cache and self._cache.has_room:
+            return self._cache.draw(np.ravel_multi_index(codes, self._counts), self.tiles_of)
+        return self.brushes.draw(codes, self.geometry.cell_size)
 
     def _whole_shot(self) -> Part:
         """Draw the shot in the middle of the stage, which whole cells may not fill."""

@@ -51,7 +51,7 @@ class Inks(NamedTuple):
     brushes: list[Brushes]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Figure:
     """All that is settled before the first picture. `layout` makes one; a `Painter` plays it."""
 
@@ -134,11 +134,9 @@ class Figure:
     @property
     def subject(self) -> str:
         """A few words on what it shows."""
-        return (
-            f"{len(self.panels)} grids side by side"
-            if self.arrangement
-            else self.leader.source.title
-        )
+        if self.arrangement:
+            return f"{len(self.panels)} grids side by side"
+        return self.leader.source.title
 
     def describe(self, last: Facts) -> str:
         """Return alt text, given the last step's facts."""

@@ -43,6 +43,8 @@ class Part(NamedTuple):
         return Box(top, left, len(indices) * zoom, indices.shape[1] * zoom)
 
     def moved(self, down: int, across: int) -> "Part":
+        if not (down or across):
+            return self
         return Part(self.top + down, self.left + across, self.indices, self.zoom)
 
 

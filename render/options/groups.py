@@ -65,6 +65,11 @@ class Framing(NamedTuple):
     background: str = "true"
     has_scale: bool = False
 
+    @property
+    def is_reduced(self) -> bool:
+        """Whether it crops or shrinks, so that most of a large step is not needed."""
+        return bool(self.viewport) or (self.shrink or 1) > 1
+
 
 class Look(NamedTuple):
     """How a source is drawn."""

@@ -1,5 +1,6 @@
 """Running the flash check while pictures are drawn, and wording its warning."""
 
+import math
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -9,9 +10,11 @@ from ..base.boxes import NOWHERE, Box
 from ..base.errors import option
 from ..base.in_order import InOrder
 from ..base.limits import COLORS, SAFE_MILLISECONDS
+from ..color.palette import Image
 from ..draw.compositor import Compositor
 from ..draw.figure import Figure
 from ..draw.painter import Pass, Picture
+from ..draw.picture import Milliseconds
 
 if TYPE_CHECKING:
     from ..flash.cells import CellCheck, PixelCheck
@@ -25,29 +28,34 @@ class FlashCheck:
     def __init__(self, figure: Figure) -> None:
         self._figure, self._work = figure, InOrder()
         self._check: CellCheck | PixelCheck | None = None
-        layers, is_steady = figure.leader.layers, len(figure.leader.cell_sizes) == 1
-        is_bare = not figure.arrangement and len(layers) == 1 and layers[0].code_count <= COLORS
-        self._watches_cells = is_bare and is_steady and figure.palette is not None
+        panel, is_indexed = figure.leader, figure.palette is not None
+        is_steady = not figure.arrangement and len(panel.cell_sizes) == 1
+        self._stacks = math.prod(layer.code_count for layer in panel.layers)
+        is_worth_it = len(panel.layers) == 1 or panel.zoom < panel.geometry.scale
+        self._watches_cells = is_steady and is_indexed and is_worth_it and self._stacks <= COLORS
 
     def add(self, picture: Picture) -> None:
         check = self._check = self._check or self._new_check(picture.panels[0])
-        stage, zoom = self._figure.stage, self._figure.zoom
         if self._watches_cells:
             (panel,) = picture.panels
-            changes = [(panel.codes[0][panel.changed.slices].copy(), panel.changed)]
-        else:
-            changes = [
-                (indices, Box((top - stage.top) // zoom, left // zoom, *indices.shape))
-                for top, left, indices, _ in picture.parts
-                if stage.top <= top < stage.bottom
-            ]
+            self._show(check, panel.changed_stacks(), panel.changed, picture.milliseconds)
+            return
+        stage, zoom = self._figure.stage, self._figure.zoom
+        changes = [
+            (indices, Box((top - stage.top) // zoom, left // zoom, *indices.shape))
+            for top, left, indices, _ in picture.parts
+            if stage.top <= top < stage.bottom
+        ]
         *earlier, last = changes or [(np.empty((0, 0), np.uint8), NOWHERE)]
-        for (cells, box), milliseconds in [
-            *((each, 0) for each in earlier),
-            (last, picture.milliseconds),
-        ]:
-            is_large = cells.size > _MOST_CELLS_FOR_ONE_THREAD
-            self._work.do(partial(check.add, cells, box, milliseconds), is_large)
+        for change in earlier:
+            self._show(check, *change, 0)
+        self._show(check, *last, picture.milliseconds)
+
+    def _show(
+        self, check: "CellCheck | PixelCheck", cells: Image, box: Box, milliseconds: Milliseconds
+    ) -> None:
+        is_large = cells.size > _MOST_CELLS_FOR_ONE_THREAD
+        self._work.do(partial(check.add, cells, box, milliseconds), is_large)
 
     @cached_property
     def complaint(self) -> str | None:
@@ -70,7 +78,7 @@ class FlashCheck:
         if figure.palette is None:
             return PixelCheck(figure.zoom, figure.plays)
         if self._watches_cells:
-            tiles = np.stack([panel.tile_of([code]) for code in range(panel.layers[0].code_count)])
+            tiles = panel.tiles_of(np.arange(self._stacks))
         else:
             tiles = np.arange(len(figure.palette), dtype=np.uint8)[:, None, None]
         return CellCheck(tiles, figure.zoom, figure.palette, figure.plays)

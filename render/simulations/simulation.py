@@ -13,7 +13,7 @@ from ..base.progress import progress
 from ..base.schedule import Schedule
 from ..base.spool import Spool
 from ..data.source import Facts, Mirror, Source, Step
-from ..data.store import StepSummary, Store, StoredStep
+from ..data.store import StepSummary, Store
 from ..options.groups import Framing
 
 
@@ -76,7 +76,7 @@ class Simulation(Source):
                 is_keyframe, background = step.cells.background != background, step.cells.background
                 edit = Edit(changed, mirror.cells[changed.slices], is_keyframe=is_keyframe)
                 summary = StepSummary(step.number, step.facts, background)
-                store = store.plus(StoredStep(summary, edit, {}, step.detail and step.detail(grid)))
+                store = store.plus(summary, edit, {}, step.detail and step.detail(grid))
         source = copy.copy(self)
         source._stored = _StoredRun(store, self.view, every_step, detailed)
         return source

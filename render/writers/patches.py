@@ -35,17 +35,19 @@ class Patcher:
 
         A picture that changes nothing still gets a tiny patch, so that the frame count is right.
         """
-        canvas, box = self.canvas, NOWHERE
+        canvas, covered = self.canvas, NOWHERE
         for part in parts:
-            box = box.union(part.box)
+            covered = covered.union(part.box)
         if not canvas.bands:
             self._unit = math.lcm(*(part.zoom for part in parts))
             canvas.paint(parts)
-            return Patch(box, [Band(*part[2:]) for part in parts], (), milliseconds)
-        box = self._aligned(box if parts else Box(0, 0, canvas.bands[0].zoom, 1))
+            return Patch(covered, [Band(*part[2:]) for part in parts], (), milliseconds)
+        box = self._aligned(covered if parts else Box(0, 0, canvas.bands[0].zoom, 1))
         beneath = canvas.crop(box)
         canvas.paint(parts)
-        return Patch(box, canvas.crop(box), beneath, milliseconds)
+        is_one_part = len(parts) == 1 and box == covered
+        bands = [Band(*parts[0][2:])] if is_one_part else canvas.crop(box)
+        return Patch(box, bands, beneath, milliseconds)
 
     def _aligned(self, box: Box) -> Box:
         """Grow a box to whole zoomed cells, and to an even corner if the format needs one."""

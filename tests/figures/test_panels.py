@@ -23,6 +23,15 @@ def test_they_keep_in_step_and_a_shorter_one_holds_its_last(tmp_path):
     assert delays(animation.save(tmp_path / "a.gif").path) == [300, 300, 100, 100, 100, 2000]
 
 
+def test_panels_nest():
+    one, other = render.day11(frames=2, **BARE), render.day11(frames=1, theme="ember", **BARE)
+    column = render.panels([one, other], columns=1)
+    whole = render.panels([column, one])
+    assert whole.size == (80 + GAP, 80 + GAP)
+    assert_same((picture[:, :40] for picture in whole), column)
+    assert_same((picture[:40, -40:] for picture in whole), one)
+
+
 def test_more_colours_than_a_palette_holds(tmp_path):
     ramp = [np.linspace(0, 1, 250)[None].repeat(2, axis=0)]
     parts = [

@@ -106,3 +106,24 @@ def test_the_tolerances_offered_are_the_least_that_pass(seed, drift, already):
     for slack, differs in [(0, False), (1, True)]:
         assert bool(compare(*clips, Tolerance(max_distance=distance - slack))) == differs
         assert bool(compare(*clips, Tolerance(pixels - slack, already))) == differs
+
+
+@pytest.mark.parametrize(
+    ("figure", "place"),
+    [
+        (lambda rows: render.animate([rows], outline=(0, 0, 2, 2)), "cell (1, 1)"),
+        (lambda rows: render.animate([rows], camera="fit", title="T"), "cell (1, 1)"),
+        (lambda rows: render.animate([rows], cells="text", trail=2), "cell (1, 1)"),
+        (lambda rows: render.animate([["\n".join(rows)]], batch=True), "panel '0', cell (1, 1)"),
+        (
+            lambda rows: render.panels(
+                [render.animate(["ab"]), render.panels([render.animate([rows])], labels=["in"])],
+                labels=["one", "out"],
+            ),
+            "panel 'out / in', cell (1, 1)",
+        ),
+    ],
+)
+def test_the_panel_the_cell_and_its_value_are_named_in_any_figure(tmp_path, figure, place):
+    said = against_golden(tmp_path, figure(["aab", "bab"]), figure(["aab", "bbb"]))
+    assert f"{place}: expected 'a', got 'b'" in said

@@ -363,3 +363,19 @@ def test_a_calm_panel_keeps_its_caveat(player):
     calm = render.day20(frames=1, background="calm", no_caption=True)
     page = player(render.panels([render.day20(frames=2), calm], labels=["a", "b"]))
     assert text_of(page, ".facts").endswith("(b: calm view)")
+
+
+def test_a_cell_of_a_panel_is_named_with_its_panel(player):
+    parts = [render.animate([rows], scale=24) for rows in ("ab\ncd", "wx\nyz")]
+    page = player(render.panels(parts, labels=["left", "right"]))
+    box = box_of(page, "canvas")
+    page.mouse.move(box["right"] - box["width"] / 12, box["bottom"] - box["width"] / 12)
+    assert text_of(page, ".explanation", "row 1") == "panel right\nrow 1, column 1\n'z'"
+
+
+def test_an_outline_costs_little_and_hides_no_cell(player, tmp_path):
+    bare, framed = (render.day11(frames=60, outline=box) for box in (None, (1, 1, 3, 3)))
+    sizes = [animation.save(tmp_path / "b.html").bytes for animation in (bare, framed)]
+    assert sizes[1] < 1.3 * sizes[0]
+    said = explanations(player(bare), 10, 10)
+    assert (explanations(player(framed), 10, 10) == said).all()

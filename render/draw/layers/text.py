@@ -78,8 +78,11 @@ class Text(Layer):
         return write
 
     def describe(self, code: int, below: str, in_brief: bool) -> str:
-        text = self._texts[code - 1] if code and self._is_finer else ""
-        return text or below
+        if code and self._is_finer:
+            return self._texts[code - 1] or below
+        # Under characters, all values have one tile, so pixels show only this layer's code.
+        is_about_the_value = in_brief and any(below == style.meaning for style in self._styles)
+        return self._styles[code - 1].meaning if code and is_about_the_value else below
 
     def filled(self, codes: Codes, background: int) -> Codes:
         return np.zeros(codes.shape, bool)  # The grid has said.
