@@ -43,8 +43,12 @@ class Text(Layer):
         scale, self._are_characters = (colors := source.colors).for_text(), look.cells == "text"
         self._styles, self._is_finer = scale.styles(look.theme), scale is not colors
         self._texts = [self._text_of(style) for style in self._styles]
-        kind = Characters if self._are_characters else Labels
-        self._glyphs = kind(self._texts, font_of(look.font))
+        font = font_of(look.font)
+        self._glyphs = (
+            Characters(self._texts, font)
+            if self._are_characters
+            else Labels(self._texts, font, in_one_size=self._is_finer)
+        )
         self.smallest_scale, self.code_count = self._glyphs.smallest_side, len(self._styles) + 1
         self._encoded = Encoder(lambda *given: scale.encode(*given) + np.uint16(1), scale.dtype)
         # The colours under the text for which it needs one that stands out.

@@ -48,15 +48,17 @@ class Characters:
 class Labels:
     """Small texts that are written on top of their cells."""
 
-    def __init__(self, texts: Iterable[str], font: Font) -> None:
+    def __init__(self, texts: Iterable[str], font: Font, in_one_size: bool) -> None:
         self._font, self._letters = font, {text: _label(text, font) for text in set(texts)}
+        self._in_one_size = in_one_size
         self.smallest_side = max(
             _SMALLEST_SIDE, *(max(ink.shape) for ink in self._letters.values())
         )
 
     def masks(self, side: int) -> dict[str, Cells]:
         def zoom(ink: Cells) -> int:
-            return max(1, side // max(self._font.line_height + 8, max(ink.shape) + 2))
+            length = self.smallest_side if self._in_one_size else max(ink.shape)
+            return max(1, side // max(self._font.line_height + 8, length + 2))
 
         return {text: _centred(ink, zoom(ink), side) for text, ink in self._letters.items()}
 
