@@ -8,12 +8,14 @@ from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computing
 from .base.errors import Error, option
 from .base.files import PathLike
+from .base.limits import SAFE_MILLISECONDS
 from .data.frame import Frame
 from .data.source import Source
 from .options import keywords, values
 from .options.groups import Options, resolve
 from .options.keywords import listing_options
 from .options.values import read_option
+from .publish.safety import can_slow, flashes
 
 PUZZLES = {"day11": "octopuses", "day20": "trench"}
 
@@ -274,7 +276,7 @@ def solve(
 
 
 def answers(day: str, source: object, raw: Mapping[str, Any]) -> Iterator[tuple[str, int | str]]:
-    """Each as soon as it is known."""
+    """Yield each of a puzzle's answers as soon as it is known."""
     if day not in PUZZLES:
         raise Error(f"expected {' or '.join(PUZZLES)}, not {day!r}")
     chosen = resolve("solve", raw)
@@ -304,9 +306,13 @@ def _simulated(
 
 def _paced(source: Source, options: Options) -> Animation:
     """Return a simulation's animation, with as many steps skipped as its length calls for."""
-    if source.schedule.every == 1 and (pace := options.pace(source.defaults.delay)):
-        source = source.thinned(pace.stride(len(source) - 1, odd=source.blinks))
-    return animation_of(source, options)
+    if not (pace := options.pace(source.defaults.delay)):
+        return animation_of(source, options)
+    animation = animation_of(source.paced(pace), options)
+    if can_slow(animation._figure) and flashes(animation._figure):
+        safe_pace = options.pace(f"{SAFE_MILLISECONDS}ms")
+        return animation_of(source.paced(safe_pace or pace), options)
+    return animation
 
 
 def _check_they_apply(raw: Mapping[str, Any], command: str) -> None:

@@ -1,10 +1,9 @@
 """An animation from an ordinary loop, with no generator to write."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from collections.abc import Set as AbstractSet
-from dataclasses import replace
-from functools import partial
+from time import perf_counter
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,22 +13,21 @@ from .base import limits
 from .base.computing import computing
 from .base.errors import Error, note, option
 from .base.files import PathLike
-from .data.board_reader import BoardReader
-from .data.forms import are_one_grid, copy_of
-from .data.frame import Frame
+from .data.copies import are_one_grid, copies_of, copy_of
 from .data.recorded import sources_of
-from .data.recording import Recording
-from .data.sampling import Sampler
+from .data.recording import Readers, Recording
 from .options import keywords
-from .options.groups import resolve
+from .options.groups import resolve, restyled
 from .options.keywords import listing_options
 from .publish.output import Saved
+
+_SLOW_SECONDS = 0.5
 
 
 class Recorder:
     """Draw your own simulation from an ordinary loop: `add` each step, and then `save`.
 
-    A step that will not be drawn is not even read, so you can add every step of a long run and let
+    A step that will not be drawn costs only a copy, so you can add every step of a long run and let
     `length` or `every` choose among them.
 
     Parameters
@@ -53,14 +51,18 @@ class Recorder:
     @listing_options("frames")
     def __init__(self, **options: Unpack[keywords.AnimateKeywords]) -> None:
         """Start with no steps."""
-        chosen = resolve("frames", options)
+        self._given, self._options = options, resolve("frames", options)
         # Each is only ever replaced whole, so that no failure can leave the two half changed.
-        self._recording = Recording(chosen, Sampler.start(chosen))
+        self._recording = Recording.start(self._options, None, None)
         self._skipped: tuple[int, object, Mapping[str, object]] = -1, None, {}
-        self._readers: defaultdict[int, BoardReader] | None = None
-        self._new_reader = partial(BoardReader, chosen)
-        self._last_wanted = float("inf") if chosen.steps.last is None else chosen.steps.last
-        self._copies_skipped = False
+        self._readers: Readers | None = None
+        self._count: int | None = None  # Of the steps, if that is known.
+        last = self._options.steps.last
+        self._last_wanted, self._copies = (
+            math.inf if last is None else last,
+            self._options.input.copy,
+        )
+        self._started = self._copying_seconds = self._last_copied = 0.0
 
     def add(self, step: object, /, **facts: object) -> None:
         """Add the next step. You may go on changing the same grid afterwards.
@@ -83,16 +85,28 @@ class Recorder:
         """
         recording = self._recording
         number = max(self._skipped[0], recording.last) + 1
-        if number < recording.sampler.due and number < self._last_wanted:
-            self._skipped = number, _copy_of_step(step) if self._copies_skipped else step, facts
-        elif number <= self._last_wanted:
-            self._store(number, step, facts)
+        if number == 0:
+            recording = self._recording = Recording.start(self._options, step, self._count)
+            self._started = perf_counter()
+        if number >= recording.sampler.due or number >= self._last_wanted:
+            if number <= self._last_wanted:
+                self._store(number, step, facts)
+        elif self._copies:  # It may turn out to be the last.
+            before = perf_counter()
+            self._skipped = number, copy_of(step), facts and copies_of(facts)
+            self._last_copied = perf_counter()
+            self._copying_seconds += self._last_copied - before
+        else:
+            self._skipped = number, step, facts
 
-    def animation(self) -> Animation:
+    @listing_options("look")
+    def animation(self, **options: Unpack[keywords.LookKeywords]) -> Animation:
         """Get the steps so far as an `Animation`, for a sheet, an embed, panels or a notebook.
 
-        The last step is always drawn. If it was skipped when you added it, it is read now, with
-        any changes that you have made to it since.
+        Parameters
+        ----------
+        **options
+            Another look or timing for the same steps. They are listed below.
 
         Returns
         -------
@@ -106,20 +120,30 @@ class Recorder:
         >>> recorder.animation().size
         (30, 10)
         """
-        if self._skipped[0] > self._recording.last:
-            self._store(*self._skipped)
+        self._store_last_step()
         if (recording := self._recording).last < 0:
             raise Error("there are no steps; add some first")
+        if self._copying_seconds > max(_SLOW_SECONDS, (self._last_copied - self._started) / 2):
+            note(
+                f"copying skipped steps took most of the loop's time; give {option('copy', False)}"
+                " if the grid does not change after the last step is added"
+            )
         with computing():
-            boards, options = sources_of(recording), recording.options
+            if options:
+                recording = recording.with_look(restyled(self._given, options))
+            boards, chosen = sources_of(recording), recording.options
             return (
-                batch_of(boards, options)
-                if options.input.batch
-                else animation_of(boards[0], options)
+                batch_of(boards, chosen) if chosen.input.batch else animation_of(boards[0], chosen)
             )
 
+    @listing_options("look")
     def save(
-        self, path: PathLike, *, max_size: int | str | None = None, for_: str | None = None
+        self,
+        path: PathLike,
+        *,
+        max_size: int | str | None = None,
+        for_: str | None = None,
+        **options: Unpack[keywords.LookKeywords],
     ) -> Saved:
         """Write the steps so far to a file. This is short for ``animation().save(...)``.
 
@@ -131,6 +155,8 @@ class Recorder:
             The largest that the file may be, in bytes or as text such as "500kB".
         for_ : str, optional
             A site whose limits a GIF must meet, such as "github".
+        **options
+            Another look or timing for the same steps. They are listed below.
 
         Returns
         -------
@@ -145,10 +171,20 @@ class Recorder:
         >>> recorder.save("small.gif", max_size="50kB").bytes <= 50_000
         True
         """
-        return self.animation().save(path, max_size=max_size, for_=for_)
+        return self.animation(**options).save(path, max_size=max_size, for_=for_)
+
+    def _store_last_step(self) -> None:
+        """Store the last step if it was skipped. If it is refused, the others are still drawn."""
+        if self._skipped[0] > self._recording.last:
+            try:
+                self._store(*self._skipped)
+            except Error as error:
+                if self._recording.last < 0:
+                    raise
+                note(f"the last step is left out; {error}")
 
     def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
-        readers, self._readers = self._readers or defaultdict(self._new_reader), None
+        readers, self._readers = self._readers or {}, None
         try:
             self._recording = self._recording.plus(number, step, facts, readers)
         except Error as error:
@@ -162,15 +198,21 @@ class Recorder:
 def record_all(steps: Iterable[object], options: Any) -> Recorder:
     """Return a recorder to which those steps have been added."""
     recorder = Recorder(**options)
-    chosen = recorder._recording.options
+    chosen = recorder._options
     _check_they_are_steps(steps)
     if isinstance(steps, Sized):  # Then a length can choose its stride at once.
-        recorder._recording = Recording(chosen, Sampler.start(chosen, len(steps)))
+        recorder._count = len(steps)
+        is_thinned = chosen.steps.every or chosen.timing.length or chosen.steps.last is not None
+        if len(steps) > limits.PICTURES and not is_thinned:
+            raise Error(
+                f"{len(steps):,} steps are past the limit of {limits.PICTURES:,} pictures;"
+                f" give {option('every')} or {option('length')}"
+            )
     # A generator may spoil a step, and only then show that it was the last.
-    recorder._copies_skipped = not isinstance(steps, list | tuple | np.ndarray)
+    recorder._copies &= not isinstance(steps, list | tuple | np.ndarray)
     number = -1
     for number, step in enumerate(steps):
-        if number > limits.STEPS:
+        if number > limits.STEPS and recorder._count is None:
             raise Error(
                 f"past the limit of {limits.STEPS:,} steps; end an endless run with"
                 f" {option('frames', 1000)}"
@@ -180,6 +222,8 @@ def record_all(steps: Iterable[object], options: Any) -> Recorder:
             break
     if number < 0:
         raise Error("there are no steps; a generator can be used only once")
+    if recorder._skipped[0] >= 0:
+        recorder._store(*recorder._skipped)
     return recorder
 
 
@@ -193,12 +237,3 @@ def _check_they_are_steps(steps: object) -> None:
             f"all {len(steps):,} steps are the same object, so their pictures are all alike;"
             " copy a grid that you change in place, or add it to a render.Recorder"
         )
-
-
-def _copy_of_step(step: object) -> object:
-    if not isinstance(step, Frame):
-        return copy_of(step)
-    marks = step.marks
-    if isinstance(marks, Mapping):
-        marks = {name: copy_of(where) for name, where in marks.items()}
-    return replace(step, cells=copy_of(step.cells), facts=dict(step.facts), marks=marks)

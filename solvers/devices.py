@@ -79,6 +79,19 @@ def as_floats(array: Array) -> Array:
     return _as_numbers(array) if number_type(array).kind == "f" else xp.astype(array, xp.float32)
 
 
+def are_whole(floats: Array) -> bool:
+    """Return whether all floats of an array are whole numbers that fit in an int32."""
+    xp = namespace(floats)
+    agree = [xp.all(xp.astype(as_integers(band), band.dtype) == band) for band in in_bands(floats)]
+    return bool(arrays.to_host(xp.stack(agree)).all())
+
+
+def as_integers(floats: Array) -> Array:
+    """Return an array of floats as int32."""
+    xp = namespace(floats)
+    return xp.astype(floats, xp.int32)
+
+
 def as_bytes(array: Array) -> Array:
     """Return the array as uint8, with True as 255. Integers must already fit in a byte."""
     xp = namespace(array)

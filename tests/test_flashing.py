@@ -96,7 +96,7 @@ def test_thresholds(cli, name):
 
 @pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
 def test_a_failing_render_is_written_with_a_remedy_that_works(cli, suffix):
-    line = f"day20 --frames 9 --scale 8 --loop 1 -o a.{suffix} --delay"
+    line = f"day20 --color-by value --frames 9 --scale 8 --loop 1 -o a.{suffix} --delay"
     status, _, warning = cli(line, "100ms")
     assert (status, warning[:8]) == (0, "warning:")
     assert "--delay 170ms" in warning

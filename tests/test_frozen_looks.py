@@ -23,6 +23,11 @@ def test_cells(golden, cells):
     golden.check(render.day20(frames=1, cells=cells, scale=9, colors="white,navy"), "day20")
 
 
+@pytest.mark.parametrize("theme", THEMES)
+def test_rings(golden, theme):
+    golden.check(render.day20(start=14, frames=15, theme=theme, scale=2, no_caption=True))
+
+
 def test_plain(golden):
     golden.check(render.day11(frames=10, plain=True), "day11")
     golden.check(render.day20(frames=10, plain=True), "day20")
@@ -62,6 +67,10 @@ def test_default_colours_of_users_values(golden):
     golden.check(render.animate(["0123456789"], scale=8), "digits")
     golden.check(render.animate([[[n / 9 for n in range(10)]]], range=(0, 1), scale=8), "range")
     golden.check(render.animate([[range(10)]], colors="magma", scale=8), "named")
+    golden.check(
+        render.animate([[[n / 9 for n in range(-4, 10)] + [float("nan")]]], scale=8), "signs"
+    )
+    golden.check(render.animate([[range(10)]], colors="labels", scale=8), "labels")
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_signatures_spell_them_out():
         (lambda: render.day20(start=99), "start=99"),
         (lambda: render.day11(cells="glow", scale=2), "cells='glow' needs a scale"),
         (lambda: render.day11(loop="cycle", frames=2), "loop='cycle'"),
-        (lambda: render.animate([[[0.5]]]), r"range=\(0, 1\)"),
+        (lambda: render.animate([[[2]]], range=(0, 1)), "clip=True"),
         (lambda: render.day11(frames=1).sheet("a.png", [5]), "^steps: step 5"),
         (lambda: render.day11(frames=1).save("a.png", for_="github"), "for_ knows.*use max_size"),
         (lambda: render.day20(fps=9, frames=9).embed("post"), "delay='170ms'.*allow_flashing=True"),

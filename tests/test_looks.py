@@ -48,8 +48,8 @@ def test_sparks_take_half_the_bytes_of_a_glow(tmp_path):
 def test_the_sheet_of_themes_shows_them_all(cli):
     assert "8 pictures" in cli("themes -o all.png").out
     (sheet,) = pictures(Path("all.png"))
-    for lit in ["4fd8c8", "0c5a73", "ffb347", "7a3418", "e0e0e0", "1a1a1a", "ffd166", "44409c"]:
-        assert (sheet == list(bytes.fromhex(lit))).all(axis=2).any()
+    for page in ["050d1f", "f6faf9", "140c14", "fbf6ea", "111111", "ffffff", "12122b", "f7f7fc"]:
+        assert (sheet == list(bytes.fromhex(page))).all(axis=2).any()
 
 
 @pytest.mark.parametrize(("theme", "sign"), PAGES)

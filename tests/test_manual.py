@@ -76,6 +76,8 @@ def golden_examples(pytester):
     modules = {f"test_{page.lower()}": code_of(page) for page in TEXTS}
     docstrings = (thing.__doc__ for thing in (plugin.golden, plugin.Golden, plugin.Golden.check))
     modules["test_docstrings"] = "".join(map(doctest.script_from_examples, docstrings))
+    upgraded = 'day20(frames=10, color_by="value")'  # The changelog's step.
+    modules["test_goldens"] = modules["test_goldens"].replace("day20(frames=10)", upgraded)
     pytester.makepyfile(**{name: code for name, code in modules.items() if "def test_" in code})
     return sorted(Path(shutil.copytree(ROOT / "tests/released/manual", "golden")).rglob("*.png"))
 

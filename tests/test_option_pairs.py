@@ -36,6 +36,7 @@ SHARED = {
     "window": {"camera": "follow", "window": (2, 3)},
     "batch": {"batch": True},
     "columns": {"batch": True, "columns": 1},
+    "color_by value": {"color_by": "value"},
     "color_by reach": {"color_by": "reach"},
     "color_by age": {"color_by": "age"},
     "trail": {"trail": 2},
@@ -58,12 +59,23 @@ OPTIONS = {
         "range auto": {"range": "auto"},
         "clip": {"range": (0, 2), "clip": True},
         **{f"marks {style}": {"marks": {"m": style}} for style in ("fill", "tint", "outline")},
+        "colors labels": {"colors": "labels"},
         "coords": {"coords": "xy"},
     },
     "life": SHARED | TWO_STATES,
+    "day20": SHARED | TWO_STATES,
     "day11": {n: o for n, o in SHARED.items() if "camera" not in o} | {"waves": {"waves": True}},
 }
-NOT_ABOUT_THE_PICTURE = {"backend", "device", "format", "random", "seed", "max_steps", "channels"}
+NOT_ABOUT_THE_PICTURE = {
+    "backend",
+    "device",
+    "format",
+    "random",
+    "seed",
+    "max_steps",
+    "channels",
+    "copy",
+}
 NEEDS_A_FILE = {"font"}
 
 MEANINGLESS = {
@@ -87,6 +99,8 @@ def animation(command, options):
     boards = STEPS if options.get("batch") else STEPS[:, 0]
     if command == "life":
         return render.life(boards[0] > 1, **{"frames": 4} | options)
+    if command == "day20":
+        return render.day20(boards[0] > 1, **{"frames": 3, "rule": "B017/S01"} | options)
     if command == "day11":
         return render.day11(boards[0] * 3, **{"frames": 4} | options)
     marks = [{"m": (n % 3, n)} if "marks" in options else {} for n in range(len(boards))]

@@ -1,3 +1,6 @@
+import copy
+from collections import deque
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +9,8 @@ from hypothesis import strategies as st
 import naive
 import render
 from puzzles import day20_text
-from viewing import assert_same, delays, grey
+from render.base import limits
+from viewing import assert_same, delays, grey, pictures
 
 BW = {"plain": True, "scale": 1}
 
@@ -97,7 +101,7 @@ def test_a_length_with_an_unknown_number_of_steps(tmp_path, count):
             Step.reads += 1
             return counter(self.number)
 
-    recorder = render.Recorder(length="10s", colors="black,white", scale=1)
+    recorder = render.Recorder(length="10s", colors="black,white", scale=1, copy=False)
     for step in range(count):
         recorder.add(Step(step))
     shown = steps_shown(recorder.animation())
@@ -195,3 +199,110 @@ def test_states_draw_as_the_puzzle_does(name):
 def test_states_refuses_at_the_call(name, options, cause):
     with pytest.raises(render.Error, match=cause):
         render.states(name, **options)
+
+
+@pytest.mark.parametrize("options", [{"every": 4}, {"length": "1s"}], ids=str)
+@pytest.mark.parametrize(
+    "grid",
+    [np.zeros((1, 60), int), [[0] * 60], [deque([0] * 60)], [bytearray(60)]],
+    ids=lambda grid: type(grid[0]).__name__,
+)
+def test_the_last_picture_shows_the_grid_as_it_was_added(options, grid):
+    recorder, grid = render.Recorder(**BW, **options), copy.deepcopy(grid)
+    for step in range(50):
+        recorder.add(grid)
+        grid[0][step] = 1
+    *_, last = recorder.animation()
+    assert np.count_nonzero(last[0, :, 0]) == 49
+
+
+def test_facts_and_marks_are_copied_too():
+    recorder, score, place = render.Recorder(every=5), np.array(0), [0, 0]
+    for _ in range(3):
+        recorder.add(render.Frame("....", marks={"m": place}), score=score)
+        score += 1
+        place[1] += 1
+    *_, got = recorder.animation()
+    last = render.Frame("....", marks={"m": (0, 2)}, facts={"score": 2})
+    assert np.array_equal(got, list(render.animate([last] * 3))[-1])
+
+
+def test_copying_can_be_turned_off_and_a_note_suggests_that(monkeypatch):
+    class Slow(dict):
+        def copy(self):
+            clock[0] += 1
+            return dict(self)
+
+    clock = [0]
+    monkeypatch.setattr("render.recorder.perf_counter", lambda: clock[0])
+    copying, trusting = render.Recorder(every=9), render.Recorder(every=9, copy=False)
+    for recorder in (trusting, copying):
+        for _ in range(4):
+            recorder.add(Slow({(0, 0): 1}))
+    assert clock == [3]
+    with pytest.warns(render.Note, match="copy=False"):
+        assert_same(trusting.animation(), copying.animation())
+
+
+def test_a_long_fact_and_a_bad_last_step_do_not_lose_the_run(tmp_path):
+    recorder = render.Recorder(every=5)
+    recorder.add("#.", path=list(range(999)), **dict.fromkeys("abc", "x" * 300))
+    recorder.add(5)
+    with pytest.warns(render.Note, match="last step is left out; step 1: "):
+        assert recorder.save(tmp_path / "a.gif").pictures == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"trail": 1}], ids=str)
+def test_past_the_limit_of_pictures_it_thins_by_itself(monkeypatch, options):
+    monkeypatch.setattr(limits, "STEPS", 10)
+    recorder = render.Recorder(**BW, **options)
+    for step in range(24):
+        recorder.add(counter(step))
+    with pytest.warns(render.Note, match="one step in 4"):
+        animation = recorder.animation()
+    assert_same(animation, render.animate(list(map(counter, range(24))), every=4, **BW, **options))
+
+
+def test_a_list_that_is_too_long_is_refused_at_once():
+    with pytest.raises(render.Error, match="100,002 steps are past the limit"):
+        render.animate([object()] * 100_002)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"theme": "paper", "title": "T", "legend": True},
+        {"colors": "magma", "range": (0, 20), "digits": True},
+        {"colors": {1: "red"}, "trail": 2, "width": 100},
+        {"fps": 4, "hold": 0, "no_caption": True},
+        {"length": "1s", "fps": 5},
+    ],
+    ids=str,
+)
+def test_another_look_needs_no_rerun(tmp_path, look):
+    steps = [np.arange(6).reshape(2, 3) * step % 7 for step in range(12)]
+    recorder = render.Recorder(
+        delay="1s" if "fps" in look else None, scale=30 * ("width" in look) or None
+    )
+    for step in steps:
+        recorder.add(step)
+    got, expected = recorder.save(tmp_path / "a.gif", **look), render.animate(steps, **look)
+    assert_same(pictures(got.path), expected)
+    assert delays(got.path) == delays(expected.save(tmp_path / "b.gif").path)
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "cause"),
+    [
+        ({"every": 2}, {"trail": 2}, "need the steps that were skipped"),
+        ({"range": (0, 9)}, {"range": (0, 5)}, "give the recorder no range"),
+        ({}, {"range": (0, 1)}, "2.0 is outside"),
+        ({}, {"every": 2}, "no option 'every' here"),
+    ],
+)
+def test_a_look_that_needs_a_rerun_says_so(first, later, cause):
+    recorder = render.Recorder(**first)
+    for step in range(3):
+        recorder.add([[step]])
+    with pytest.raises(render.Error, match=cause):
+        recorder.animation(**later)

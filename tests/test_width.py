@@ -93,7 +93,7 @@ def test_a_sheet_of_waves_fits(tmp_path):
 
 
 def test_a_size_limit_may_lower_it_further(cli):
-    said = cli("day20 --width 640 --max-size 100kB -o a.gif")
+    said = cli("day20 --color-by value --width 640 --max-size 100kB -o a.gif")
     assert "--scale 2 in place of --width" in said.err
     assert "238x254" in said.out
 

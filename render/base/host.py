@@ -22,8 +22,10 @@ def on_host(array: Any) -> NDArray[Any]:
 
 
 def plain_values(cells: Sequence[Any]) -> Sequence[Any]:
-    """Replace 0-D arrays with Python values, since arrays hash by identity or not at all."""
+    """Replace arrays and lists with numbers and tuples, which hash by their value."""
     kinds = set(map(type, cells))
+    if list in kinds:  # Such as a colour.
+        return list(map(_plain, cells))
     if any(issubclass(kind, tuple) for kind in kinds):
         kinds.update(map(type, chain.from_iterable(c for c in cells if isinstance(c, tuple))))
     return list(map(_plain, cells)) if any(map(is_array_type, kinds)) else cells
@@ -36,11 +38,13 @@ def is_array_type(kind: type) -> bool:
 
 
 def _plain(cell: Any) -> Any:
-    if isinstance(cell, tuple):
+    if isinstance(cell, tuple | list):
         return tuple(map(_plain, cell))
     kind: type = type(cell)
     if not is_array_type(kind):
         return cell
     if (array := on_host(cell)).shape:
+        if array.shape in ((3,), (4,)):
+            return tuple(array.tolist())
         raise Error(f"a cell holds an array of shape {array.shape}; for colours, stack them in one")
     return array.item()

@@ -29,7 +29,8 @@ caption facts: {step} {steps} {flashes} {total}, and {wave} with --waves""",
   render day20 --plain --scale 4 --delay 250ms --loop 1
   render day20 --background soft --embed post/ -o player.html
 
-defaults: a sample, 50 steps, about 800 px wide, 200ms a step, abyss, square, margin 2
+defaults: a sample, 50 steps, about 800 px wide, 200ms a step, abyss, growth rings,
+margin 2
 caption facts: {step} {steps} {lit}""",
     "life": """examples:
   render life
@@ -44,9 +45,10 @@ columns and any channels; a GIF, APNG or WebP; or a folder of PNGs.
 
 examples:
   ./my_solver | render frames - --colors '#=gold,.=#0f0f23'
-  render frames heat.npy --range 0,1 --colors inferno -o heat.webp
+  render frames heat.npy --colors inferno -o heat.webp
 
-defaults: all steps, about 480 px wide, 200ms a step, abyss, square, no caption
+defaults: all steps, about 480 px wide, 200ms a step (less if there are many), abyss, square,
+no caption
 caption facts: {step} {steps}""",
 }
 
@@ -92,8 +94,10 @@ def execute(arguments: Namespace) -> int:
 
 
 def _flags_of(command: str) -> dict[str, Option]:
-    """Return a command's options, except `marks`, which only steps made in Python can have."""
-    return {name: option for name, option in declared(command).items() if name != "marks"}
+    """Return a command's options, except those that are only for steps made in Python."""
+    return {
+        name: option for name, option in declared(command).items() if name not in ("marks", "copy")
+    }
 
 
 def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Animation:

@@ -2,24 +2,30 @@
 
 import math
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base import limits
 from ..base.boxes import Box, Cells
-from ..base.errors import Error, note, option
+from ..base.errors import Error, option
 from ..base.host import Array
 from ..solvers import devices, summaries
 from .blocks import Blocks
 from .choice import ColorChoice
-from .choosing import BLANKS, choose_colors
+from .choosing import blanks_among, choose_colors, is_blank, no_data_color
 from .colors import Color
+from .exact import ExactContinuous
+from .literals import full_level
 from .means import IntegerMeans
-from .numbering import NOTHING, Numbering, distinct
+from .numbering import NO_DATA, NOTHING, Numbering, UnnumberedError, distinct
 from .scale import CellStyle, ColorScale, Key, Shrinker, Values
 from .themes import Theme
-from .user_scale import Drawn, UserScale, labelled_styles, style_of_nothing
+from .true_color import TrueColor
+from .user_scale import Drawn, OutgrownError, UserScale, style_of_no_data, style_of_nothing
 
 _MOST_NUMBERED_CHIPS = 8
 _RAREST_BLANK = 4  # As a power of two. A blank that is commoner than this hides nothing.
@@ -35,7 +41,7 @@ class Categorical(UserScale):
         super().__init__(choice)
         self._numbers = Numbering()
         self._drawn: frozenset[int] | None = None
-        self._has_gaps = self._is_text = False
+        self._has_gaps = self._has_holes = self._is_text = False
         self._rarities: dict[int, int] = {}  # By number, from the steps that were stored shrunk.
         self._has_stored_means = False
 
@@ -57,35 +63,72 @@ class Categorical(UserScale):
         return scale
 
     def check(self, cells: NDArray[Any]) -> None:
-        self._numbers.add(cells)
+        try:
+            self._numbers.add(cells)
+        except UnnumberedError as error:
+            raise self._outgrown(*error.args) from None
 
-    def store(self, cells: NDArray[Any]) -> Values:
+    def values_of(self, cells: NDArray[Any]) -> Values:
         return self._numbers.of_array(cells)
 
-    def store_each(self, cells: Sequence[Any]) -> Values:
-        return self._numbers.of_each(cells)
+    def values_of_objects(self, cells: Sequence[Any]) -> Values:
+        try:
+            return self._numbers.of_each(cells)
+        except UnnumberedError as error:
+            raise self._outgrown(*error.args) from None
 
-    def survey(self, cells: Array) -> frozenset[int]:
+    def survey(self, cells: Array) -> frozenset[int] | None:
         if isinstance(cells, np.ndarray):
-            is_float = cells.dtype.kind == "f"
-            parts = [cells] if is_float else list(map(distinct, devices.in_bands(cells)))
+            parts = list(map(distinct, devices.in_bands(cells)))
+        elif devices.number_type(cells).kind != "f":
+            parts = [devices.distinct(cells)]
+        elif not np.isfinite(ends := devices.extremes(cells)).all():
+            return None
         else:
-            is_float = devices.number_type(cells).kind == "f"
-            parts = [devices.extremes(cells) if is_float else devices.distinct(cells)]
+            self.check(ends)
+            if not devices.are_whole(cells):
+                raise self._outgrown(0.5)
+            parts = [devices.distinct(devices.as_integers(cells))]
         for part in parts:
             self.check(part)
-        return frozenset(number for part in parts for number in self.store(part).tolist())
+        found = frozenset(number for part in parts for number in self.values_of(part).tolist())
+        return None if self._numbers.get(NO_DATA) in found else found
+
+    def conversion_to(self, wider: UserScale) -> Values:
+        """Return the value that a wider scale stores for each of this one's numbers."""
+        values = (math.nan if value == NO_DATA else value for value in self._numbers.first_steps)
+        return wider.values_of_objects([None, *values])
+
+    def _outgrown(self, newcomer: Hashable) -> Error:
+        """Return an error that names the scale for all the values so far, if any can hold them."""
+        values = [*self._numbers.first_steps, newcomer]
+        if all(isinstance(value, Real) for value in values):
+            return OutgrownError(ExactContinuous(self.choice, None))
+        if not self.choice and (full := full_level(values)):
+            return OutgrownError(TrueColor(None, None, full_level=full))
+        if len(values) > limits.CATEGORIES:
+            return Error(
+                f"past the limit of {limits.CATEGORIES} different values that are not numbers"
+            )
+        other = next(value for value in values if not isinstance(value, Real))
+        return Error(
+            f"a float such as {newcomer} cannot share a grid with {other!r}; use NaN, or a mark"
+        )
 
     def categories_in(self, values: Values) -> frozenset[int]:
         return frozenset(distinct(values).tolist())
 
-    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+    def values_of_blocks(self, cells: Array, box: Box, side: int) -> Values:
+        if not isinstance(cells, np.ndarray) and devices.number_type(cells).kind == "f":
+            cells = devices.as_integers(cells)
         if side > 1 and self._are_amounts():
             self._has_stored_means, means = True, self._means()
             convert = self._lookup(means.level_of_number, cells)
             mean = summaries.mean_level(means.top)
             return means.amounts.take(summaries.summarised(cells, box, side, convert, mean))
         ranked = self._by_precedence()
+        if side > 1 and self._has_stored_means:
+            raise _mixed_means_error()
         if side > 1:
             bands = map(self._lookup(_ranks(ranked), cells), devices.in_bands(cells))
             self._rarities = dict(self._rarities)
@@ -96,28 +139,24 @@ class Categorical(UserScale):
     def _lookup(self, table: Cells, like: Array) -> Callable[[Array], Array]:
         """Return a function that gives each cell its number's entry in a table, on its device."""
         if isinstance(like, np.ndarray) and like.dtype not in (bool, np.uint8):
-            return lambda cells: table.take(self.store(cells))
+            return lambda cells: table.take(self.values_of(cells))
         dtype = devices.number_type(like)
         low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
         whole = (int(value) for value in self._numbers if _is_whole(value))
         values = np.array(sorted(value for value in whole if low <= value <= high), dtype)
-        return devices.staircase(values, table.take(self.store(values)), like)
+        return devices.staircase(values, table.take(self.values_of(values)), like)
 
     # Drawing them.
 
     def _fit(self, drawn: Drawn) -> ColorScale:
         self._drawn, self._is_text = drawn.categories, drawn.is_text
+        self._has_holes = drawn.has_holes
         has_none = None in self._numbers if self._drawn is None else NOTHING in self._drawn
         self._has_gaps = drawn.has_gaps or has_none
         if self.side > 1 and self._are_amounts():
             return self._means()
         if self.side > 1 and self._has_stored_means:
-            raise Error(
-                "integers were shrunk to their means, but later steps hold symbols;"
-                f" give each value its colour in {option('colors')}"
-            )
-        if not self.choice and any(map(_looks_like_a_color, self._categories)):
-            note("tuples in rows are values, not colours; np.array(rows) makes them colours")
+            raise _mixed_means_error()
         return self
 
     def adjust(self, theme: Theme) -> Theme:
@@ -125,23 +164,19 @@ class Categorical(UserScale):
 
     def styles(self, theme: Theme) -> Sequence[CellStyle]:
         categories, page = self._categories, self.adjust(theme).page
-        labels = [str(int(value) if isinstance(value, bool) else value) for value in categories]
-        words = [
-            "includes " * (self.side > 1) + (repr(label) if isinstance(value, str) else label)
-            for value, label in zip(categories, labels, strict=True)
-        ]
-        drawn = labelled_styles(self._colors(theme)[0].values(), labels, words, page)
         styles = [style_of_nothing(page)] * (len(self._numbers.first_steps) + 1)
-        for number, style in zip(categories.values(), drawn, strict=True):
-            styles[number] = style
+        for value, color in self._colors(theme)[0].items():
+            styles[categories[value]] = _style_of(value, color, page, self.side > 1)
         return self._as_text(styles, theme) if self._is_text else styles
 
     def key(self) -> Key:
         categories: dict[Any, int] = self._categories
+        others = [(categories.pop(NO_DATA), "no data")] if NO_DATA in categories else []
         are_numbers = all(isinstance(value, int) for value in categories)
         ordered = sorted(categories, key=int if are_numbers else str)
         entries = [(categories[value], str(getattr(value, "name", value))) for value in ordered]
-        return Key(entries, is_ramp=are_numbers and len(entries) > _MOST_NUMBERED_CHIPS)
+        is_ramp = are_numbers and len(entries) > _MOST_NUMBERED_CHIPS and not self._are_labels
+        return Key(entries, is_ramp, others=others)
 
     def _as_text(self, styles: list[CellStyle], theme: Theme) -> list[CellStyle]:
         if all(isinstance(value, bool) for value in self._categories):  # As a set's cells are.
@@ -152,17 +187,29 @@ class Categorical(UserScale):
         return [s._replace(color=theme.lit) if "─" <= s.label <= "▟" else s for s in styles]
 
     def _colors(self, theme: Theme) -> tuple[dict[Hashable, Color], Color]:
-        first_steps = {value: self._numbers.first_steps[value] for value in self._categories}
-        colors, background = choose_colors(first_steps, self._has_gaps, self.choice, theme)
-        return dict(zip(first_steps, colors, strict=True)), background
+        """Return each value's colour, and that of an empty cell."""
+        values, choice = [value for value in self._categories if value != NO_DATA], self.choice
+        if self._is_text or (choice and choice.listed):  # Letters, or the user, tell them apart.
+            blanks = list(filter(is_blank, values))
+        else:
+            blanks = blanks_among(values, self._has_holes and not self._are_labels)
+        colors, ground = choose_colors(values, blanks, self._has_gaps, choice, theme)
+        chosen = dict(zip(values, colors, strict=True))
+        if NO_DATA in self._categories:
+            chosen[NO_DATA] = no_data_color([*colors, ground, theme.page], choice)
+        return chosen, ground
+
+    @property
+    def _are_labels(self) -> bool:
+        return bool(self.choice and (self.choice.is_labels or self.choice.few))
 
     # Shrinking them. A block shows whichever of its values has been the rarest in any step so far.
     # If only this step counted, a pile of sand would turn to rock as it grew.
 
     def _are_amounts(self) -> bool:
         """Return whether blocks show means: integers do, unless each of several has its colour."""
-        values = set(self._categories)
-        if not all(isinstance(value, int) for value in values):
+        values = set(self._categories) - {NO_DATA}
+        if self._are_labels or not all(isinstance(value, int) for value in values):
             return False
         if not (choice := self.choice):
             return True
@@ -171,7 +218,7 @@ class Categorical(UserScale):
         return not (len(choice.categories) > 2 and values <= set(range(len(choice.categories))))
 
     def _means(self) -> IntegerMeans:
-        return IntegerMeans(self._categories, self._has_gaps, self._colors)
+        return IntegerMeans(self._categories, self._has_gaps, self._colors, self.choice is None)
 
     def shrinker(self) -> Shrinker:
         rarities, numbers = dict(self._rarities), self._by_precedence()
@@ -192,12 +239,12 @@ class Categorical(UserScale):
     def _by_precedence(self) -> Values:
         """Return the numbers in an order in which the later of two equally rare ones is shown."""
         categories = self._categories
-        ordered = sorted(categories, key=lambda value: (value not in BLANKS, str(value)))
+        ordered = sorted(categories, key=lambda value: (not is_blank(value), str(value)))
         return np.array([categories[value] for value in ordered], self.dtype)
 
     def _by_rarity(self, counts: NDArray[Any], rarities: dict[int, int]) -> Values:
         """Return the numbers with the commonest first, and note in `rarities` how rare each is."""
-        blanks = {number for value, number in self._categories.items() if value in BLANKS}
+        blanks = {number for value, number in self._categories.items() if is_blank(value)}
         order, total = {}, int(counts.sum())
         for number, cells in zip(self._by_precedence().tolist(), counts.tolist(), strict=True):
             # Rounded, so that two which are close do not keep changing places.
@@ -223,9 +270,19 @@ def _is_whole(value: Any) -> bool:
         return False
 
 
-def _looks_like_a_color(value: object) -> bool:
-    return (
-        isinstance(value, tuple)
-        and len(value) in (3, 4)
-        and all(isinstance(level, int | np.integer) and 0 <= level <= 255 for level in value)
+def _style_of(value: Hashable, color: Color, page: Color, is_shrunk: bool) -> CellStyle:
+    if value == NO_DATA:
+        return style_of_no_data(color, page)
+    name = str(value.name if isinstance(value, Enum) else value)
+    # An enum that is also a number or a letter is written in its cell as that.
+    label = str(+value if isinstance(value, int) else value if isinstance(value, str) else name)
+    name = label if isinstance(value, bool) else name
+    words = "includes " * is_shrunk + (repr(name) if type(value) is str else name)
+    return CellStyle(color, page, label=label, meaning=repr(name), explanation=words)
+
+
+def _mixed_means_error() -> Error:
+    return Error(
+        "integers were shrunk to their means, but later steps hold symbols;"
+        f" give each value its colour in {option('colors')}"
     )

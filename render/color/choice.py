@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from .colors import BLACK, WHITE, Color
+from .colors import BLACK, WHITE, Color, distance, luminance
 from .themes import Theme
 
 
@@ -11,13 +11,23 @@ class ColorChoice(NamedTuple):
     listed: tuple[Color, ...] = ()
     keyed: Mapping[Any, Color] = {}
     is_map: bool = False
-    page: Color | None = None  # A colour map's own, for a cell with no value.
+    no_data: Color | None = None  # A colour map's own colour for bad values.
     few: tuple[Color, ...] = ()  # The colours of a map that has only a few.
+    is_labels: bool = False  # If so, values are ids, which get different hues.
 
     @property
     def categories(self) -> tuple[Color, ...]:
         """The colours that small integers index."""
         return self.few if self.is_map else self.listed
+
+    @property
+    def diverges(self) -> bool:
+        """Whether it is lighter or darker in the middle than at both ends, which differ."""
+        if len(self.listed) < 3 or self.few:
+            return False
+        first, middle, last = (self.listed[at] for at in (0, len(self.listed) // 2, -1))
+        before, after = (luminance(middle) - luminance(end) for end in (first, last))
+        return before * after > 0.02 and distance(first, last) > 30
 
 
 GREYS = ColorChoice((BLACK, WHITE), is_map=True)

@@ -1,15 +1,17 @@
-"""A colour for each of a user's values, which it keeps in every picture."""
+"""Choosing a colour for each of a user's different values, which it keeps in every picture."""
 
 import colorsys
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from enum import Enum
+from itertools import combinations
 from typing import Any
 
-from ..base.errors import Error, option
 from .choice import ColorChoice, ramp_stops
-from .colors import Color, is_dark, mix, ramp
+from .colors import Color, distance, from_hex, is_dark, mix, ramp
+from .literals import full_level, rgba_of
 from .themes import Theme
 
-BLANKS = (0, ".", " ", "0")  # False is 0.
+_BLANKS = (" ", ".", 0, "0")  # The blankest first. False is 0.
 _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {
     1: ("1", "#"),
     0: ("0", "."),
@@ -17,78 +19,164 @@ _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {
     ".": (0,),
 }
 _GOLDEN_TURN = 0.381966
+_FEW = 12  # Values, each of which should be plainly different from the others.
+_PLAINLY = 20  # The distance between colours that are.
+_NO_DATA = "#5e5852 #8a8a8a #c2479b #3f8f4f #9a6b2f #4f6fd0"  # The best first.
+_FLOOR, _WALL, _WALL_ON_FLOOR = 22, 28, 62  # Percentages of the text's colour on the page.
+
+
+def is_blank(value: Hashable) -> bool:
+    """Return whether a value is one of those that usually stand for an empty cell."""
+    return value in _BLANKS or (isinstance(value, Enum) and value.value == 0)
+
+
+def blanks_among(values: Collection[Hashable], has_holes: bool) -> list[Hashable]:
+    """Return the values to draw as empty cells, when we choose the colours.
+
+    Only the blankest kind is, so that no two values look alike. Where a dict has holes, they are
+    the empty cells, and its zeros are numbers like any other.
+    """
+    blanks = sorted(filter(is_blank, values), key=lambda v: _BLANKS.index(v if v in _BLANKS else 0))
+    return [blank for blank in blanks[:1] if not (has_holes and type(blank) is int)]
 
 
 def choose_colors(
-    first_steps: Mapping[Hashable, int], has_gaps: bool, chosen: ColorChoice | None, theme: Theme
+    values: Sequence[Hashable],
+    blanks: Collection[Hashable],
+    has_gaps: bool,
+    chosen: ColorChoice | None,
+    theme: Theme,
 ) -> tuple[list[Color], Color]:
-    """The values' colours, in their order, and the background's."""
-    found = list(first_steps)
-    blanks = [blank for blank in BLANKS if blank in found]
+    """Return the values' colours, in their order, and the colour of an empty cell."""
+    if not chosen and (full := full_level(values)):
+        return [_own_color(value, full, theme.ground) for value in values], theme.ground
     if chosen and chosen.keyed:
-        for value in found:
-            if _keyed(value, chosen) is None:
-                raise Error(
-                    f"step {first_steps[value]}: {value!r} has no entry in {option('colors')},"
-                    f" which names {', '.join(map(repr, list(chosen.keyed)[:8]))}"
-                )
-        offered = (_keyed(blank, chosen) for blank in (None, *blanks, *BLANKS))
-        page = next(filter(None, offered), theme.ground)
-        return [_keyed(value, chosen) or page for value in found], page
+        return _named_and_others(values, blanks, has_gaps, chosen, theme)
     # A gap is a zero, so that no value that is there looks as if it were not.
-    unseen = [0] if not blanks and (has_gaps or len(found) == 1) else []
-    colors = _spread([*found, *unseen], chosen, theme)
-    blank = next((c for v, c in zip([*found, *unseen], colors, strict=True) if v in BLANKS), None)
-    return colors[: len(found)], blank if chosen and blank and not chosen.page else theme.ground
+    if not any(map(is_blank, values)) and (has_gaps or len(values) == 1):
+        blanks = [0]
+    every_value = list(dict.fromkeys([*values, *blanks]))
+    colors = _spread(every_value, blanks, chosen, theme)
+    ground = next((colors[every_value.index(blank)] for blank in blanks), None)
+    return colors[: len(values)], ground if chosen and ground else theme.ground
 
 
-def _spread(found: Sequence[Hashable], chosen: ColorChoice | None, theme: Theme) -> list[Color]:
-    amounts = _amounts(found)
-    if chosen and amounts and set(amounts) <= set(range(len(chosen.categories))):
-        return [chosen.categories[amount] for amount in amounts]
-    marks = [value for value in found if value not in BLANKS]
-    if amounts and (chosen or len(marks) > 1):
-        return _along(ramp_stops(chosen, theme, from_page=min(amounts) == 0), amounts)
-    marks.sort(key=lambda mark: (mark != "#", str(mark)))
-    if chosen:
-        inks = ramp(chosen.listed, len(marks) + 1)[1:]
-    else:
-        inks = (
-            [theme.lit] if len(marks) == 1 else distinct_hues(len(marks), theme, marks[:1] == ["#"])
-        )
-    by_mark = dict(zip(marks, inks, strict=True))
-    return [by_mark.get(value, theme.ground) for value in found]
-
-
-def _keyed(value: Hashable, chosen: ColorChoice) -> Color | None:
-    """Typed keys are text, and a set's cells have no symbol; so 1, "1" and "#" meet."""
+def named_color(value: Hashable, chosen: ColorChoice) -> Color | None:
+    """Return a value's colour in a dict. Typed keys are text, so 1, "1" and "#" all match."""
     digit = [int(value)] if isinstance(value, str) and value.isdecimal() else []
-    keys = value, str(value), *digit, *_SYNONYMS.get(value, ())
+    keys = value, str(value), getattr(value, "name", value), *digit, *_SYNONYMS.get(value, ())
     return next((chosen.keyed[key] for key in keys if key in chosen.keyed), None)
 
 
-def _amounts(found: Sequence[Any]) -> list[int] | None:
-    if all(
-        isinstance(value, int) or (isinstance(value, str) and value.isdecimal()) for value in found
-    ):
-        return [int(value) for value in found]
-    return None
+def no_data_color(used: Iterable[Color], chosen: ColorChoice | None) -> Color:
+    """Return the colour of NaN and masked cells: the colour map's own, or one unlike any used."""
+    if chosen and chosen.no_data:
+        return chosen.no_data
+    return _unlike(set(used), map(from_hex, _NO_DATA.split()), least=1.5 * _PLAINLY)
 
 
-def _along(stops: Sequence[Color], amounts: Sequence[int]) -> list[Color]:
-    """In proportion, or by rank where proportion would give two values one colour."""
-    low, span = min(amounts), max(amounts) - min(amounts)
-    ladder = range(low, low + span + 1) if span < 64 else sorted(set(amounts))
-    colors = dict(zip(ladder, ramp(stops, len(ladder)), strict=True))
-    return [colors[amount] for amount in amounts]
-
-
-def distinct_hues(count: int, theme: Theme, first_is_wall: bool) -> list[Color]:
-    """Far apart in hue, and in turn lighter and darker. Walls stay in the background."""
-    colors = [mix(theme.page, theme.ink, 28)] * first_is_wall
-    for number in range(count - first_is_wall):
+def distinct_hues(count: int, theme: Theme) -> list[Color]:
+    """Return colours that are far apart in hue, and in turn lighter and darker."""
+    colors = []
+    for number in range(count):
         lightness = (0.62, 0.48, 0.76)[number % 3] - (0 if is_dark(theme.page) else 0.2)
         levels = colorsys.hls_to_rgb(0.11 + number * _GOLDEN_TURN, lightness, 0.8)
         red, green, blue = (round(255 * level) for level in levels)
         colors.append((red, green, blue))
     return colors
+
+
+def _own_color(value: Hashable, full: int, ground: Color) -> Color:
+    red, green, blue, alpha = rgba_of(value, full) or (0, 0, 0, 0)
+    return mix(ground, (red, green, blue), alpha, 255)
+
+
+def _named_and_others(
+    values: Sequence[Hashable],
+    blanks: Collection[Hashable],
+    has_gaps: bool,
+    chosen: ColorChoice,
+    theme: Theme,
+) -> tuple[list[Color], Color]:
+    """Give a dict's values its colours, and the rest their usual ones unless those would clash."""
+    present = [blank for blank in (0, ".", " ", "0") if blank in values]
+    offered = (named_color(blank, chosen) for blank in (None, *present, 0, ".", " ", "0"))
+    ground = next(filter(None, offered), theme.ground)
+    theme = theme.with_background(ground)
+    colors = [named_color(value, chosen) for value in values]
+    usual, _ = choose_colors(values, blanks, has_gaps, None, theme)
+    named = {color for color in colors if color} | {ground}
+    for at, value in enumerate(values):
+        if not colors[at] and value not in blanks and len(values) <= _FEW:
+            spare = [usual[at], *distinct_hues(2 * _FEW, theme)]
+            named.add(color := _unlike(named, spare, least=2 * _PLAINLY))
+            colors[at] = color
+    return [color or default for color, default in zip(colors, usual, strict=True)], ground
+
+
+def _spread(
+    values: Sequence[Any], blanks: Collection[Hashable], chosen: ColorChoice | None, theme: Theme
+) -> list[Color]:
+    """Return colours along a ramp for numbers, and in different hues for anything else."""
+    amounts = _amounts(values)
+    if chosen and amounts and set(amounts) <= set(range(len(chosen.categories))):
+        return [chosen.categories[amount] for amount in amounts]
+    filled = [value for value in values if value not in blanks]
+    are_labels = chosen and (chosen.is_labels or chosen.few)
+    if amounts and not are_labels and (chosen or len(filled) > 1):
+        stops = ramp_stops(chosen, theme, from_page=bool(blanks) and min(amounts) == 0)
+        return _along(stops, amounts, None if chosen else theme.ground)
+    filled.sort(key=int if amounts else lambda value: (value != "#", str(value)))
+    if chosen and chosen.few:
+        colors = [chosen.few[at % len(chosen.few)] for at in range(len(filled))]
+        theme = theme._replace(blank=None)  # The map's first colour is taken.
+    elif chosen:
+        count = len(filled)
+        colors = distinct_hues(count, theme) if are_labels else ramp(chosen.listed, count + 1)[1:]
+    else:
+        colors = _symbol_colors(filled, theme)
+    color_of = dict(zip(filled, colors, strict=True))
+    return [color_of.get(value, theme.ground) for value in values]
+
+
+def _symbol_colors(symbols: Sequence[Hashable], theme: Theme) -> list[Color]:
+    """Return a hue for each, but keep a floor of dots and a wall of hashes in the background."""
+    scenery: dict[Hashable, int] = {".": _FLOOR} if "." in symbols else {}
+    if len(symbols) - len(scenery) > 1 and "#" in symbols:
+        scenery["#"] = _WALL_ON_FLOOR if scenery else _WALL
+    count = len(symbols) - len(scenery)
+    hues = iter([theme.lit] if count == 1 and "#" not in scenery else distinct_hues(count, theme))
+    return [mix(theme.page, theme.ink, scenery[s]) if s in scenery else next(hues) for s in symbols]
+
+
+def _amounts(values: Sequence[Any]) -> list[int] | None:
+    """Return the values as integers, if all are integers or digits."""
+    if all(isinstance(v, int) or (isinstance(v, str) and v.isdecimal()) for v in values):
+        return [int(value) for value in values]
+    return None
+
+
+def _along(stops: Sequence[Color], amounts: Sequence[int], page: Color | None) -> list[Color]:
+    """Return colours in proportion, or by rank where proportion would make two values look alike.
+
+    Given the page, a few values are also kept plainly apart from it and from each other.
+    """
+    ranked = sorted(set(amounts))
+    ladder = range(ranked[0], ranked[-1] + 1) if ranked[-1] - ranked[0] < 64 else ranked
+    in_proportion = dict(zip(ladder, ramp(stops, len(ladder)), strict=True))
+    colors = [in_proportion[amount] for amount in ranked]
+    if page and len(ranked) <= _FEW:
+        others = [] if stops[0] == page else [page]
+
+        def least_gap(choice: Sequence[Color]) -> float:
+            return min((distance(*two) for two in combinations([*choice, *others], 2)), default=0)
+
+        by_rank = [ramp(stops, len(ranked) + n)[n:] for n in range(1 + len(others))]
+        if least_gap(colors) < min(_PLAINLY, 0.8 * least_gap(best := max(by_rank, key=least_gap))):
+            colors = best
+    return [colors[ranked.index(amount)] for amount in amounts]
+
+
+def _unlike(used: Collection[Color], candidates: Iterable[Color], least: float) -> Color:
+    """Return the first candidate that is so far from all the used colours, or else the farthest."""
+    return max(candidates, key=lambda one: min(least, *(distance(one, color) for color in used)))

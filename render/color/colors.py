@@ -1,7 +1,9 @@
 """RGB colours. Mixing uses integers, so that pixels are the same on every platform."""
 
+import math
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from ..base.errors import Error
@@ -11,6 +13,8 @@ Color: TypeAlias = tuple[int, int, int]
 BLACK: Color = (0, 0, 0)
 WHITE: Color = (255, 255, 255)
 LUMINANCE_WEIGHTS = (0.2126, 0.7152, 0.0722)
+# From sRGB, with each row divided by its share of white.
+_TO_XYZ = (0.4339, 0.3762, 0.1899), LUMINANCE_WEIGHTS, (0.0177, 0.1095, 0.8728)
 
 
 def from_hex(text: str) -> Color:
@@ -65,6 +69,33 @@ def contrast(one: Color, other: Color) -> float:
     """Return the WCAG contrast ratio of two colours, from 1 to 21."""
     darker, lighter = sorted([luminance(one), luminance(other)])
     return (lighter + 0.05) / (darker + 0.05)
+
+
+@lru_cache(4096)
+def _lab(color: Color) -> tuple[float, float, float]:
+    """Return a colour in CIELAB, under daylight."""
+    light = list(map(linear, color))
+    shares = (sum(map(operator.mul, row, light)) for row in _TO_XYZ)
+    x, y, z = (s ** (1 / 3) if s > 0.008856 else 7.787 * s + 16 / 116 for s in shares)
+    return 116 * y - 16, 500 * (x - y), 200 * (y - z)
+
+
+def distance(one: Color, other: Color) -> float:
+    """Return how different two colours look, from 0 to about 250. An eye can just see 2."""
+    return round(math.dist(_lab(one), _lab(other)), 6)
+
+
+def lifted(colors: Sequence[Color], end: int) -> list[Color]:
+    """Return a ramp whose colours from the second up to `end` start plainly apart from the first.
+
+    The second is that of a lone cell in a block, which would otherwise be too faint to see.
+    """
+    ground, full = colors[0], colors[end]
+    parts = (n for n in range(101) if contrast(mix(ground, full, n), ground) >= 4.5)
+    least = min(next(parts, 100), 70)
+    if end < 2 or least * end <= 100:
+        return list(colors)
+    return [ground, *ramp([mix(ground, full, least), full], end), *colors[end + 1 :]]
 
 
 def legible(color: Color, ground: Color, least: float) -> Color:

@@ -9,14 +9,14 @@ from ..base import limits
 from ..base.boxes import Cells
 from ..solvers import summaries
 from .blocks import Blocks
-from .colors import Color
-from .numbering import NOTHING
+from .colors import Color, lifted
+from .numbering import NO_DATA, NOTHING
 from .ranges import LEVELS, describe_means
 from .scale import CellStyle, ColorScale, Key, Shrinker, Values
 from .themes import Theme
-from .user_scale import labelled_styles, style_of_nothing
+from .user_scale import labelled_styles, style_of_no_data, style_of_nothing
 
-_DENSITIES = 15  # With more, a lone cell would be too faint to see.
+_DENSITIES = 15
 
 
 class IntegerMeans(ColorScale):
@@ -32,9 +32,13 @@ class IntegerMeans(ColorScale):
         numbers: Mapping[Hashable, int],
         has_gaps: bool,
         colors: Callable[[Theme], tuple[dict[Hashable, Color], Color]],
+        shows_lone_cells: bool,
     ) -> None:
         """`numbers` has each integer's number, and `colors` gives theirs and the background's."""
-        self._colors, integers = colors, cast(list[int], list(numbers))
+        self._colors, self._shows_lone_cells = colors, shows_lone_cells
+        self._no_data = numbers.get(NO_DATA)
+        numbers = {value: number for value, number in numbers.items() if value != NO_DATA}
+        integers = cast(list[int], list(numbers))
         ends = [*integers, 0] if has_gaps or len(integers) < 2 else integers
         self._low = min(ends)
         self._span = span = max(1, max(ends) - self._low)
@@ -50,7 +54,11 @@ class IntegerMeans(ColorScale):
         def mean(blocks: Blocks) -> tuple[Values, Any]:
             counts = blocks.sums(lambda stored: (stored != NOTHING) | (stored.dtype.kind == "f"))
             sums = blocks.sums(self._levels) + (blocks.sizes - counts) * level_of_gap
-            means = summaries.nearest_level(sums, blocks.sizes, self.top)
+            sizes = blocks.sizes
+            if self._no_data:
+                sizes = sizes - blocks.sums(self._lacks_data)
+            means = summaries.nearest_level(sums, sizes, self.top)
+            means[sizes == 0] = nothing + 1
             has_background = blocks.background[0] != NOTHING
             background = self._levels(blocks.background)[0] if has_background else nothing
             return np.where(counts, means, nothing), background
@@ -62,18 +70,27 @@ class IntegerMeans(ColorScale):
 
     def styles(self, theme: Theme) -> Sequence[CellStyle]:
         colors, background = self._colors(theme)
+        no_data = colors.pop(NO_DATA, None)
         stops = cast(dict[int, Color], {self._low: background} | colors)
         integers, page = sorted(stops), self.adjust(theme).page
         channels = np.array([stops[integer] for integer in integers]).T
         mixed = np.rint([np.interp(self.amounts, np.array(integers, float), c) for c in channels])
         between = [(red, green, blue) for red, green, blue in mixed.astype(int).T.tolist()]
+        if self._shows_lone_cells and between[0] == background and len(integers) > 1:
+            between = lifted(between, end=int(self._levels_of(integers[1:2])[0]))
         # Only a block whose cells are all at one end gets that end's level.
         words = describe_means(self.amounts)
         words[0], words[-1] = f"mean {self._low}", f"mean {self._low + self._span}"
-        return [*labelled_styles(between, self._labels(), words, page), style_of_nothing(page)]
+        styles = [*labelled_styles(between, self._labels(), words, page), style_of_nothing(page)]
+        return [*styles, style_of_no_data(no_data, page)] if no_data else styles
 
     def key(self) -> Key:
-        return Key(list(enumerate(self._labels())), is_ramp=True)
+        others = [(self.top + 2, "no data")] if self._no_data else []
+        return Key(list(enumerate(self._labels())), is_ramp=True, others=others)
+
+    def _lacks_data(self, stored: Values) -> Values:
+        lacks: Values = (stored == self._no_data) & (stored.dtype.kind != "f")
+        return lacks
 
     def _labels(self) -> list[str]:
         return [f"{amount:.3g}" for amount in self.amounts]

@@ -10,12 +10,17 @@ from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.computing import is_the_users
-from ..base.errors import Error, option
+from ..base.errors import Error
 
 NOTHING = 0  # The number of a cell that has no value.
+NO_DATA = math.inf  # The one value that stands for NaN, infinity and masked cells.
 
 _FEW_CELLS = 64  # For these, a Python loop beats the start-up of array calls.
 _BYTE = 256
+
+
+class UnnumberedError(Exception):
+    """Its value is a float that is not whole, or is one more than there is room for."""
 
 
 class Numbering(dict[Any, int]):
@@ -32,14 +37,13 @@ class Numbering(dict[Any, int]):
             return self.setdefault(None, NOTHING)
         value = value.item() if isinstance(value, np.generic) else value
         if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
-            if not float(value).is_integer():
-                raise _float_error(math.isnan(value))
-            value = int(float(value))  # To Python, 1.0 is the key 1.
+            if math.isfinite(value) and not float(value).is_integer():
+                raise UnnumberedError(value)
+            # To Python, 1.0 is the key 1.
+            value = int(float(value)) if math.isfinite(value) else NO_DATA
         if value not in self:
             if len(self.first_steps) == limits.CATEGORIES:
-                raise Error(
-                    f"more than {limits.CATEGORIES} colours are needed; give numbers a range"
-                )
+                raise UnnumberedError(value)
             self.first_steps = self.first_steps | {value: self.step}
         return self.setdefault(value, len(self.first_steps))
 
@@ -50,7 +54,8 @@ class Numbering(dict[Any, int]):
     def add(self, cells: NDArray[Any]) -> None:
         """Give a number to each value that has none yet, in sorted order."""
         if cells.dtype.kind == "f":
-            raise _float_error(bool(np.isnan(cells).any()))
+            self.of_each(cells.ravel()[:_FEW_CELLS].tolist())  # Most floats fail at once.
+            cells = _integers_if_whole(cells)
         between = cells if cells.size <= _FEW_CELLS else _values_between_extremes(cells)
         if between is None or not self.keys() >= set(between.ravel().tolist()):
             self.of_each(distinct(cells).tolist())
@@ -60,6 +65,8 @@ class Numbering(dict[Any, int]):
         if cells.size <= _FEW_CELLS:
             found = list(map(self.__getitem__, cells.ravel().tolist()))
             return np.array(found, self.dtype).reshape(cells.shape)
+        if cells.dtype.kind == "f":
+            cells = _integers_if_whole(cells)
         if self.dtype != np.uint8 or (between := _values_between_extremes(cells)) is None:
             values = np.unique(cells)
             return self.of_each(values.tolist()).take(values.searchsorted(cells))
@@ -83,6 +90,7 @@ def distinct(cells: NDArray[Any]) -> NDArray[Any]:
     """Return the values in an array, sorted, several times as fast as NumPy can if they are few."""
     if cells.size <= _FEW_CELLS:
         return np.array(sorted(set(cells.ravel().tolist())), cells.dtype)
+    cells = _integers_if_whole(cells) if cells.dtype.kind == "f" else cells
     if (between := _values_between_extremes(cells)) is None:
         return np.unique(cells)
     found = {0, len(between) - 1}
@@ -120,8 +128,8 @@ def _offsets(cells: NDArray[Any], between: NDArray[Any]) -> bytes:
     return (codes.astype(np.uint8) - least.astype(np.uint8)).tobytes()
 
 
-def _float_error(is_nan: bool) -> Error:
-    if is_nan:
-        return Error("a cell is NaN")
-    examples = f"{option('range', (0, 1))} or {option('range', 'auto')}"
-    return Error(f"floats need a range, such as {examples}")
+def _integers_if_whole(floats: NDArray[Any]) -> NDArray[Any]:
+    """Return floats as integers, which are quicker to number, if that changes none of them."""
+    with np.errstate(invalid="ignore"):
+        integers = floats.astype(np.int32)
+    return integers if (integers == floats).all() else floats

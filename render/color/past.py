@@ -40,8 +40,10 @@ class PastScale:
         has_rings: bool,
     ) -> None:
         self.color_by, self.trail, self._last = color_by, trail, last_step
-        self._present, self.pattern = present.styles(theme), present.pattern(theme)
-        self._theme, self._densities = present.adjust(theme), _DENSITIES if is_shrunk else 1
+        self._present, self._densities = present.styles(theme), _DENSITIES if is_shrunk else 1
+        if not color_by and (blank := present.blank_color(theme)):
+            theme = theme._replace(blank=blank)
+        self._theme, self.pattern = present.adjust(theme), present.pattern(theme)
         kinds = self.pattern.kinds
         self.kinds = np.array(kinds, np.min_scalar_type(max(kinds)))
 
@@ -52,7 +54,7 @@ class PastScale:
         self._trailed = [None] if color_by else list(map(self._style_of, range(1, max(kinds) + 1)))
         spare = (room - len(self._levels) * self._densities) // max(1, len(self._trailed))
         fades = _MOST_FADES if len(self._trailed) > _FEW_KINDS else min(_MOST_FADES, max(1, spare))
-        self._fades = _even_spans(1, trail, fades)
+        self._fades = even_spans(1, trail, fades)
 
         self._codes = {CellStyle(self._theme.page, self._theme.page): 0}
         self._table = self._make_table()
@@ -93,14 +95,12 @@ class PastScale:
         if self.color_by:
             code = int(self.kinds.argmin() if self.pattern.flash_period else self.kinds.argmax())
             return [
-                (self._ramped(code, level) or self._present[code], _span_text(span))
+                (self._ramped(code, level) or self._present[code], span_text(span))
                 for level, span in enumerate(self._levels)
             ]
-        if len(self._trailed) > _FEW_KINDS:
-            return None
         if len(self._trailed) > 1:
-            return [(style, style.meaning) for style in self._trailed if style]
-        fades = enumerate(map(_span_text, self._fades))
+            return None
+        fades = enumerate(map(span_text, self._fades))
         return [(self._faded(gone, fade), text) for fade, text in fades for gone in self._trailed]
 
     def _ramp_spans(self, room: int) -> list[range]:
@@ -108,9 +108,9 @@ class PastScale:
         if not self.color_by:
             return []
         if period := self.pattern.flash_period:
-            return _even_spans(1, max(1, min(self._last, period)), room)
+            return even_spans(1, max(1, min(self._last, period)), room)
         if self.color_by == "reach":
-            return _even_spans(0, self._last, room // (self._densities + 1))
+            return even_spans(0, self._last, room // (self._densities + 1))
         return _widening_spans(self._last, min(_MOST_AGES, room // (self._densities + 1)))
 
     def _make_table(self) -> Codes:
@@ -127,13 +127,13 @@ class PastScale:
         return np.array(rows, np.min_scalar_type(len(self._codes) - 1))
 
     def _without_past(self, code: int) -> CellStyle | None:
-        if self.color_by and self.pattern.has_scenery and self.kinds[code]:
+        if self.color_by and self.pattern.starts_filled and self.kinds[code]:
             return self._dimmed(self._theme.ink, _SCENERY, "not reached")
         return None
 
     def _ramped(self, code: int, level: int) -> CellStyle | None:
         kind, span, color = self.pattern.kinds[code], self._levels[level], self._ramp[level]
-        when = f"in steps {_span_text(span)}" if len(span) > 1 else f"at step {span[0]}"
+        when = f"in steps {span_text(span)}" if len(span) > 1 else f"at step {span[0]}"
         if self.pattern.flash_period:
             if kind:
                 return None
@@ -150,7 +150,7 @@ class PastScale:
 
     def _state(self, kind: int) -> tuple[str, int]:
         """Return what can be said of all kinds that look like this one, and how dense they are."""
-        if self.pattern.has_scenery:
+        if self.pattern.starts_filled:
             return ("", 1) if kind else ("blank, ", 0)
         greatest = max(1, *self.pattern.kinds)
         density, style = -(-kind * self._densities // greatest), self._style_of(kind)
@@ -185,7 +185,8 @@ def _ramp_of(theme: Theme, count: int) -> list[Color]:
     return ramp(fine[32:], count) if count > 1 else fine[-1:]
 
 
-def _even_spans(first: int, last: int, most: int) -> list[range]:
+def even_spans(first: int, last: int, most: int) -> list[range]:
+    """Split the numbers from `first` to `last` into at most so many runs of about one length."""
     length = last - first + 1
     count = min(length, most)
     edges = [first + length * place // max(1, count) for place in range(count + 1)]
@@ -211,9 +212,9 @@ def _span_numbers(spans: Sequence[range], highest: int) -> NDArray[np.int16]:
     return numbers
 
 
-def _span_text(span: range) -> str:
+def span_text(span: range) -> str:
     return f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])
 
 
 def _steps_text(span: range) -> str:
-    return "1 step" if span == range(1, 2) else f"{_span_text(span)} steps"
+    return "1 step" if span == range(1, 2) else f"{span_text(span)} steps"

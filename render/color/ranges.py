@@ -15,6 +15,7 @@ from ..base.host import Array
 from ..solvers import devices
 
 LEVELS = 250  # The rest of the palette is left for a caption and the background.
+NO_DATA = LEVELS + 1  # The code after that of a gap.
 
 _CELLS_AT_A_TIME = 1 << 15  # So that temporary floats stay in the cache.
 _MOST_PLAIN_DIGITS = 9
@@ -31,31 +32,45 @@ class Range(NamedTuple):
         """The number that each level stands for."""
         return np.linspace(self.low, self.high, self.level_count)
 
-    def check(self, cells: NDArray[Any]) -> None:
-        """Refuse NaN, and any number outside the range unless it clips."""
-        (lowest, highest), (low, high) = extremes(cells), self._allowed(cells.dtype)
+    def check(self, cells: NDArray[Any]) -> bool:
+        """Refuse a number outside the range, unless it clips. Return whether all are finite."""
+        numbers = as_numbers(cells)
+        lowest, highest = numbers.min(), numbers.max()
+        if not (are_finite := math.isfinite(lowest) and math.isfinite(highest)):
+            if not (numbers := numbers[np.isfinite(numbers)]).size:
+                return False
+            lowest, highest = numbers.min(), numbers.max()
+        low, high = self._allowed(cells.dtype)
         if float(lowest) < low or float(highest) > high:
             outside = lowest if float(lowest) < low else highest
             raise Error(
                 f"{outside!s} is outside the range {self.low:.15g} to {self.high:.15g};"
                 f" {option('clip', True)} clips it"
             )
+        return are_finite
 
-    def levels(self, cells: NDArray[Any]) -> Cells:
-        """Return the nearest level to each number, which must have been checked."""
+    def levels(self, cells: NDArray[Any], may_lack_data: bool = False) -> Cells:
+        """Return the nearest level to each number, which must have been checked.
+
+        With `may_lack_data`, NaN gets `NO_DATA`, and so does infinity unless it is clipped.
+        """
         flat, levels = as_numbers(cells).ravel(), np.empty(cells.size, np.uint8)
         may_be_outside = self._allowed(flat.dtype) != (self.low, self.high)
         for start in range(0, cells.size, _CELLS_AT_A_TIME):
             part = flat[start : start + _CELLS_AT_A_TIME].astype(np.float64)
+            if may_lack_data and not self.clips:
+                part[np.isinf(part)] = np.nan
             if may_be_outside:
                 part.clip(self.low, self.high, out=part)
             part -= self.low
             part /= self.high - self.low
             part *= self.level_count - 1
+            if may_lack_data:
+                part[np.isnan(part)] = NO_DATA
             levels[start : start + _CELLS_AT_A_TIME] = np.rint(part, out=part)
         return levels.reshape(cells.shape)
 
-    def levels_beside(self, like: Array) -> Callable[[Array], Array]:
+    def levels_on_device_of(self, like: Array) -> Callable[[Array], Array]:
         """Return `levels` for parts of that array, as a function that runs on its device.
 
         Levels are defined in float64, which JAX lacks, so a device compares with a table instead.
@@ -77,14 +92,6 @@ class Range(NamedTuple):
         return min(low, self.low), max(high, self.high)
 
 
-def extremes(cells: NDArray[Any]) -> tuple[Any, Any]:
-    """Return the least and the greatest of some cells, none of which may be NaN."""
-    numbers = as_numbers(cells)
-    if math.isnan(lowest := numbers.min()):
-        raise Error("a cell is NaN")
-    return lowest, numbers.max()
-
-
 def as_numbers(cells: NDArray[Any]) -> NDArray[Any]:
     return as_floats(cells.ravel().tolist()) if cells.dtype.kind == "U" else cells
 
@@ -93,7 +100,7 @@ def as_floats(cells: Sequence[Any]) -> NDArray[np.float64]:
     try:
         return np.fromiter(map(float, cells), np.float64, len(cells))
     except (TypeError, ValueError, OverflowError):
-        raise Error("with a range, every cell must be a number") from None
+        raise Error("with a range, or among many numbers, every cell must be a number") from None
 
 
 def spans(amounts: NDArray[np.float64], reach: float) -> list[tuple[str, str]]:

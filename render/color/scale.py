@@ -35,13 +35,14 @@ class Key(NamedTuple):
     entries: Sequence[tuple[int, str]] = ()
     is_ramp: bool = False  # If so, they are in order, and the legend is a colour bar.
     name: str = ""
+    others: Sequence[tuple[int, str]] = ()  # Those that are not on the bar.
 
 
 class Pattern(NamedTuple):
     """Which codes count as the same thing, for a history or a camera to follow."""
 
     kinds: Sequence[int]  # For each code: 0 if it is blank, or else from 1 up, with no gaps.
-    has_scenery: bool = False  # Whether cells that start filled still wait to be reached.
+    starts_filled: bool = False  # Whether cells that start filled still wait to be reached.
     flash_period: int = 0  # For a pattern of flashes: every cell has one within so many steps.
 
 
@@ -75,7 +76,11 @@ class ColorScale(ABC):
         adjusted, numbers = self.adjust(theme), count(1)
         blanks = adjusted.page, adjusted.ground
         kinds = [0 if style.color in blanks else next(numbers) for style in self.styles(theme)]
-        return Pattern(kinds, has_scenery=max(kinds) > 1)
+        return Pattern(kinds, starts_filled=max(kinds) > 1)
+
+    def blank_color(self, theme: Theme) -> Color | None:
+        """Return the colour on which a trail lies, if empty cells do not have the ground's."""
+        return None
 
     def for_text(self) -> "ColorScale":
         """Return the scale whose labels are written in cells, which may be finer than this one."""

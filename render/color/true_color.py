@@ -13,14 +13,17 @@ from ..base.host import Array
 from ..solvers import arrays, devices, summaries
 from .blocks import Blocks
 from .choice import ColorChoice
-from .colors import parse_color, to_hex
-from .pixels import Pixels, channels_of, on_page, with_colors_of
+from .colors import BLACK, Color, to_hex
+from .literals import rgba_of
+from .pixels import Pixels, channels_of, on_page, opaque, with_colors_of
 from .ranges import Range
 from .scale import CellStyle, Codes, ColorScale, Shrinker, Values
 from .themes import Theme
 from .user_scale import Drawn, UserScale
 
 _FEW_COLORS = limits.COLORS - 1  # The page is among them, and a caption's colour may join them.
+_UNIT = Range(0, 1, clips=True, level_count=256)
+_OVERSHOOT = 0.02  # How far rounding may take a channel past 0 or 1.
 
 
 class TrueColor(UserScale):
@@ -29,8 +32,12 @@ class TrueColor(UserScale):
     dtype = np.uint32
     nothing = 0
 
-    def __init__(self, choice: ColorChoice | None, channel_range: Range | None) -> None:
+    def __init__(
+        self, choice: ColorChoice | None, channel_range: Range | None, full_level: int | None = None
+    ) -> None:
+        """`full_level` is that of a channel in a tuple, if steps are rows or dicts of colours."""
         super().__init__(choice)
+        self.full_level = full_level
         self._range = channel_range and channel_range._replace(level_count=256)
         self._few: Pixels = np.empty(0, np.uint32)
 
@@ -47,22 +54,29 @@ class TrueColor(UserScale):
         if cells.ndim != 2:  # Channels, or their extremes. Any pixel is a colour.
             self._as_bytes(cells)
 
-    def store(self, cells: NDArray[Any]) -> Values:
+    def values_of(self, cells: NDArray[Any]) -> Values:
         return cells
 
-    def store_each(self, cells: Sequence[Any]) -> Values:
-        return self.pack(np.array([list(map(parse_color, cells))], np.uint8)).ravel()
+    def values_of_objects(self, cells: Sequence[Any]) -> Values:
+        rgba: dict[Any, Any] = {None: (0, 0, 0, 0)}
+        for cell in set(cells) - {None}:
+            if not (color := rgba_of(cell, self.full_level or 255)):
+                raise Error(f"{cell!r} is not a colour, such as 'gold' or (255, 215, 0)")
+            rgba[cell] = color
+        return self.pack(np.array(list(map(rgba.get, cells)), np.uint8).reshape(1, -1, 4)).ravel()
 
-    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+    def values_of_blocks(self, cells: Array, box: Box, side: int) -> Values:
         convert: Callable[[Array], Array] = devices.as_bytes
         if isinstance(cells, np.ndarray):
             convert = self._as_bytes
-        elif self._range and cells.dtype != arrays.namespace(cells).uint8:
-            convert = self._range.levels_beside(cells)
+        elif (span := self._range_of(devices.number_type(cells))) and (
+            cells.dtype != arrays.namespace(cells).uint8
+        ):
+            convert = span.levels_on_device_of(cells)
         return self.pack(summaries.summarised(cells, box, side, convert, summaries.mean_color))
 
     def _fit(self, drawn: Drawn) -> ColorScale:
-        if self.choice and (self.choice.keyed or self.choice.is_map):
+        if self.choice and (not self.choice.listed or self.choice.is_map):
             raise Error(
                 f"these steps have their own colours, so {option('colors')}"
                 " can only be a list that starts with the background"
@@ -100,20 +114,37 @@ class TrueColor(UserScale):
             for color, name in zip(colors, map(to_hex, colors), strict=True)
         ]
 
+    def blank_color(self, theme: Theme) -> Color | None:
+        return BLACK if opaque(np.zeros((1, 3), np.uint8))[0] in self._few else None
+
     def for_text(self) -> ColorScale:
         raise Error("these steps hold colours, so their cells have no values to write")
+
+    def _range_of(self, dtype: np.dtype[Any]) -> Range | None:
+        return self._range or (_UNIT if dtype.kind == "f" else None)
 
     def _as_bytes(self, channels: NDArray[Any]) -> Cells:
         if channels.dtype == np.uint8:
             return channels
-        if self._range:
-            self._range.check(channels)
-            return self._range.levels(channels)
+        if span := self._range_of(channels.dtype):
+            if not span.check(channels) and (not span.clips or np.isnan(channels).any()):
+                raise Error(
+                    "a colour is NaN or infinite; to leave a cell out, give it an alpha of 0"
+                )
+            if (
+                span is _UNIT
+                and not -_OVERSHOOT <= channels.min() <= channels.max() <= 1 + _OVERSHOOT
+            ):
+                example = option("range", (0, 255))
+                raise Error(
+                    f"colours that are not floats from 0 to 1 need a range, such as {example}"
+                )
+            return span.levels(channels)
         if channels.dtype.kind == "b":
             return np.where(channels, np.uint8(255), np.uint8(0))
         if channels.dtype.kind not in "iu" or channels.min() < 0 or channels.max() > 255:
-            example = option("range", (0, 1))
             raise Error(
-                f"colours that are not 0 to 255 as integers need a range, such as {example}"
+                f"as colours, integers that are not from 0 to 255 need a {option('range')};"
+                f" if these are boards, give {option('batch', True)}"
             )
         return channels.astype(np.uint8)

@@ -3,17 +3,27 @@
 import copy
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.boxes import Box
+from ..base.errors import Error
 from ..base.host import Array, plain_values
 from ..solvers import devices
 from .choice import ColorChoice
 from .colors import Color
+from .ranges import Range
 from .scale import CellStyle, ColorScale, Values
+
+
+class OutgrownError(Error):
+    """A step holds values that its scale cannot store, but that this wider one can."""
+
+    def __init__(self, wider: "UserScale") -> None:
+        super().__init__()
+        self.wider = wider
 
 
 class Drawn(NamedTuple):
@@ -24,6 +34,9 @@ class Drawn(NamedTuple):
     categories: frozenset[int] | None  # The stored values that they hold; None for all.
     is_text: bool  # Whether cells are drawn as their characters.
     has_gaps: bool  # Whether any cell of the canvas has no value.
+    has_holes: bool  # Whether they are dicts, of which one leaves out some of the canvas.
+    range: Range | Literal["auto"] | None
+    needs_exact_values: bool  # Whether numbers are written in cells, or have colours of their own.
     # Plays them with a scale, and yields the values in view that each changes, and its background.
     replay: Callable[[ColorScale], Iterator[tuple[Values, Any]]]
 
@@ -50,27 +63,34 @@ class UserScale(ColorScale):
         """Refuse or accept every cell, at less cost than storing them."""
 
     @abstractmethod
-    def store(self, cells: NDArray[Any]) -> Values:
+    def values_of(self, cells: NDArray[Any]) -> Values:
         """Return the values to store for cells that were checked."""
 
     @abstractmethod
-    def store_each(self, cells: Sequence[Any]) -> Values:
+    def values_of_objects(self, cells: Sequence[Any]) -> Values:
         """Check a list of Python objects, and return the values to store."""
 
     @abstractmethod
-    def store_blocks(self, cells: Array, box: Box, side: int) -> Values:
+    def values_of_blocks(self, cells: Array, box: Box, side: int) -> Values:
         """Return a value for each block of an array that was checked, worked out on its device.
 
         The array covers `box`, and blocks start at (0, 0).
         """
 
-    def store_background(self, value: Any) -> Any:
-        return self.nothing if value is None else self.store_each(plain_values([value])).item()
+    def value_of_background(self, value: Any) -> Any:
+        return (
+            self.nothing if value is None else self.values_of_objects(plain_values([value])).item()
+        )
 
-    def survey(self, cells: Array) -> frozenset[int]:
-        """Check a whole array where it lives, and return its categories, if this scale has any."""
+    def survey(self, cells: Array) -> frozenset[int] | None:
+        """Check a whole array where it lives, and return its categories, if this scale has any.
+
+        Return None if it has NaN or infinity, and so must be read cell by cell on the host.
+        """
         is_here = isinstance(cells, np.ndarray)
         for part in devices.in_bands(cells) if is_here else [devices.extremes(cells)]:
+            if part.dtype.kind == "f" and not np.isfinite(part).all():
+                return None
             self.check(part)
         return frozenset()
 
@@ -99,3 +119,7 @@ def labelled_styles(
 
 def style_of_nothing(page: Color) -> CellStyle:
     return CellStyle(page, page, meaning="nothing")
+
+
+def style_of_no_data(color: Color, page: Color) -> CellStyle:
+    return CellStyle(color, page, meaning="no data")

@@ -10,6 +10,7 @@ from ..base import limits
 from ..base.boxes import EVERYWHERE, NOWHERE, Box
 from ..base.edits import Edit, nothing_changed
 from ..base.errors import Error
+from ..base.host import on_host
 from ..color.true_color import TrueColor
 from ..color.user_scale import UserScale
 from ..options.groups import Options
@@ -22,13 +23,14 @@ from .store import StepSummary
 
 
 class BoardReader:
-    """It keeps the last step, to compare the next one with.
+    """Turns one board's steps into edits, by comparing each with the last.
 
     A failure may leave it half changed. Then a new one takes over, and stores its first step whole.
     """
 
-    def __init__(self, options: Options) -> None:
-        self._framing, self._xy = options.framing, options.input.xy
+    def __init__(self, options: Options, stacks: bool) -> None:
+        """With `stacks`, each step is a row that is added to those before it."""
+        self._framing, self._xy, self._stacks = options.framing, options.input.xy, stacks
         self.extent = NOWHERE  # Around every step of the recording.
         self._origin, self._background = (0, 0), None
         self._snapshot: Snapshot | None = None
@@ -54,15 +56,19 @@ class BoardReader:
         is_sparse = isinstance(form, dict | set)
         if not is_sparse:  # Its size is checked before anything so large is allocated.
             self._check_grid(form)
-        if not is_sparse and self._is_read_in_place(form):
-            categories: frozenset[int] | None = scale.survey(form)
-            self._snapshot, has_gaps, edit = None, False, self._read_in_place(form, scale)
+        is_in_place = not (is_sparse or self._stacks) and self._is_read_in_place(form)
+        if is_in_place and (categories := scale.survey(form)) is not None:
+            self._snapshot, edit = None, self._read_in_place(form, scale)
+            has_gaps, entries = False, None
         else:
-            snapshot, edit = self._compare(form, scale)
-            categories, has_gaps = snapshot.categories(scale), snapshot.has_gaps
+            snapshot, edit = self._compare(on_host(form) if is_in_place else form, scale)
+            categories = snapshot.categories(scale)
+            has_gaps, entries = snapshot.has_gaps, snapshot.entries
+        if self._stacks and heading[0]:
+            edit = edit._replace(is_keyframe=False)
         box = self._cover(edit.box_of_additions) if is_sparse else self._box
         edits, extents = self._read_marks(marks) if marks or self._masks else ({}, {})
-        summary = StepSummary(*heading, box, has_gaps, edit.side, categories, extents)
+        summary = StepSummary(*heading, box, has_gaps, edit.side, categories, extents, entries)
         return summary, edit.moved(*self._origin), edits
 
     def _visible(self) -> Box:
@@ -79,8 +85,8 @@ class BoardReader:
 
     def _compare(self, form: Form, scale: UserScale) -> tuple[Snapshot, Edit]:
         """Return what differs from the step before, or else a keyframe."""
-        if type(scale) is TrueColor:
-            form = scale.pack(np.asarray(form))
+        if type(scale) is TrueColor and isinstance(form, np.ndarray):
+            form = scale.pack(form)
         kind, snapshot = snapshot_type(form), self._snapshot
         if snapshot and type(snapshot) is kind and (edit := snapshot.update(form, scale)):
             return snapshot, edit
@@ -103,7 +109,7 @@ class BoardReader:
         (top, left), side = block_corner(self._framing), block_side(self._box, self._framing)
         cells = array if box == whole else array[*box.slices, ...]
         placed = box.moved(*self._origin).moved(-top, -left)
-        return Edit(box, scale.store_blocks(cells, placed, side), is_keyframe=True, side=side)
+        return Edit(box, scale.values_of_blocks(cells, placed, side), is_keyframe=True, side=side)
 
     def _read_marks(self, marks: Mapping[str, Any]) -> tuple[dict[str, Edit], dict[str, Box]]:
         """Return the edit and the extent of each mark."""

@@ -3,13 +3,14 @@
 An array with a third axis, which comes last, holds colours. One on a device stays there.
 """
 
-import copy
 import math
 import operator
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from enum import Enum
 from itertools import chain
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,26 +19,26 @@ from numpy.typing import NDArray
 from ..base import limits
 from ..base.errors import Error, option
 from ..base.graphemes import cells_of
-from ..base.host import Array, is_array_type, on_host
+from ..base.host import Array, is_array_type, on_host, plain_values
+from ..color.literals import DIMMEST
 from ..solvers import arrays, devices
-from .frame import Frame
 
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
 
-_FEWEST_TO_DOUBT = 3
+_FEWEST_TO_DOUBT = 25  # Cells.
 _FARTHEST = 2**60
-_FLAT = "expected rows and columns, not a flat list"
+_FLAT = "expected rows and columns like the steps before it, not a flat list"
 
 
 def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) -> Form:
-    """It may share the user's data, which the next step may change.
+    """Return a step as an array, rows, a dict or a set, which may share the user's data.
 
     Another library's array in the host's memory is read by NumPy, unless it is to be reduced.
     """
     if type(cells) is np.ndarray:
         return _grid(cells, channels_first)
-    if isinstance(cells, Mapping):
+    if isinstance(cells, Mapping) and not arrays.is_array(cells):  # A sparse array may be a dict.
         is_plain = isinstance(cells, dict) and type(cells).__getitem__ is dict.__getitem__
         return cells if is_plain else dict(cells.items())  # type: ignore[return-value]
     if isinstance(cells, AbstractSet):
@@ -89,50 +90,46 @@ def boards_in(
     return boards, shape
 
 
-def copy_of(cells: Any) -> Any:
-    """Return a copy of a step or a mark that later changes leave alone, without reading it."""
-    if isinstance(cells, np.ndarray | dict | set):
-        return cells.copy()
+def is_row(cells: Any) -> bool:
+    """Return whether a step is one row of values, which goes under those of the steps before."""
     if isinstance(cells, list | tuple):
-        if not any(isinstance(row, list) or arrays.is_array(row) for row in cells[:1]):
-            return copy.copy(cells)
-        return [row.copy() if type(row) is list else copy_of(row) for row in cells]
-    if arrays.is_array(cells) and not arrays.is_packed(cells):
-        return (
-            devices.copied(devices.detached(cells))
-            if devices.can_work_on(cells)
-            else on_host(cells).copy()
-        )
-    if isinstance(cells, Mapping):
-        return dict(cells.items())
-    if isinstance(cells, AbstractSet):
-        return set(cells)
-    return cells.copy() if hasattr(cells, "copy") else cells
+        first = cells[0] if cells else ()
+        if isinstance(first, str):
+            return len(cells) > 1 and all(type(c) is str and len(cells_of(c)) == 1 for c in cells)
+        is_value = isinstance(first, Real | Enum | np.bool | None)
+        return is_value or (getattr(first, "shape", None) == () and not _is_complex(first))
+    return getattr(cells, "ndim", None) == 1 and not _is_complex(cells)
 
 
-def are_one_grid(steps: Sequence[object]) -> bool:
-    """Return whether all steps share their cells, as after `frames.append(grid)` in a loop."""
-    if len(steps) < _FEWEST_TO_DOUBT or (first := _storage(steps[0])) is None:
-        return False
-    return all(_storage(step) == first for step in steps)
+def row_form(cells: Any) -> Form:
+    """Return one row of values as a grid of one row."""
+    if not is_row(cells):
+        raise Error("expected one row of values, like the steps before it")
+    if isinstance(cells, list | tuple):
+        return [list(cells)]
+    return form_of((cells if isinstance(cells, np.ndarray) else on_host(cells))[None, :])
 
 
-def _storage(step: Any) -> object:
-    """Return where a step keeps its cells, if it can be changed in place."""
-    if isinstance(step, Frame):
-        cells = None if step.marks else _storage(step.cells)  # Marks may move over a still field.
-        return cells and (cells, step.origin)
-    if isinstance(step, np.ndarray):
-        return step.ctypes.data, step.shape, step.strides
-    if arrays.library(step) == "torch" and not step.is_sparse:
-        return step.data_ptr(), step.shape, step.stride()
-    if isinstance(step, list) and step and isinstance(step[0], list):
-        return list(map(id, step))
-    return id(step) if isinstance(step, list | dict | set) else None
+def check_they_are_colors(channels: Any, is_first: bool) -> None:
+    """Refuse small integers that might as well be a batch of boards, or several values a cell."""
+    (height, width, depth), xp = channels.shape, arrays.namespace(channels)
+    # A later picture, or a tiny one, may well be dark.
+    is_odd = (is_first and height * width >= _FEWEST_TO_DOUBT) or (width == depth and height > 1)
+    if is_odd and xp.isdtype(channels.dtype, "integral"):
+        is_dim = int(xp.min(channels)) >= 0 and int(xp.max(channels)) < DIMMEST
+        if is_dim and not xp.all(channels == channels[0, 0, :]):
+            raise Error(
+                f"small integers of shape {tuple(channels.shape)} may be boards or dark colours;"
+                f" give {option('batch', True)} or {option('channels', 'last')}"
+            )
+
+
+def _is_complex(cells: Any) -> bool:
+    return isinstance(cells, complex) or "complex" in str(getattr(cells, "dtype", ""))
 
 
 def place_of(key: Any, xy: bool) -> tuple[int, int]:
-    """A key's row and column. A complex number is x + yj."""
+    """Return a point's row and column. A complex number is x + yj."""
     try:
         row, column = map(operator.index, key)
     except (TypeError, ValueError):
@@ -147,7 +144,7 @@ def place_of(key: Any, xy: bool) -> tuple[int, int]:
 
 
 def are_plain_keys(keys: Collection[Any]) -> bool:
-    """Any other, such as a robot or a pair of tensors, can move with nothing to show it."""
+    """Return whether all keys are numbers. Any other, such as a robot, can move unseen."""
     pairs = [key for key in keys if not isinstance(key, complex)]
     return all(isinstance(key, tuple) for key in pairs) and all(
         issubclass(kind, int | np.integer) for kind in set(map(type, chain.from_iterable(pairs)))
@@ -158,6 +155,8 @@ def _grid(array: Array, channels_first: bool) -> Form:
     if array.ndim != 2 or 0 in array.shape:
         if array.ndim == 3 and 0 not in array.shape:
             return _with_channels(array, channels_first)
+        if array.ndim == 1 and _is_complex(array):
+            return set(on_host(array).tolist())
         raise Error(f"expected rows and columns, not shape {tuple(array.shape)}")
     holds_objects = isinstance(array, np.ndarray) and array.dtype.kind not in "buifU"
     form: Form = array.tolist() if holds_objects else array
@@ -182,6 +181,8 @@ def _with_channels(array: Array, channels_first: bool) -> Form:
 
 def _listed(rows: Sequence[Any]) -> Form:
     kinds = set(map(type, rows))
+    if all(issubclass(kind, complex | np.complexfloating) for kind in kinds):
+        return set(map(complex, rows))
     if all(issubclass(kind, str) for kind in kinds):
         if len(rows) > 1 and all(len(cells_of(row)) == 1 for row in rows):
             raise Error(_FLAT)
@@ -189,8 +190,11 @@ def _listed(rows: Sequence[Any]) -> Form:
     if any(map(is_array_type, kinds)):
         rows = [_row(row) for row in rows]
     width = _width_of(rows)
-    if width == 2 and isinstance(rows, list) and all(issubclass(kind, tuple) for kind in kinds):
-        raise Error("are these pairs points or rows? Make them a set, or a list of lists")
+    are_pairs = width == 2 and isinstance(rows, list) and all(issubclass(k, tuple) for k in kinds)
+    if are_pairs and not any(isinstance(n, str | bool | Enum | tuple | None) for n in rows[0]):
+        return set(plain_values(rows))
+    if type(rows[0]) is list and type(rows[0][0]) is list:  # Channels, or a batch.
+        return _grid(on_host(rows), False)
     return [row if type(row) is list else list(row) for row in rows]
 
 
@@ -209,7 +213,7 @@ def _text(rows: Sequence[str]) -> Form:
 
 
 def _lines(text: str) -> list[str]:
-    """Without the blank ends of a triple-quoted string. Spaces are cells."""
+    """Return the rows, without the blank ends of a triple-quoted string. Spaces are cells."""
     rows = text.strip("\r\n").splitlines()
     if len(rows) > 1 and rows[-1].isspace() and len(rows[-1]) != len(cells_of(rows[-2])):
         rows.pop()

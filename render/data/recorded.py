@@ -1,5 +1,6 @@
 """A finished recording as a source. Only the steps that are drawn shape its canvas and colours."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -7,14 +8,15 @@ from typing import Any, NamedTuple
 
 from ..base import limits
 from ..base.boxes import NOWHERE, Box, View
-from ..base.errors import Error, option
 from ..base.schedule import Schedule
+from ..color.ranges import Range
 from ..color.scale import ColorScale, Values
+from ..color.true_color import TrueColor
 from ..color.user_scale import Drawn, UserScale
 from .framing import block_side, cropped, note_shrink, step_caption, view_of_recording
 from .recording import Recording
 from .replay import WholeStep
-from .sampling import DELAY
+from .sampling import delay_for
 from .source import Defaults, Facts, Source, Step
 from .store import StepSummary, Store
 
@@ -29,6 +31,11 @@ class _Contents:
         self.marks: dict[str, None] = {}
         self.fact_is_number: dict[str, bool] = {}
         self.shortest_nanoseconds: int | None = None
+        self.are_dicts = True  # With no background.
+        self.fewest_entries: float = math.inf
+        self.last_facts: Facts = {}
+        self.timed_steps = 0  # Those with a duration of their own, on all the boards.
+        self._nothing = recording.scale and recording.scale.nothing
         if len(schedule) == len(recording.boards[0]):
             for store in recording.boards:
                 for summary in store.summaries():
@@ -43,9 +50,9 @@ class _Contents:
         """Replay a store, since an edit may hold cells that no scheduled step shows."""
         step, categories = WholeStep(), set[int]()
         for summary, edit in zip(store.summaries(), store.edits(), strict=True):
-            step.apply(edit)
+            step.apply(edit, summary.background)
             if summary.number in schedule:
-                news = step.news(scale.dtype)
+                news = step.take_written(scale.dtype)
                 self._add(summary, news.box if step.is_sparse else summary.extent)
                 known = summary.categories
                 categories |= scale.categories_in(news.values) if known is None else known
@@ -63,8 +70,18 @@ class _Contents:
         for name, fact in summary.facts.items():
             is_number = self.fact_is_number.get(name, True) and not isinstance(fact, str)
             self.fact_is_number[name] = is_number
+        self.last_facts = summary.facts
+        is_dict = summary.entries is not None and not _differ(summary.background, self._nothing)
+        self.are_dicts &= is_dict
+        self.fewest_entries = min(self.fewest_entries, summary.entries or 0)
         if own := summary.nanoseconds:
+            self.timed_steps += 1
             self.shortest_nanoseconds = min(own, self.shortest_nanoseconds or own)
+
+
+def _differ(one: Any, other: Any) -> bool:
+    """Return whether two stored values differ, given that NaN is one of them."""
+    return bool(one != other and (one == one or other == other))
 
 
 class _Measurements(NamedTuple):
@@ -93,11 +110,21 @@ def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Mea
                     yield step.cells.read(changed), step.cells.background
 
     assert recording.scale
-    choice = recording.scale.choice
+    given = recording.options.input
+    choice = look.colors if isinstance(recording.scale, TrueColor) else look.value_colors
     if look.colors and look.colors.keyed and look.colors.keyed.keys() <= contents.marks.keys():
         choice = None  # They are all for marks.
-    is_text = look.cells == "text"
-    drawn = Drawn(choice, view.shrink, contents.categories, is_text, contents.has_gaps, replay)
+    drawn = Drawn(
+        choice,
+        view.shrink,
+        contents.categories,
+        is_text=look.cells == "text",
+        has_gaps=contents.has_gaps,
+        has_holes=contents.are_dicts and contents.fewest_entries < math.prod(contents.extent[2:]),
+        range=Range(*given.range, given.clip) if isinstance(given.range, tuple) else given.range,
+        needs_exact_values=look.needs_exact_values,
+        replay=replay,
+    )
     return _Measurements(contents, canvas, view, recording.scale.fitted(drawn))
 
 
@@ -116,8 +143,8 @@ class RecordedSource(Source):
     ) -> None:
         self._recording, self._board, self._measure, self._side = recording, board, measure, side
         self._store, self.schedule = recording.boards[board], schedule
-        # A history shows every step, so there every step counts.
-        counted = Schedule(0, schedule.last) if recording.options.look.shows_history else schedule
+        shows_all = recording.stacks or recording.options.look.shows_history
+        counted = Schedule(0, schedule.last) if shows_all else schedule
         contents, self.canvas, self.view, self._colors = measure(counted, side)
         self.marks = tuple(contents.marks)
         self.title = f"A {self.canvas.width} by {self.canvas.height} grid changing"
@@ -125,6 +152,8 @@ class RecordedSource(Source):
         self._blank_facts, self._has_facts = dict.fromkeys(names, ""), bool(contents.fact_is_number)
         self.chart = next((name for name in names if contents.fact_is_number[name]), None)
         self.shortest_nanoseconds = contents.shortest_nanoseconds
+        self._untimed = len(schedule) - contents.timed_steps // len(recording.boards)
+        self._heading, self._steps = _numbering(contents, schedule.last)
 
     @property
     def colors(self) -> ColorScale:
@@ -133,8 +162,8 @@ class RecordedSource(Source):
     @property
     def defaults(self) -> Defaults:
         facts = (f"{name} {{{name}}}" for name in self._blank_facts)
-        caption = "  ".join([step_caption(self.schedule.last), *facts])
-        return Defaults(width=480, delay=DELAY, caption=caption, has_caption=self._has_facts)
+        caption, delay = "  ".join([self._heading, *facts]), delay_for(self._untimed)
+        return Defaults(width=480, delay=delay, caption=caption, has_caption=self._has_facts)
 
     def steps(self, every_step: bool = False, detailed: bool = False) -> Iterator[Step]:
         schedule = Schedule(0, self.schedule.last) if every_step else self.schedule
@@ -159,17 +188,23 @@ class RecordedSource(Source):
         return RecordedSource(self._recording, self._board, self.schedule, self._measure, side)
 
     def _all_facts(self, number: int, given: Facts) -> Facts:
-        return {"step": number, "steps": self.schedule.last, **self._blank_facts, **given}
+        return {"step": number, "steps": self._steps, **self._blank_facts, **given}
+
+
+def _numbering(contents: _Contents, last: int) -> tuple[str, Any]:
+    """Return how the default caption starts, and the fact `steps`, given any of the user's own."""
+    has_step, has_steps = (name in contents.fact_is_number for name in ("step", "steps"))
+    if has_step == has_steps:
+        return step_caption(last), last
+    if has_steps:
+        return "step {step}  steps {steps}", last
+    own = contents.last_facts.get("step", last)
+    return step_caption(own) if isinstance(own, int) else "step {step}", own
 
 
 def sources_of(recording: Recording) -> list[RecordedSource]:
     """Return a source for each board of a recording, which later steps leave as it is."""
-    schedule = recording.sampler.schedule(recording.last)
-    if len(schedule) > limits.PICTURES:
-        raise Error(
-            f"past the limit of {limits.PICTURES:,} pictures;"
-            f" give {option('every')} or {option('length')}"
-        )
+    schedule = recording.sampler.schedule(recording.last, recording.options)
     measure = cache(partial(_measure, recording))
     sources = [
         RecordedSource(recording, n, schedule, measure) for n in range(len(recording.boards))

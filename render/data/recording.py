@@ -2,26 +2,30 @@
 
 import math
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ..base import limits
 from ..base.boxes import NOWHERE, Box
 from ..base.errors import Error, option
 from ..color.categorical import Categorical
-from ..color.continuous import Continuous, ExactContinuous
+from ..color.continuous import Continuous
+from ..color.exact import ExactContinuous
 from ..color.ranges import Range
 from ..color.true_color import TrueColor
-from ..color.user_scale import UserScale
+from ..color.user_scale import OutgrownError, UserScale
 from ..options import values
 from ..options.groups import Options
 from .board_reader import BoardReader
-from .forms import Form, boards_in, form_of, place_of
+from .forms import Form, boards_in, check_they_are_colors, form_of, is_row, place_of, row_form
 from .frame import Frame
 from .marks import marks_by_board
 from .sampling import Sampler
 from .source import Facts
 from .store import Store
+
+_LONGEST_FACT, _SHORTENED_FACT = 400, 60
+
+Readers: TypeAlias = dict[int, BoardReader]
 
 
 class Recording(NamedTuple):
@@ -29,6 +33,7 @@ class Recording(NamedTuple):
 
     options: Options
     sampler: Sampler
+    stacks: bool = False  # Whether each step is a row, which goes under those before it.
     scale: UserScale | None = None  # The first step decides whether it holds colours or values.
     boards: tuple[Store, ...] = ()  # One, unless the steps are batches.
     last: int = -1
@@ -36,38 +41,74 @@ class Recording(NamedTuple):
     batch_shape: tuple[int, ...] = ()
     mark_names: frozenset[str] = frozenset()
 
-    def plus(
-        self, number: int, step: object, facts: Facts, readers: Mapping[int, BoardReader]
-    ) -> "Recording":
-        """Return a recording that also holds that step, read by the reader of each board."""
-        options, sampler, scale, stores, _, extent, batch_shape, mark_names = self
+    @classmethod
+    def start(cls, options: Options, first_step: object, count: int | None) -> "Recording":
+        """Return an empty recording for steps like that one, of which there may be so many."""
+        cells = first_step.cells if isinstance(first_step, Frame) else first_step
+        stacks = not options.input.batch and is_row(cells)
+        sampler = Sampler.start(options, count, stores_all=stacks or options.look.shows_history)
+        return cls(options, sampler, stacks)
+
+    def plus(self, number: int, step: object, facts: Facts, readers: Readers) -> "Recording":
+        """Return a recording that also holds that step. `readers` has, or gets, each board's."""
+        try:
+            return self._plus(number, step, facts, readers)
+        except OutgrownError as error:
+            readers.clear()
+            return self._widened(error.wider)._plus(number, step, facts, readers)
+
+    def with_look(self, options: Options) -> "Recording":
+        """Return the same steps, with the look, range and timing of other options."""
+        if options.look.shows_history and len(self.boards[0]) <= self.last:
+            raise Error(
+                f"{option('trail')} and {option('color_by')} need the steps that were skipped;"
+                " give them to the recorder at the start"
+            )
+        needs_numbers = options.input.range and isinstance(self.scale, Categorical)
+        recording = self._widened(ExactContinuous(None, None)) if needs_numbers else self
+        return recording._replace(options=options._replace(framing=self.options.framing))
+
+    def _widened(self, wider: UserScale) -> "Recording":
+        """Return the recording with its categories turned into the values of a wider scale."""
+        if not isinstance(self.scale, Categorical):
+            return self._replace(scale=wider)
+        table = self.scale.conversion_to(wider)
+        return self._replace(scale=wider, boards=tuple(s.converted(table) for s in self.boards))
+
+    def _plus(self, number: int, step: object, facts: Facts, readers: Readers) -> "Recording":
+        options, sampler, stacks, scale, stores, last, extent, batch_shape, mark_names = self
         given, is_reduced = options.input, options.framing.is_reduced
         frame = step if isinstance(step, Frame) else None
         boards = [frame.cells if frame else step]
         if given.batch:
             boards, batch_shape = boards_in(boards[0], batch_shape, is_reduced)
-        forms = [form_of(cells, given.channels == "first", is_reduced) for cells in boards]
+        channels_first = given.channels == "first"
+        forms = [row_form(b) if stacks else form_of(b, channels_first, is_reduced) for b in boards]
         scale = _scale_for(forms[0], scale, options).for_step(number)
+        if type(scale) is TrueColor and not (scale.full_level or given.channels or given.range):
+            check_they_are_colors(forms[0], is_first=last < 0)
 
         origin, background, nanoseconds, marks = (0, 0), scale.nothing, None, None
         if frame:
             origin, facts = place_of(frame.origin, given.xy), {**frame.facts, **facts}
-            background = scale.store_background(frame.background)
+            background = scale.value_of_background(frame.background)
             nanoseconds = None if frame.duration is None else values.duration(frame.duration)
-            marks = marks_by_board(frame.marks, len(boards) if given.batch else 0)
-            if len(mark_names := mark_names.union(frame.marks)) > limits.MARKS:
+            marks = marks_by_board(frame.marks or {}, len(boards) if given.batch else 0)
+            if len(mark_names := mark_names.union(marks[0])) > limits.MARKS:
                 raise Error(f"past the limit of {limits.MARKS} marks")
         facts = facts and {name: _plain_fact(name, fact) for name, fact in facts.items()}
 
         heading, longer = (number, facts, background, nanoseconds), []
         for at, store in enumerate(stores or [Store() for _ in boards]):
-            reader = readers[at]
-            reader.start_step(origin, background, extent)
+            reader = readers.get(at) or readers.setdefault(at, BoardReader(options, stacks))
+            reader.start_step((origin[0] + number * stacks, origin[1]), background, extent)
             read = reader.read(heading, forms[at], marks[at] if marks else {}, scale)
             longer.append(store.plus(*read))
             extent = reader.extent
         sampler, stores = sampler.after(number), tuple(longer)
-        return Recording(options, sampler, scale, stores, number, extent, batch_shape, mark_names)
+        return Recording(
+            options, sampler, stacks, scale, stores, number, extent, batch_shape, mark_names
+        )
 
 
 def _scale_for(form: Form, scale: UserScale | None, options: Options) -> UserScale:
@@ -75,7 +116,7 @@ def _scale_for(form: Form, scale: UserScale | None, options: Options) -> UserSca
     holds_colors = getattr(form, "ndim", 2) == 3
     if scale is None:
         return _first_scale(options, holds_colors)
-    if holds_colors == (type(scale) is TrueColor):
+    if holds_colors == (type(scale) is TrueColor and not scale.full_level):
         return scale
     if holds_colors:
         shape = tuple(getattr(form, "shape", ()))
@@ -92,7 +133,7 @@ def _first_scale(options: Options, holds_colors: bool) -> UserScale:
         return TrueColor(look.colors, span)
     if given.range is None:
         return Categorical(look.value_colors)
-    if span is None or look.writes_in_cells:
+    if span is None or look.needs_exact_values:
         return ExactContinuous(look.value_colors, span)
     return Continuous(look.value_colors, span)
 
@@ -105,4 +146,6 @@ def _plain_fact(name: object, fact: Any) -> object:
         raise Error(f"{name!r} cannot name a fact; use letters, digits and spaces")
     plain = fact.item() if getattr(fact, "shape", None) == () else fact
     is_number = type(plain) is int or (type(plain) is float and math.isfinite(plain))
-    return plain if is_number else str(plain)
+    if is_number:
+        return plain
+    return text if len(text := str(plain)) <= _LONGEST_FACT else f"{text[:_SHORTENED_FACT]}..."

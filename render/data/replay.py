@@ -76,7 +76,7 @@ class WholeStep:
     def is_sparse(self) -> bool:
         return self._sparse is not None
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: Edit, background: Any) -> None:
         if edit.is_keyframe:
             self._dense, self._sparse = edit._replace(values=edit.values.copy()), None
             self._touched, self._changed = set(), NOWHERE
@@ -91,18 +91,23 @@ class WholeStep:
             self._touched.update(places[edit.removed :])
         elif edit.box.height:
             self._changed = self._changed.union(edit.box)
-            if not edit.is_keyframe:  # A later edit may need a wider type.
-                dtype = np.promote_types(self._dense.values.dtype, edit.values.dtype)
-                self._dense = self._dense._replace(
-                    values=self._dense.values.astype(dtype, copy=False)
-                )
+            if not edit.is_keyframe:
+                self._make_room(edit, background)
                 _write(edit, self._dense.values, self._dense.box)
+
+    def _make_room(self, edit: Edit, background: Any) -> None:
+        """Widen the type of the cells for an edit, and their box too if it is a new row."""
+        old, box = self._dense, self._dense.box.union(edit.box)
+        dtype = np.promote_types(old.values.dtype, edit.values.dtype)
+        if (box, dtype) != (old.box, old.values.dtype):
+            self._dense = old._replace(box=box, values=np.full(box[2:], background, dtype))
+            _write(old, self._dense.values, box)
 
     def whole(self, dtype: type) -> Edit:
         """Return the present step as one edit of the background."""
         return self._dense if self._sparse is None else _sparse_edit(self._sparse, dtype)
 
-    def news(self, dtype: type) -> Edit:
+    def take_written(self, dtype: type) -> Edit:
         """Return the present cells that were written since this was last called."""
         touched, self._touched = self._touched, set()
         changed, self._changed = self._changed, NOWHERE
@@ -120,7 +125,7 @@ class BlockReplay:
         self._step, self._background = WholeStep(), 0
 
     def apply(self, edit: Edit, background: Any) -> None:
-        self._step.apply(edit)
+        self._step.apply(edit, background)
         self._background = background
 
     def field(self) -> Field:

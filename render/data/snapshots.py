@@ -1,5 +1,6 @@
 """Our copy of the step that was stored last, with which we find what the next one changes."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from functools import cached_property
@@ -23,9 +24,10 @@ _INCOMPARABLE = (TypeError, ValueError, RuntimeError)
 
 
 class Snapshot(ABC):
-    """It starts empty, and counts rows and columns as the step does, before any origin."""
+    """A copy of the last step. It starts empty, and has the step's own rows and columns."""
 
     has_gaps = False
+    entries: int | None = None  # How many a dict has.
 
     def __init__(self, visible: Box, background: Any, xy: bool) -> None:
         self._visible, self._background, self._xy = visible, background, xy
@@ -76,10 +78,13 @@ class _Array(_Dense):
             scale.check(cells[changed.slices])
         if not (box := changed.overlap(self._visible) if self._is_cropped else changed).height:
             return nothing_changed(scale.dtype)
-        return Edit(box, scale.store(cells[box.slices]))
+        return Edit(box, scale.values_of(cells[box.slices]))
 
     def categories(self, scale: UserScale) -> frozenset[int] | None:
-        return scale.survey(self._cells) if scale.has_categories and self._is_cropped else None
+        if not (scale.has_categories and self._is_cropped):
+            return None
+        assert self._cells is not None
+        return scale.survey(self._cells) or scale.categories_in(scale.values_of(self._cells))
 
 
 class _Converted(_Dense):
@@ -101,15 +106,14 @@ class _Converted(_Dense):
 
 
 class _Masked(_Converted):
-    has_gaps = True
-
     def update(self, form: Any, scale: UserScale) -> Edit | None:
         if self._cells is not None:
             return None
         cells = self._start(form.shape, scale)
         if (present := form.compressed()).size:
             scale.check(present)
-            cells[~form.mask] = scale.store(present)
+            cells[~form.mask] = scale.values_of(present)
+        cells[form.mask] = scale.values_of_objects([math.nan])[0]
         return self._edit(Box(0, 0, *form.shape), scale)
 
 
@@ -138,7 +142,7 @@ class _Rows(_Converted):
         flat = plain_values(list(chain.from_iterable(rows[row] for row in changed)))
         band = cells[changed[0] : changed[-1] + 1]
         new = band.copy()
-        new[np.subtract(changed, changed[0])] = scale.store_each(flat).reshape(-1, width)
+        new[np.subtract(changed, changed[0])] = scale.values_of_objects(flat).reshape(-1, width)
         for at, row in enumerate(changed):
             self._rows[row] = list(flat[at * width : (at + 1) * width])
         return catch_up(band, new).moved(changed[0], 0)
@@ -180,9 +184,10 @@ class _Dict(_Sparse):
             gone = [key for key in touched if key not in form]
             if not is_in_order:
                 touched, self._cells = list(filter(touched.__contains__, form)), dict.copy(form)
+        self.entries = len(form)
         values = plain_values([form[key] for key in touched])
         self._cells.update(zip(touched, values, strict=True))
-        return self._edit(gone, touched, scale.store_each(values))
+        return self._edit(gone, touched, scale.values_of_objects(values))
 
 
 class _Set(_Sparse):
@@ -196,4 +201,4 @@ class _Set(_Sparse):
         gone = cells - form if len(cells) + len(new) > len(form) else set()
         cells -= gone
         cells |= new
-        return self._edit(gone, new, scale.store_each([True][: len(new)]).repeat(len(new)))
+        return self._edit(gone, new, scale.values_of_objects([True][: len(new)]).repeat(len(new)))

@@ -11,6 +11,7 @@ from ..base.boxes import EVERYWHERE, NOWHERE, Box, View
 from ..base.changes import catch_up
 from ..base.schedule import Schedule
 from ..color.scale import ColorScale
+from ..options.groups import Pace
 
 Facts: TypeAlias = Mapping[str, Any]
 
@@ -19,7 +20,7 @@ class Field(NamedTuple):
     """A number for each cell of the grid, which is fetched only where it is asked for."""
 
     read: Callable[[Box], NDArray[Any]]  # Its result must not be changed, nor kept.
-    changed: Box = EVERYWHERE  # At most this differs from the step before.
+    changed: Box = EVERYWHERE  # Holds all that differs from the step before, and maybe much more.
     background: Any = 0  # The number of the cells around the grid.
 
 
@@ -49,6 +50,7 @@ class Step(NamedTuple):
     nanoseconds: int | None = None  # None for the animation's delay.
     detail: Callable[[Box], Detail] | None = None  # For a part of the grid.
     target: Callable[[], Target] | None = None  # If the source knows better than the camera.
+    notice: str = ""  # If set, this is no step but part of an interlude, and that is its caption.
 
     def after(self, skipped: "Step") -> "Step":
         """Return this step as a change to the one before `skipped`."""
@@ -113,6 +115,14 @@ class Source(ABC):
     def thinned(self, every: int) -> "Source":
         """Return the source that the option `every` would give, for a multiple of its stride."""
 
+    def paced(self, pace: Pace) -> "Source":
+        """Return the source with as many steps left out as it takes to keep that pace."""
+        return self.thinned(self.schedule.every * pace.stride(len(self) - 1, odd=self.blinks))
+
+    def interlude(self, next_step: Step) -> Iterator[Step]:
+        """Yield the pictures that show the cut in its schedule, if it makes such a cut."""
+        return iter(())
+
     @abstractmethod
     def can_shrink(self, side: int) -> bool:
         """Return whether `shrunk` can use blocks of that side, and the user left that to us."""
@@ -141,6 +151,10 @@ class Mirror:
     def __init__(self) -> None:
         self.cells: NDArray[Any] = np.empty((0, 0), np.uint8)
         self._shown: tuple[Box, Any] | None = None
+
+    def forget(self) -> None:
+        """Make the next update copy everything."""
+        self._shown = None
 
     def update(self, field: Field, window: Box, area: Box) -> Box:
         """Copy the field within `window`, with background around it out to `area`.

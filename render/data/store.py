@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.boxes import NOWHERE, Box, View
 from ..base.edits import Edit
@@ -27,10 +28,11 @@ class StepSummary(NamedTuple):
     side: int = 1  # Of the blocks in which it is stored.
     categories: frozenset[int] | None = None  # All that it holds, if its edit does not show them.
     marks: Mapping[str, Box] = {}  # The extent of each.
+    entries: int | None = None  # How many a dict has.
 
 
 class Store:
-    """It never changes: `plus` returns a longer one."""
+    """One board's edits and their summaries. It never changes: `plus` returns a longer one."""
 
     __slots__ = ("_edits", "_summaries")
 
@@ -53,6 +55,16 @@ class Store:
         packed_marks = {name: edit.pack() for name, edit in marks.items()} if marks else {}
         edits = cells.pack(), packed_marks, detail
         return Store((self._summaries.plus(fields), self._edits.plus(edits)))
+
+    def converted(self, table: NDArray[Any]) -> "Store":
+        """Return a store that has a table's entry in place of each category's number."""
+        store = Store()
+        for summary, (cells, marks, _) in zip(self.summaries(), self._edits, strict=True):
+            if (edit := Edit.unpack(cells)).values.dtype.kind != "f":  # Means stay as they are.
+                edit = edit._replace(values=table.take(edit.values))
+            summary = summary._replace(background=table[summary.background].item(), categories=None)
+            store = store.plus(summary, edit, {name: Edit.unpack(m) for name, m in marks.items()})
+        return store
 
     def summaries(self) -> Iterator[StepSummary]:
         for fields in self._summaries:
@@ -85,12 +97,12 @@ class Store:
                 mark.apply(Edit.unpack(mark_edits[name]) if name in mark_edits else _NO_MARK, 0)
             if number in schedule:
                 fields = {name: mark.field() for name, mark in marks.items()} if marks else {}
-                explain = detail and partial(_whatever_the_part, detail)
+                explain = detail and partial(_constant_detail, detail)
                 yield Step(number, facts, cells.field(), fields, nanoseconds, explain)
 
 
 _NO_MARK = Edit(NOWHERE, np.empty((0, 0), bool), is_keyframe=True)
 
 
-def _whatever_the_part(detail: Detail, part: Box) -> Detail:
+def _constant_detail(detail: Detail, part: Box) -> Detail:
     return detail

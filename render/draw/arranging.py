@@ -30,7 +30,9 @@ def side_by_side(figures: Sequence[Figure], labels: Sequence[str], look: Look) -
     fitted = [
         figure
         if _has_own_scale(figure) or figure.look.width or figure.size[0] <= room
-        else with_options(figure, scale=_scaled(figure.leader, room / figure.size[0]))
+        else with_options(
+            figure, scale=_scaled(figure.leader, room / figure.size[0]), is_scale_ours=True
+        )
         for figure in figures
     ]
     return _arranged(Arrangement(_on_one_chart_scale(fitted), tuple(labels), most), look)
@@ -105,7 +107,7 @@ def _like(
     panel: Panel, leader: Panel, every: int | None, shrink: int | None, look: dict[str, Any]
 ) -> Figure:
     """Change a panel as the leader changes, in those ways in which it was like the leader."""
-    changes = {"is_even": look["is_even"]} if "is_even" in look else {}
+    changes = {name: look[name] for name in look.keys() & {"is_even", "is_scale_ours"}}
     if "theme_name" in look and panel.look.named_theme == leader.look.named_theme:
         changes["theme_name"] = look["theme_name"]
     if "cells" in look and not panel.look.cells and panel.shape == leader.shape:
@@ -127,7 +129,9 @@ def _scaled(panel: Panel, ratio: float, cells: str | None = None) -> int:
 
 
 def _has_own_scale(figure: Figure) -> bool:
-    return all(placed.panel.look.scale for placed in figure.panels)
+    return all(
+        each.panel.look.scale and not each.panel.look.is_scale_ours for each in figure.panels
+    )
 
 
 def _within_width(arrangement: Arrangement, look: Look) -> Figure:
@@ -159,12 +163,8 @@ def _arranged(arrangement: Arrangement, look: Look) -> Figure:
         figure.check_font()
     every_panel = [placed.panel for figure in figures for placed in figure.panels]
     longest = max(range(len(every_panel)), key=lambda at: len(every_panel[at].source))
-    source, layers, template = (
-        every_panel[longest].source,
-        every_panel[longest].layers,
-        look.caption or "",
-    )
-    surroundings = Surroundings(look, template, source, layers, figures[0].theme)
+    leader, template = every_panel[longest], look.caption or ""
+    surroundings = Surroundings(look, template, leader.source, leader.layers, figures[0].theme)
     stage, bottom, decorations = surroundings.around(table.width, table.height, longest)
     check_size(table.width, bottom, can_scale_down=True)
     decorations.append(PlacedDecoration(table, stage.top, 0, longest))
@@ -189,7 +189,11 @@ def _table_for(arrangement: Arrangement, look: Look) -> Table:
         width = max(width, _even(min(caption.narrowest_width(labels, font), 2 * width)))
         lines = caption.Lines(labels, width, font, larger_by=int(width < _SMALL_LETTERS_BELOW))
         lines.check()
-    return Table((width, height), labels, lines, columns, PANELS, figures[0].theme)
+    heights = [height] * math.ceil(len(figures) / columns)
+    if any(figure.arrangement for figure in figures):  # Then rows may be very unlike.
+        rows = (figures[at : at + columns] for at in range(0, len(figures), columns))
+        heights = [_even(max(figure.size[1] for figure in row)) for row in rows]
+    return Table(width, heights, labels, lines, columns, PANELS, figures[0].theme)
 
 
 def _on_one_chart_scale(figures: Sequence[Figure]) -> tuple[Figure, ...]:

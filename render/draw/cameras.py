@@ -1,6 +1,5 @@
 """Cameras, which change a panel's geometry from picture to picture."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,9 +7,10 @@ from numpy.typing import NDArray
 
 from ..base.boxes import NOWHERE, Box
 from ..base.changes import box_of
-from ..data.source import Field, Step, Target
+from ..data.source import Field, Mirror, Step, Target
 from ..solvers import blocks
 from .geometry import Geometry
+from .layers.grid import Grid
 
 DEFAULT_WINDOW = 36, 48
 
@@ -55,9 +55,8 @@ class Follow:
     middle, is from then on followed by its nearest piece.
     """
 
-    def __init__(self, grid: Box, filled: Callable[[Field, Box], NDArray[np.bool]]) -> None:
-        """`filled` says which cells in part of a step differ from its background."""
-        self._grid, self._filled = grid, filled
+    def __init__(self, grid: Box, layer: Grid) -> None:
+        self._grid, self._layer, self._cells = grid, layer, Mirror()
         self._middle = self._centre = NOWHERE
         self._is_apart = False
         self._marked: NDArray[np.bool] | None = None
@@ -82,8 +81,10 @@ class Follow:
             return self._newly_marked(mark)
         if step.target:
             return step.target()
-        changed = step.cells.changed.overlap(self._grid)
-        if changed.height and (filled := self._filled(step.cells, changed)).any():
+        codes = self._layer.encoded(step.cells)
+        changed = self._cells.update(codes, self._grid, self._grid)
+        filled = self._layer.filled(self._cells.cells[changed.slices], codes.background)
+        if filled.any():
             return _target_of(filled, changed)
         return Target(changed, lambda cell: cell.inside(changed))
 

@@ -22,22 +22,22 @@ class Clock:
     """
 
     def __init__(self, source: Source, timing: Timing) -> None:
-        self._delay = timing.delay or duration(source.defaults.delay)
+        self.delay = timing.delay or timing.our_delay or duration(source.defaults.delay)
         self._hold, self._default_hold = timing.hold, timing.default_hold
         self._shortest_own = source.shortest_nanoseconds
         self._pictures_left = len(source)
         self._nanoseconds = self._units = 0
         self._unit = _UNIT
         self._unit_milliseconds: Milliseconds = _UNIT // MILLISECOND
-        self.is_too_fast_for_a_gif = self._delay < SHORTEST_IN_A_GIF
+        self.is_too_fast_for_a_gif = self.delay < SHORTEST_IN_A_GIF
         if self.is_too_fast_for_a_gif:
-            self._unit = self._delay
-            self._unit_milliseconds = Fraction(self._delay, MILLISECOND).limit_denominator(1000)
+            self._unit = self.delay
+            self._unit_milliseconds = Fraction(self.delay, MILLISECOND).limit_denominator(1000)
 
     @property
     def could_flash(self) -> bool:
         """Whether the pictures change fast enough that they could fail the flash check."""
-        shortest = min(filter(None, [self._delay, self._hold, self._shortest_own]))
+        shortest = min(filter(None, [self.delay, self._hold, self._shortest_own]))
         return self._pictures_left > 1 and shortest < SAFE_MILLISECONDS * MILLISECOND
 
     @property
@@ -49,7 +49,7 @@ class Clock:
         """A time in milliseconds that divides every picture's duration."""
         if self.is_too_fast_for_a_gif:
             return self._unit_milliseconds
-        lengths = [self._delay, self._hold or 0, self._default_hold]
+        lengths = [self.delay, self._hold or 0, self._default_hold]
         if self._shortest_own or any(length % _UNIT for length in lengths):
             lengths = [_UNIT]
         return math.gcd(*lengths, SECOND) // MILLISECOND
@@ -57,12 +57,12 @@ class Clock:
     def advance(self, own: int | None) -> Milliseconds:
         """Return the next picture's milliseconds. `own` is its step's own nanoseconds, if any."""
         self._pictures_left -= 1
-        self._nanoseconds += (own or self._delay) if self._pictures_left else self._last(own)
+        self._nanoseconds += (own or self.delay) if self._pictures_left else self._last(own)
         before, self._units = self._units, (self._nanoseconds + self._unit // 2) // self._unit
         return (self._units - before) * self._unit_milliseconds
 
     def _last(self, own: int | None) -> int:
         """Return the last picture's duration in nanoseconds, taking the hold into account."""
         if self._hold is None:
-            return own or max(self._delay, self._default_hold)
-        return self._hold or own or self._delay
+            return own or max(self.delay, self._default_hold)
+        return self._hold or own or self.delay

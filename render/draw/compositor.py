@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base.boxes import NOWHERE, Box, Cells
 from ..base.changes import box_of
 from ..color.palette import Image, Palette
 from ..color.scale import Codes
-from ..data.source import Field, Mirror, Step
+from ..data.source import Mirror, Step
 from .cameras import Fit, Follow
 from .layers.grid import Grid
 from .layers.layer import Brush, Layer, Surface
@@ -63,9 +63,11 @@ class Compositor:
     A cell's *stack* is its code in every layer, which can be written as one number.
     """
 
+    step: Step  # The last one drawn.
+
     def __init__(self, panel: Panel, brushes: Brushes) -> None:
         self.panel, self.brushes, self.geometry = panel, brushes, panel.geometry
-        self.layers: list[Layer] = [layer.started() for layer in brushes.layers]
+        self.layers: list[Layer] = [layer.for_one_play() for layer in brushes.layers]
         self.backgrounds = [0] * len(self.layers)
         self.changed = NOWHERE  # By the last picture, counted from the corner of the area.
         self._mirrors = [Mirror() for _ in self.layers]
@@ -76,8 +78,9 @@ class Compositor:
         self._counts = [layer.code_count for layer in self.layers]
         has_tiles = panel.geometry.scale > panel.zoom and len(self.layers) > 1 and not self._fit
         self._cache = TileCache.for_stacks(math.prod(self._counts)) if has_tiles else None
+        self.grid = cast(Grid, self.layers[0])
         is_following = panel.look.camera == "follow"
-        self._follow = Follow(panel.source.view.grid, self._filled) if is_following else None
+        self._follow = Follow(panel.source.view.grid, self.grid) if is_following else None
 
     @property
     def codes(self) -> list[Codes]:
@@ -86,12 +89,14 @@ class Compositor:
 
     def skip(self, step: Step) -> None:
         """Show a step that is not drawn to the layers that need it."""
-        self._skipped = self._see(step)
+        self._skipped = self._show_watchers(step)
 
     def draw(self, step: Step) -> Part | None:
         """Return the part of the stage that a step changes, if there is any."""
+        if step.notice:
+            return self._draw_interlude(step)
         if self._watchers:
-            step, self._skipped = self._see(step), None
+            step, self._skipped = self._show_watchers(step), None
         self.step = step
         geometry, size = self.geometry, self.geometry.cell_size
         if self._follow:
@@ -103,7 +108,9 @@ class Compositor:
             changes.append(box := self._mirrors[at].update(codes, window, area))
             changed, self.backgrounds[at] = changed.union(box), codes.background
         if self._fit:
-            geometry = self._fit.frame(geometry, self._seen(changes).moved(area.top, area.left))
+            geometry = self._fit.frame(
+                geometry, self._visible_box(changes).moved(area.top, area.left)
+            )
         self.changed, self.geometry = changed, geometry
         box = changed.moved(area.top, area.left)
         if self._fit:
@@ -120,14 +127,14 @@ class Compositor:
         stacks = codes[0] if len(codes) == 1 else np.ravel_multi_index(codes, self._counts)
         return stacks.astype(np.uint8)
 
-    def tiles_of(self, stacks: Codes) -> Image:
+    def draw_stacks(self, stacks: Codes) -> Image:
         """Return the image of one cell for each of those stacks."""
         column = [codes[:, None] for codes in np.unravel_index(stacks, self._counts)]
         typed = [new.astype(old.dtype) for new, old in zip(column, self.codes, strict=True)]
         image = self.brushes.draw(typed, self.geometry.cell_size)
         return image.reshape(len(stacks), -1, image.shape[1])
 
-    def tile_of(self, codes: Sequence[int]) -> Image:
+    def draw_cell(self, codes: Sequence[int]) -> Image:
         """Return the image of one cell that has those codes, at the present size."""
         cells = [np.full((1, 1), n, all_.dtype) for n, all_ in zip(codes, self.codes, strict=True)]
         return self.brushes.draw(cells, self.geometry.cell_size)
@@ -139,7 +146,21 @@ class Compositor:
             words = layer.describe(code, words, in_brief)
         return words
 
-    def _see(self, step: Step) -> Step:
+    def _draw_interlude(self, step: Step) -> Part:
+        """Draw a picture that is no step, on the grid alone, and leave the other layers be."""
+        self.step, area = step, self.geometry.area
+        grid, *others = self._mirrors
+        for mirror in self._mirrors:
+            mirror.forget()
+        self.changed = grid.update(
+            self.layers[0].codes(step, self.geometry), self.geometry.window, area
+        )
+        grid.forget()
+        for mirror in others:
+            mirror.cells[:] = 0
+        return Part(0, 0, self._image(area), self._zoom)
+
+    def _show_watchers(self, step: Step) -> Step:
         """Show a step to the layers that watch, and return it as a change to the last picture."""
         for layer in self._watchers:
             layer.see(step)
@@ -149,31 +170,24 @@ class Compositor:
         at = box.within(self.geometry.area)
         codes = [mirror.cells[at] for mirror in self._mirrors]
         if self._cache and self._cache.has_room:
-            return self._cache.draw(np.ravel_multi_index(codes, self._counts), self.tiles_of)
+            return self._cache.draw(np.ravel_multi_index(codes, self._counts), self.draw_stacks)
         return self.brushes.draw(codes, self.geometry.cell_size)
 
     def _whole_shot(self) -> Part:
         """Draw the shot in the middle of the stage, which whole cells may not fill."""
         geometry, self._drawn = self.geometry, self.geometry.shot
-        filler = self.brushes.filler(self.backgrounds, self.tile_of(self.backgrounds)[0, :1])
+        filler = self.brushes.filler(self.backgrounds, self.draw_cell(self.backgrounds)[0, :1])
         stage, image = np.full(geometry.stage[2:], filler[0]), self._image(geometry.shot)
         stage[Box(*geometry.pixel_of(*geometry.shot[:2]), *image.shape).slices] = image
         return Part(0, 0, stage)
 
-    def _filled(self, values: Field, box: Box) -> NDArray[np.bool]:
-        grid = self.layers[0]
-        assert isinstance(grid, Grid)
-        codes = grid.encoded(values)
-        return grid.filled(codes.read(box), codes.background)
-
-    def _seen(self, changes: Sequence[Box]) -> Box:
+    def _visible_box(self, changes: Sequence[Box]) -> Box:
         """Return a box around what there is to see where the layers changed."""
         seen = NOWHERE
         for layer, codes, background, box in zip(
             self.layers, self.codes, self.backgrounds, changes, strict=True
         ):
             if (filled := box_of(layer.filled(codes[box.slices], background))).height:
-                seen = seen.union(
-                    filled.moved(box.top, box.left).grown(layer.is_mark, layer.is_mark)
-                )
+                room = int(layer.is_mark)
+                seen = seen.union(filled.moved(box.top, box.left).grown(room, room))
         return seen

@@ -44,7 +44,7 @@ class Arrangement(NamedTuple):
     columns: int
 
 
-class Inks(NamedTuple):
+class Paints(NamedTuple):
     """A figure's palette, and its panels' brushes for that palette."""
 
     palette: Palette
@@ -100,19 +100,19 @@ class Figure:
         return any(placed.panel.geometry.scale % 2 for placed in self.panels)
 
     @cached_property
-    def inks(self) -> Inks:
+    def paints(self) -> Paints:
         """Indexed colour if all that it may draw fits in a palette, and otherwise true colour."""
         if not any(placed.panel.source.colors.is_true_color for placed in self.panels):
             try:
-                return self._inks_with(IndexedPalette())
+                return self._paints_with(IndexedPalette())
             except PaletteFullError:
                 pass
-        return self._inks_with(TrueColorPalette())
+        return self._paints_with(TrueColorPalette())
 
     @cached_property
     def palette(self) -> Cells | None:
         """The RGB of each index; or None, and then every index is an opaque pixel."""
-        return self.inks.palette.colors
+        return self.paints.palette.colors
 
     @cached_property
     def tick(self) -> Milliseconds:
@@ -152,8 +152,8 @@ class Figure:
             if placed.decoration.refusal:
                 raise Error(placed.decoration.refusal)
 
-    def _inks_with(self, palette: Palette) -> Inks:
+    def _paints_with(self, palette: Palette) -> Paints:
         brushes = [Brushes(placed.panel, palette) for placed in self.panels]
         for placed in self.decorations:
             placed.decoration.start(palette)
-        return Inks(palette, brushes)
+        return Paints(palette, brushes)

@@ -44,7 +44,8 @@ def stored(source: Source, look: Look, detailed: bool) -> Source:
     """Return the source with what that look needs of it stored, unless that would be too much."""
     if look.camera == "follow":  # It sees little of a canvas that may be huge.
         return source
-    return source.stored(look.shows_history, detailed and not look.shows_history)
+    every_step = look.shows_history or (look.shows_rings and source.view.shrink == 1)
+    return source.stored(every_step, detailed and not look.shows_history)
 
 
 def smallest_scale(layers: Sequence[Layer]) -> int:
@@ -65,13 +66,10 @@ class Surroundings:
     def __init__(
         self, look: Look, template: str, source: Source, layers: Sequence[Layer], theme: Theme
     ) -> None:
-        self._look, self._template, self._theme, self._font = (
-            look,
-            template,
-            theme,
-            font_of(look.font),
-        )
-        self._captions = caption.outlines(template, source.widest_facts()) if template else set()
+        self._look, self._template, self._theme = look, template, theme
+        self._font = font_of(look.font)
+        facts = source.widest_facts() if template else ()
+        self._captions = caption.outlines(template, facts, self._font)
         self._series = series_of(look.chart, source.facts()) if look.chart else None
         self._legend = legend_of(layers) if look.legend else None
         if self._legend and not (self._legend.values or self._legend.marks):
@@ -89,11 +87,9 @@ class Surroundings:
     ) -> tuple[Box, int, list[PlacedDecoration]]:
         """Place them around a stage. Return its box, the height of the whole, and their places."""
         look, font, theme = self._look, self._font, self._theme
-        placed = (
-            [PlacedDecoration(Title(look.title, width, font, theme), 0, 0, panel)]
-            if look.title
-            else []
-        )
+        placed = []
+        if look.title:
+            placed.append(PlacedDecoration(Title(look.title, width, font, theme), 0, 0, panel))
         stage = Box(sum(each.decoration.height for each in placed), 0, height, width)
         below, pen = list[Decoration](), Pen.for_width(font, width)
         if self._legend:

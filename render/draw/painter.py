@@ -35,7 +35,7 @@ class Painter:
     """Draws one play of a figure. A panel that has ended stays as it is."""
 
     def __init__(self, figure: Figure) -> None:
-        self._figure, (palette, brushes) = figure, figure.inks
+        self._figure, (palette, brushes) = figure, figure.paints
         pairs = zip(figure.panels, brushes, strict=True)
         self.panels = [Compositor(placed.panel, brush) for placed, brush in pairs]
         self._clocks = [placed.panel.clock() for placed in figure.panels]
@@ -80,13 +80,15 @@ def play(figures: Sequence[Figure], detailed: bool = False) -> Iterator[list[Pic
     """Yield each picture of figures that draw the same steps, from one run of their sources."""
     painters, panels = list(map(Painter, figures)), [placed.panel for placed in figures[0].panels]
     runs = [panel.steps(detailed) for panel in panels]
-    skips = [panel.needs_every_step for panel in panels]
+    gets_every_step = [panel.needs_every_step for panel in panels]
 
     def next_drawn(at: int) -> Step | None:
         for step in runs[at]:
-            if skips[at] or len(painters) > 1:  # Several will read it, perhaps from a device.
+            if (
+                gets_every_step[at] or len(painters) > 1
+            ):  # Several will read it, perhaps from a device.
                 step = step._replace(cells=step.cells._replace(read=lru_cache(1)(step.cells.read)))
-            if not skips[at] or step.number in panels[at].source.schedule:
+            if not gets_every_step[at] or step.notice or step.number in panels[at].source.schedule:
                 return step
             for painter in painters:
                 painter.panels[at].skip(step)

@@ -41,7 +41,16 @@ class Panel(NamedTuple):
 
     def steps(self, detailed: bool) -> Iterator[Step]:
         """Yield the steps that its layers need to see. A history needs no details."""
-        return self.source.steps(self.needs_every_step, detailed and not self.needs_every_step)
+        steps = self.source.steps(self.needs_every_step, detailed and not self.look.shows_history)
+        return self._with_cut(steps) if self.source.schedule.cut else steps
+
+    def _with_cut(self, steps: Iterator[Step]) -> Iterator[Step]:
+        cut = self.source.schedule.cut
+        for step in steps:
+            if cut and step.number >= cut.stop:
+                yield from self.source.interlude(step)
+                cut = range(0)
+            yield step
 
     def describe(self, last: Facts) -> str:
         """Return alt text, given the last step's facts."""

@@ -24,9 +24,7 @@ class Band(NamedTuple):
 
     def enlarged(self) -> NDArray[Any]:
         """Return the indices with one entry for each pixel."""
-        if self.zoom == 1:
-            return self.indices
-        return self.indices.repeat(self.zoom, axis=1).repeat(self.zoom, axis=0)
+        return enlarged(self.indices, self.zoom)
 
 
 class Part(NamedTuple):
@@ -46,6 +44,11 @@ class Part(NamedTuple):
         if not (down or across):
             return self
         return Part(self.top + down, self.left + across, self.indices, self.zoom)
+
+
+def enlarged(image: NDArray[Any], times: int) -> NDArray[Any]:
+    """Return an image with each pixel repeated across and down, or itself if `times` is 1."""
+    return image if times == 1 else image.repeat(times, axis=1).repeat(times, axis=0)
 
 
 def size_of(bands: Sequence[Band]) -> tuple[int, int]:

@@ -27,11 +27,11 @@ class TileCache:
     def has_room(self) -> bool:
         return self._tiles.nbytes < _MOST_BYTES
 
-    def draw(self, stacks: Codes, tiles_of: Callable[[Codes], Image]) -> Image:
-        """Return a new image of cells with those stacks. `tiles_of` draws any that are new."""
+    def draw(self, stacks: Codes, draw_stacks: Callable[[Codes], Image]) -> Image:
+        """Return a new image of cells with those stacks. `draw_stacks` draws any that are new."""
         if not (numbers := self._number_of.take(stacks)).all():
             new = np.flatnonzero(np.bincount(stacks[numbers == 0]))
-            tiles, known = tiles_of(new), len(self._tiles)
+            tiles, known = draw_stacks(new), len(self._tiles)
             self._tiles = np.concatenate([self._tiles, tiles]) if known else tiles
             self._number_of[new] = np.arange(known, len(self._tiles)) + 1
             numbers = self._number_of.take(stacks)

@@ -33,6 +33,10 @@ class _Check:
                 self._first_second = self._first_second.plus((cells, box, milliseconds))
             meter.show(*self._change(cells, box, milliseconds))
 
+    @property
+    def has_failed(self) -> bool:
+        return bool(self._meter and self._meter.worst)
+
     def close(self) -> WorstSecond | None:
         """Return a second that fails, or None. This includes seconds that span a loop's restart."""
         if (meter := self._meter) is None:

@@ -66,6 +66,8 @@ def _place_at(figure: Figure, number: int, y: int, x: int) -> Place:
         if not geometry.stage.overlap(pixel).height:
             continue
         panel_name = f"panel {placed.name!r}, " if placed.name else ""
+        if panel.step.number != picture.step.number:
+            panel_name = f"panel {placed.name!r} (at its step {panel.step.number}), "
         if not geometry.shot.overlap(cell).height:
             return Place(f"{panel_name}the margin")
         (top, left), size = geometry.pixel_of(cell.top, cell.left), geometry.cell_size
@@ -108,7 +110,7 @@ def _meaning(figure: Figure, panel: Compositor, near: Sequence[int], tile: Pixel
 
 
 def _tile_of(figure: Figure, panel: Compositor, stack: Sequence[int]) -> Pixels:
-    tile = panel.tile_of(stack)
+    tile = panel.draw_cell(stack)
     if figure.palette is not None:
         tile = opaque(figure.palette).take(tile)
     return Band(tile, panel.panel.zoom).enlarged()

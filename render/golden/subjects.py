@@ -15,6 +15,7 @@ from ..base.computing import reading_array
 from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
+from ..publish.safety import safely_timed
 from ..readers import Clip, Still
 from ..readers.clip import pixels_of
 from ..recorder import Recorder
@@ -26,7 +27,7 @@ from .store import read_stored
 def as_clip(subject: object) -> Clip:
     subject = subject.animation() if isinstance(subject, Recorder) else subject
     if isinstance(subject, Animation):
-        return clip_of(subject._figure)
+        return clip_of(safely_timed(subject._figure))
     if isinstance(subject, str | os.PathLike):
         return read_stored(as_path(subject))
     if isinstance(subject, Image.Image):

@@ -1,6 +1,7 @@
 """Options as the stages get them: read, checked against each other, and grouped."""
 
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,7 +11,7 @@ from ..base.errors import Error, option
 from ..base.schedule import Schedule
 from ..color.choice import GREYS, ColorChoice
 from ..color.colors import Color
-from ..color.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, ink_for, own_theme
+from ..color.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
 from . import values
 from .keywords import declared
 
@@ -37,7 +38,8 @@ class Input(NamedTuple):
     clip: bool = False
     xy: bool = False
     batch: bool = False
-    channels: str = "last"
+    channels: str | None = None
+    copy: bool = True
     backend: str = "auto"
     device: str | None = None
 
@@ -78,6 +80,7 @@ class Look(NamedTuple):
     colors: ColorChoice | None = None
     plain: bool = False
     scale: int | None = None
+    is_scale_ours: bool = False  # Whether we set it, to fit a panel among others.
     width: int | None = None  # The most pixels across. With it, a scale too is only the most.
     is_even: bool = False  # Whether the width must be met at an even scale.
     margin: int | None = None
@@ -95,6 +98,7 @@ class Look(NamedTuple):
     window: tuple[int, int] | None = None
     color_by: str | None = None
     trail: int = 0
+    shows_rings: bool = False  # Day 20's growth rings, unless it is shrunk.
     columns: int | None = None
 
     @property
@@ -105,15 +109,15 @@ class Look(NamedTuple):
             if named and self.colors:
                 return named._replace(blank=named.page)
             return named or (PLAIN if self.plain else THEMES[DEFAULT_THEME])
-        own, page = own_theme(self.colors.listed), self.colors.page
-        if named:
-            return own._replace(page=named.page, ink=named.ink, blank=own.page)
-        return own._replace(page=page, ink=ink_for(page)) if page else own
+        own = own_theme(self.colors.listed)
+        return own._replace(page=named.page, ink=named.ink, blank=own.page) if named else own
 
     @property
     def named_theme(self) -> str | None:
-        """The name of its theme, even if that is the default; or None if it follows none."""
-        return self.theme_name or (None if self.colors or self.plain else DEFAULT_THEME)
+        """The name of the theme that chooses all its colours, or None if none does."""
+        if self.colors and not self.colors.is_labels:
+            return None
+        return self.theme_name or (None if self.plain else DEFAULT_THEME)
 
     @property
     def value_colors(self) -> ColorChoice | None:
@@ -128,6 +132,15 @@ class Look(NamedTuple):
         return option("digits") if self.digits else None
 
     @property
+    def needs_exact_values(self) -> bool:
+        """Whether numbers are written in cells or have colours of their own, so levels won't do."""
+        keys = self.colors.keyed if self.colors else ()
+        names_a_number = any(re.match(r"[-+.]?\d", str(key)) for key in keys)
+        return bool(
+            self.writes_in_cells or names_a_number or (self.colors and self.colors.is_labels)
+        )
+
+    @property
     def shows_history(self) -> bool:
         return bool(self.color_by or self.trail)
 
@@ -139,7 +152,7 @@ class Pace(NamedTuple):
     has_delay: bool  # If not, the delay will stretch to make the length exact.
 
     def stride(self, steps: float, odd: bool = False) -> int:
-        """The best for so many steps after the first."""
+        """Return the best stride for so many steps after the first."""
         ideal = max(1, steps / self.gaps)
         below = int(ideal) - 1 if odd and int(ideal) % 2 == 0 else int(ideal)
         above = below + (2 if odd else 1)
@@ -148,9 +161,10 @@ class Pace(NamedTuple):
 
 
 class Timing(NamedTuple):
-    """In nanoseconds."""
+    """How long pictures show, in nanoseconds, and how often they play."""
 
-    delay: int | None = None
+    delay: int | None = None  # The user's.
+    our_delay: int | None = None  # In place of the source's default, if the user gave none.
     hold: int | None = None  # 0 for none.
     default_hold: int = _DEFAULT_HOLD
     plays: int | None = None  # None: for ever.
@@ -168,14 +182,14 @@ class Timing(NamedTuple):
         return Pace(max(1, moving // delay), has_delay=self.delay is not None)
 
     def stretched(self, pictures: int) -> "Timing":
-        """With the delay at which so many pictures fill the length, unless one was chosen."""
+        """Return it with the delay at which so many pictures fill the length, if that is free."""
         if self.length is None or self.delay:
             return self
         delay = (self.length - self._held) // max(1, pictures - 1)
         if not self.hold:  # The last picture shows for at least as long as the others.
             delay = min(delay, self.length // pictures) if pictures > 1 else self.length
         delay = min(max(delay, values.SHORTEST_IN_A_GIF), values.LONGEST_IN_A_GIF)
-        return self._replace(delay=delay)
+        return self._replace(our_delay=delay)
 
 
 class Options(NamedTuple):
@@ -206,6 +220,12 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
         "delay": given.get("delay", given.get("fps")),
         "plays": loop if isinstance(loop, int) else None,
     }
+    if given.get("color_by") == "value":
+        implied["color_by"] = None
+    if command == "day20":
+        implied["shows_rings"] = _leaves_the_colors_to_us(given)
+    if command == "frames" and "colors" in given and given["colors"].is_map and not plain:
+        implied["theme_name"] = given.get("theme", DEFAULT_THEME)  # The map is not for the page.
     if given.get("no_caption"):
         implied["caption"] = ""
     if given.get("coords") == "xy":
@@ -222,7 +242,23 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
     )
 
 
-def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
+def restyled(raw: Mapping[str, Any], changes: Mapping[str, Any]) -> Options:
+    """Return a recorder's options with changes to its look, which replace any that they exclude."""
+    _check_they_are_known("look", changes)
+    changes = {name: value for name, value in changes.items() if value is not None}
+    pairs = [*_EXCLUSIVE, ("scale", "width")]
+    excluded = {other for pair in pairs if changes.keys() & set(pair) for other in pair}
+    return resolve("frames", {name: raw[name] for name in raw.keys() - excluded} | changes)
+
+
+def _leaves_the_colors_to_us(given: Mapping[str, Any]) -> bool:
+    """Return whether no option says what the colours of day 20's cells are to show."""
+    is_asked = any(given.get(name) for name in ("color_by", "trail", "colors", "plain"))
+    is_other_view = given.get("background", "true") != "true" or given.get("camera") == "follow"
+    return not (is_asked or is_other_view or given.get("cells") == "text")
+
+
+def _check_they_are_known(command: str, raw: Mapping[str, Any]) -> None:
     known = declared(command)
     if unknown := sorted(raw.keys() - known.keys()):
         from difflib import get_close_matches
@@ -230,6 +266,11 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
         alike = get_close_matches(unknown[0], known, 1, cutoff=0.75)
         advice = f"; did you mean {alike[0]!r}?" if alike else f", only {', '.join(known)}"
         raise Error(f"there is no option {unknown[0]!r} here{advice}")
+
+
+def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
+    _check_they_are_known(command, raw)
+    known = declared(command)
     given = {
         name: values.read_option(name, known[name].read, value)
         for name, value in raw.items()
@@ -254,7 +295,7 @@ def _checked(command: str, raw: Mapping[str, Any]) -> dict[str, Any]:
         raise Error(f"{option('length')} includes {option('hold')}, so it must be longer")
     if given.get("loop") == "cycle" and command != "day11":
         raise Error(f"{option('loop')}: only day11 has a cycle; use forever or a number of plays")
-    if "colors" in given and given["colors"].keyed and command != "frames":
+    if "colors" in given and not given["colors"].listed and command != "frames":
         raise Error(
             f"{option('colors')}: list them from the background to lit or flash, without keys"
         )

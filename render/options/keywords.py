@@ -18,7 +18,7 @@ CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark", "text"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
 Blocks: TypeAlias = Literal["mean", "any"]
 Camera: TypeAlias = Literal["fit", "follow"]
-ColorBy: TypeAlias = Literal["reach", "age"]
+ColorBy: TypeAlias = Literal["value", "reach", "age"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
 Color: TypeAlias = str | Sequence[int]
@@ -199,7 +199,8 @@ class _Look(TypedDict, total=False):
             values.colors,
             "LIST",
             "your own, from the background to lit or flash; a colour map such as viridis;"
-            " or for your own steps, one for each value: '#=gold,.=navy', in Python a dict",
+            " or for your own steps, labels (a hue for each id) or one for each value:"
+            " '#=gold,.=navy', in Python a dict",
         ),
     ]
     cells: Annotated[
@@ -276,16 +277,19 @@ class _Figure(TypedDict, total=False):
             "the cells that a following camera shows (default 36x48)",
         ),
     ]
-    batch: Annotated[
-        bool | None,
-        Option(
-            Topic.PANELS, values.switch, None, "arrays have one more axis first, drawn as panels"
-        ),
-    ]
     columns: Annotated[
         int | None,
         Option(
             Topic.PANELS, values.whole(1, limits.PANELS), "N", "how many panels are side by side"
+        ),
+    ]
+
+
+class _Batch(TypedDict, total=False):
+    batch: Annotated[
+        bool | None,
+        Option(
+            Topic.PANELS, values.switch, None, "arrays have one more axis first, drawn as panels"
         ),
     ]
 
@@ -296,8 +300,9 @@ class _Past(TypedDict, total=False):
         Option(
             Topic.COLOR,
             values.one_of(get_args(ColorBy)),
-            "PAST",
-            "reach (the step at which the pattern first came) or age (steps unchanged)",
+            "WHAT",
+            "value (the default, except on day 20), reach (the step at which the pattern first"
+            " came) or age (steps unchanged)",
         ),
     ]
     trail: Annotated[
@@ -341,7 +346,7 @@ class _Timing(TypedDict, total=False):
     ]
 
 
-class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Timing): ...
+class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Batch, _Timing): ...
 
 
 class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
@@ -365,18 +370,14 @@ class _Format(TypedDict, total=False):
 class LifeKeywords(_Format, _Rule, _Drawing, _Shrink, _TwoStates, _Backend): ...
 
 
-class AnimateKeywords(_Drawing, _Shrink, total=False):
-    bounds: Annotated[
-        Region | None,
-        Option(Topic.VIEW, values.box, _REGION, "a fixed canvas, which every step must fit"),
-    ]
+class _Values(TypedDict, total=False):
     range: Annotated[
         Sequence[float] | str | None,
         Option(
             Topic.COLOR,
             values.interval,
             "LOW,HIGH",
-            "spread the colours over these values, or with auto over all drawn; floats need it",
+            "spread the colours over these values, or with auto over all that are drawn",
         ),
     ]
     marks: Annotated[
@@ -394,6 +395,16 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
             Topic.COLOR, values.switch, None, "take a value outside the range for its nearer end"
         ),
     ]
+
+
+class LookKeywords(_Look, _Past, _Figure, _Values, _Timing): ...
+
+
+class AnimateKeywords(_Drawing, _Shrink, _Values, total=False):
+    bounds: Annotated[
+        Region | None,
+        Option(Topic.VIEW, values.box, _REGION, "a fixed canvas, which every step must fit"),
+    ]
     coords: Annotated[
         Literal["rc", "xy"] | None,
         Option(
@@ -410,6 +421,15 @@ class AnimateKeywords(_Drawing, _Shrink, total=False):
             values.one_of(["last", "first"]),
             "AXIS",
             "where an array of colours has them: last (default), or first as in PyTorch",
+        ),
+    ]
+    copy: Annotated[
+        bool | None,
+        Option(
+            Topic.STEPS,
+            values.switch,
+            None,
+            "False saves copying skipped steps, if the last does not change once it is added",
         ),
     ]
 
@@ -434,6 +454,7 @@ KEYWORDS: dict[str, type] = {
     "day20": Day20Keywords,
     "life": LifeKeywords,
     "frames": AnimateKeywords,
+    "look": LookKeywords,
     "solve": SolveKeywords,
     "states": StatesKeywords,
 }

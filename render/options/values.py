@@ -92,7 +92,7 @@ def file(value: Any) -> Path:
 
 def template(value: Any) -> str:
     """Parse a caption's template. False means no caption."""
-    return "" if value is False else text(value)
+    return "" if value is False else words(value)
 
 
 def duration(value: Any, shortest: int = SHORTEST_IN_A_GIF) -> int:
@@ -198,6 +198,8 @@ def colors(value: Any) -> ColorChoice:
         value = {key.strip() or key: name.strip() for key, name in pairs}
     if isinstance(value, Mapping) and value:
         return ColorChoice(keyed={key: parse_color(name) for key, name in value.items()})
+    if isinstance(value, str) and value == "labels":
+        return ColorChoice(is_labels=True)
     if callable(value):  # Matplotlib's colour maps and cmap's.
         return _from_callable(value)
     if len(items := listed(value)) > 1:
@@ -211,9 +213,8 @@ def _from_callable(color_map: Any) -> ColorChoice:
         *table, missing = color_map(np.append(np.linspace(0, 1, 256), np.nan))
         found = _from_table(table)
         if len(missing) == 4 and missing[3] == 1:
-            found = found._replace(page=_from_table([missing]).listed[0])
-        few = tuple(dict.fromkeys(found.listed))
-        return found._replace(few=few) if len(few) <= _MOST_CATEGORIES else found
+            found = found._replace(no_data=_from_table([missing]).listed[0])
+        return found
     except (TypeError, ValueError, IndexError) as error:
         if is_the_users(error):
             raise
@@ -222,8 +223,9 @@ def _from_callable(color_map: Any) -> ColorChoice:
 
 def _from_table(table: Any) -> ColorChoice:
     """Return the colour map for rows of red, green and blue from 0 to 1."""
-    rows = (parse_color(round(255 * level) for level in row[:3]) for row in table)
-    return ColorChoice(tuple(rows), is_map=True)
+    rows = tuple(parse_color(round(255 * level) for level in row[:3]) for row in table)
+    few = tuple(dict.fromkeys(rows))
+    return ColorChoice(rows, is_map=True, few=few if len(few) <= _MOST_CATEGORIES else ())
 
 
 def _named_map(value: Any) -> ColorChoice:

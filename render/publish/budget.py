@@ -11,7 +11,7 @@ from ..base.errors import Error, note, option
 from ..base.files import size_text
 from ..draw.arranging import can_shrink, smallest_scale_with, with_options
 from ..draw.figure import Figure
-from .safety import flashes
+from .safety import flashes, safely_timed
 from .sites import Budget
 
 _ROOMY, _SMALL, _LEGIBLE = 320, 240, 120  # Pixels along the grid's longer side.
@@ -148,7 +148,7 @@ def fit(whole: Figure, budget: Budget, weigh: Callable[[Figure, float], int]) ->
         fitted = next(filterfalse(flashes, map(ladder.variant, others)), fitted)
     if given_up := " and ".join(_losses(whole, fitted)):
         note(f"to meet the limit, {given_up}")
-    return fitted
+    return fitted if fitted is whole else safely_timed(fitted)
 
 
 def _first(cuts: _Cuts, rung: _Rung, works: Callable[[_Cuts], bool]) -> _Cuts:

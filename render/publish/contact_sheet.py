@@ -31,7 +31,9 @@ def write_contact_sheet(
     height = max(len(rgb) for rgb, _ in pictures)
     width = max(caption.narrowest_width(labels, font), *(rgb.shape[1] for rgb, _ in pictures))
     (lines := caption.Lines(labels, width, font)).check()
-    table = Table((width, height), labels, lines, columns, SHEET, theme)
+    table = Table(
+        width, [height] * -(-len(labels) // columns), labels, lines, columns, SHEET, theme
+    )
     if not limits.fits(table.width, table.height):
         raise Error(
             f"{path}: would be {table.width:,}x{table.height:,} pixels;"

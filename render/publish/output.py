@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from ..base.computing import computing
 from ..base.drafts import Drafts
-from ..base.errors import FlashWarning, note
+from ..base.errors import FlashWarning, note, option
 from ..base.files import size_text
 from ..draw.figure import Figure
 from ..draw.painter import Pass
+from .safety import TooFastError, safely_timed, slowed
+
+_LONG_SECONDS = 60
 
 
 class Saved(NamedTuple):
@@ -84,19 +87,37 @@ def publish(figure: Figure, outputs: Sequence[Output], inputs: Sequence[Path] = 
     if any(output.needs_font for output in outputs):
         figure.check_font()
     detailed = any(output.wants_detail for output in outputs)
-    with computing(), Drafts(inputs) as drafts, ExitStack() as held:
-        if any(output.has_limit for output in outputs):
-            from ..draw.arranging import with_stored_steps
+    if any(output.has_limit for output in outputs):
+        from ..draw.arranging import with_stored_steps
 
-            figure = with_stored_steps(figure, detailed)
-        job = Job(Pass(), drafts, held, [*inputs, *(output.path for output in outputs)])
-        for output in outputs:
-            output.open(figure, job)
-        job.run.run(", ".join(output.path.name for output in outputs), detailed)
-        saved = [output.close() for output in outputs]
+        with computing():
+            figure = safely_timed(with_stored_steps(figure, detailed))
+    while True:  # Few figures flash, so the first try writes as it checks.
+        try:
+            saved = _write(figure, outputs, inputs, detailed)
+            break
+        except TooFastError:
+            figure = slowed(figure)
     # Warn last, so that the files are written even when warnings are errors.
     if not all(output.is_exact for output in outputs):
         note("too many colours for a GIF, so they were quantised; .png and .webp keep them exact")
     for complaint in dict.fromkeys(text for output in outputs for text in output.complaints):
         note(complaint, FlashWarning)
+    timing, seconds = figure.leader.timing, max(each.seconds for each in saved)
+    is_timed_by_us = not (
+        timing.delay or timing.length or figure.leader.source.shortest_nanoseconds
+    )
+    if figure.leader.source.name == "frames" and is_timed_by_us and seconds > _LONG_SECONDS:
+        note(f"it plays for {seconds:,.0f} s; {option('length', '20s')} would skip steps to fit")
     return saved
+
+
+def _write(
+    figure: Figure, outputs: Sequence[Output], inputs: Sequence[Path], detailed: bool
+) -> list[Saved]:
+    with computing(), Drafts(inputs) as drafts, ExitStack() as held:
+        job = Job(Pass(), drafts, held, [*inputs, *(output.path for output in outputs)])
+        for output in outputs:
+            output.open(figure, job)
+        job.run.run(", ".join(output.path.name for output in outputs), detailed)
+        return [output.close() for output in outputs]

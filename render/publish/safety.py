@@ -1,4 +1,4 @@
-"""Running the flash check while pictures are drawn, and wording its warning."""
+"""Running the flash check while pictures are drawn, and slowing down or warning if it fails."""
 
 import math
 from functools import cached_property, partial
@@ -13,8 +13,11 @@ from ..base.limits import COLORS, SAFE_MILLISECONDS
 from ..color.palette import Image
 from ..draw.compositor import Compositor
 from ..draw.figure import Figure
+from ..draw.layout import figure_of
 from ..draw.painter import Pass, Picture
+from ..draw.panel import Panel
 from ..draw.picture import Milliseconds
+from ..options.values import MILLISECOND
 
 if TYPE_CHECKING:
     from ..flash.cells import CellCheck, PixelCheck
@@ -22,11 +25,16 @@ if TYPE_CHECKING:
 _MOST_CELLS_FOR_ONE_THREAD = 50_000
 
 
+class TooFastError(Exception):
+    """A figure flashes at a delay that we chose, and so must be drawn again more slowly."""
+
+
 class FlashCheck:
     """A sink that checks the stage for flashes: by cell if tiles are few, or else by pixel."""
 
     def __init__(self, figure: Figure) -> None:
         self._figure, self._work = figure, InOrder()
+        self._can_slow = can_slow(figure)
         self._check: CellCheck | PixelCheck | None = None
         panel, is_indexed = figure.leader, figure.palette is not None
         is_steady = not figure.arrangement and len(panel.cell_sizes) == 1
@@ -36,6 +44,8 @@ class FlashCheck:
 
     def add(self, picture: Picture) -> None:
         check = self._check = self._check or self._new_check(picture.panels[0])
+        if self._can_slow and check.has_failed:
+            raise TooFastError
         if self._watches_cells:
             (panel,) = picture.panels
             self._show(check, panel.changed_stacks(), panel.changed, picture.milliseconds)
@@ -63,6 +73,8 @@ class FlashCheck:
         self._work.finish()
         if not (self._check and (worst := self._check.close())):
             return None
+        if self._can_slow:
+            raise TooFastError
         remedy = f"use {option('delay', f'{SAFE_MILLISECONDS}ms')} or slower"
         if any(
             each.panel.source.blinks and not each.panel.source.caveat
@@ -78,7 +90,7 @@ class FlashCheck:
         if figure.palette is None:
             return PixelCheck(figure.zoom, figure.plays)
         if self._watches_cells:
-            tiles = panel.tiles_of(np.arange(self._stacks))
+            tiles = panel.draw_stacks(np.arange(self._stacks))
         else:
             tiles = np.arange(len(figure.palette), dtype=np.uint8)[:, None, None]
         return CellCheck(tiles, figure.zoom, figure.palette, figure.plays)
@@ -98,6 +110,40 @@ def flash_check(figure: Figure, run: Pass) -> FlashCheck | None:
 def flashes(figure: Figure) -> bool:
     """Return whether a figure fails the flash check. This draws it in a pass of its own."""
     run = Pass()
-    if check := flash_check(figure, run):
-        run.run("checking for flashes", detailed=False)
-    return bool(check and check.complaint)
+    try:
+        if check := flash_check(figure, run):
+            run.run("checking for flashes", detailed=False)
+        return bool(check and check.complaint)
+    except TooFastError:
+        return True
+
+
+def can_slow(figure: Figure) -> bool:
+    """Return whether any panel has a delay of our choosing that is short enough to flash."""
+    return any(_slower_delay(placed.panel) for placed in figure.panels)
+
+
+def slowed(figure: Figure) -> Figure:
+    """Return the figure with each such delay about a third longer."""
+    from ..draw.arranging import each_panel
+
+    def slow(part: Figure) -> Figure:
+        source, look, timing, *_ = part.leader
+        delay = _slower_delay(part.leader)
+        return figure_of(source, look, timing._replace(our_delay=delay)) if delay else part
+
+    return each_panel(figure, slow)
+
+
+def safely_timed(figure: Figure) -> Figure:
+    """Return the figure, slowed until it passes the flash check, as far as that is up to us."""
+    while can_slow(figure) and flashes(figure):
+        figure = slowed(figure)
+    return figure
+
+
+def _slower_delay(panel: Panel) -> int | None:
+    milliseconds = panel.clock().delay / MILLISECOND
+    if panel.timing.delay or milliseconds >= SAFE_MILLISECONDS:
+        return None
+    return min(SAFE_MILLISECONDS, 10 * math.ceil(milliseconds * 0.13)) * MILLISECOND

@@ -60,7 +60,7 @@ class Sheet(Output):
     def _fit_columns(self, width: int, figure: Figure) -> tuple[int, Figure]:
         """Return the most columns that fit in `width`, and the figure resized to fill one."""
         source = figure.leader.source
-        labels = caption.outlines(self._template, source.widest_facts())
+        labels = caption.outlines(self._template, source.widest_facts(), self._font)
         narrowest = caption.narrowest_width(labels, self._font)
         shows_waves = self._asked and len(source) > len(source.schedule)
         most = _MOST_COLUMNS if shows_waves else _columns(len(self._chosen), _MOST_COLUMNS)
@@ -75,13 +75,12 @@ class Sheet(Output):
 
     def add(self, picture: Picture) -> None:
         bands, step = self._canvas.paint(picture.parts), picture.step
-        if (kept := self._panels.get(step.number)) is None:
+        if step.notice or (kept := self._panels.get(step.number)) is None:
             return
         if not self._asked:
             kept.clear()
-        kept.append(
-            (colored(bands, self._figure.palette), caption.fill(self._template, step.facts))
-        )
+        label = self._font.spelled(caption.fill(self._template, step.facts))
+        kept.append((colored(bands, self._figure.palette), label))
         count = sum(map(len, self._panels.values()))
         if count * math.prod(self._figure.size) > limits.PICTURE_PIXELS:
             raise Error(

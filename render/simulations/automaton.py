@@ -61,6 +61,7 @@ def images(
 
 class Automaton(Simulation):
     chart = "lit"
+    has_lone_cells = False  # If so, one of them must be plain to see in a shrunk block.
 
     def __init__(
         self, rule: Cells, pixels: arrays.Array, schedule: Schedule, whole: Box, framing: Framing
@@ -79,7 +80,7 @@ class Automaton(Simulation):
 
     @property
     def colors(self) -> TwoStates:
-        return TwoStates(self.framing, self.view.shrink, background_stays_dark=not self._rule[0])
+        return TwoStates(self.framing, self.view.shrink, not self._rule[0], self.has_lone_cells)
 
     @property
     def explainer(self) -> Mapping[str, Any] | None:

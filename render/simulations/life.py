@@ -6,7 +6,6 @@ from functools import reduce
 from typing import Self
 
 from ..base.boxes import NOWHERE, Box, Cells, View
-from ..base.errors import note, option
 from ..base.progress import progress
 from ..base.schedule import Schedule
 from ..base.spool import Spool
@@ -34,8 +33,7 @@ class Life(Automaton):
         if options.look.chart:  # Its scale needs them before the first picture.
             self._facts = Spool.of(facts for _, facts in self._extents)
         super().__init__(rule, cells, schedule, _covered(self._extents, schedule), framing)
-        if self.colors.shows_shares and not framing.shrink:
-            note(f"lone cells are faint when shrunk; {option('blocks', 'any')} makes them plain")
+        self.has_lone_cells = self.view.shrink > 1 and not (framing.shrink or options.look.colors)
 
     @property
     def defaults(self) -> Defaults:

@@ -1,6 +1,8 @@
 """Day 11: a grid of octopuses that charge up and flash, until they all flash at once."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -15,8 +17,8 @@ from ..base.errors import Error, note, option
 from ..base.progress import progress
 from ..base.schedule import Schedule
 from ..data.framing import step_caption, view_of_simulation
-from ..data.source import Defaults, Detail, Facts, Field, Step
-from ..options.groups import Input, Options, Steps
+from ..data.source import Defaults, Detail, Facts, Field, Source, Step
+from ..options.groups import Input, Options, Pace, Steps
 from ..solvers import arrays, puzzle_input, random_input
 from ..solvers import day11 as solver
 from . import inputs
@@ -25,6 +27,7 @@ from .simulation import Simulation
 
 _PER_WAVE = 16  # A detail is so much for the wave of a flash, plus any energy beyond full.
 _UNSYNCHRONISED_STEPS = 100
+_INTERLUDE_PICTURES, _FEWEST_AROUND_A_CUT = 9, 18
 # The default caps on a search: so many steps, or fewer on a grid that would take too long.
 _CAP_TO_DRAW = {"steps": 10_000, "cell_steps": 10**8}
 _CAP_TO_SOLVE = {"steps": 1_000_000, "cell_steps": 10**10}
@@ -51,7 +54,37 @@ class Octopuses(Simulation):
             )
 
     def __len__(self) -> int:
-        return sum(self._pictures_by_step()) if self._counter else len(self.schedule)
+        pictures = sum(self._pictures_by_step()) if self._counter else len(self.schedule)
+        return pictures + _INTERLUDE_PICTURES * bool(self.schedule.cut)
+
+    def paced(self, pace: Pace) -> Source:
+        """Keep the opening and the end whole, since any stride would skip most flashes."""
+        steps, room = list(self.schedule), pace.gaps + 1 - _INTERLUDE_PICTURES
+        if len(self) <= pace.gaps + 1 or room < _FEWEST_AROUND_A_CUT or self._cycles:
+            return super().paced(pace)
+        pictures = list(self._pictures_by_step()) or [1] * len(steps)
+        opening = sum(total <= room // 3 for total in accumulate(pictures))
+        room -= sum(pictures[:opening])
+        if not (ending := sum(total <= room for total in accumulate(reversed(pictures)))):
+            return super().paced(pace)
+        source = copy.copy(self)
+        source.schedule = replace(self.schedule, cut=range(steps[opening], steps[-ending]))
+        return source
+
+    def interlude(self, next_step: Step) -> Iterator[Step]:
+        """Yield empty water, in which three dots light up in turn."""
+        _, _, rows, columns = self.view.grid
+        notice, side = (
+            f"{len(self.schedule.cut) + 1:,} steps later",
+            max(1, min(rows, columns) // 10),
+        )
+        top, left = (rows - side) // 2, max(0, (columns - 5 * side + 1) // 2)
+        cells = np.full((rows, columns), WATER, np.uint8)
+        for picture in range(_INTERLUDE_PICTURES):
+            dot = 3 * picture // _INTERLUDE_PICTURES
+            cells[Box(top, left + 2 * side * dot, side, side).slices] = FULL
+            field = Field(lambda part: cells[part.slices], background=WATER)
+            yield Step(next_step.number, next_step.facts, field, notice=notice)
 
     def _pictures_by_step(self) -> Iterator[int]:
         if self._counter:
@@ -136,6 +169,8 @@ class Octopuses(Simulation):
         elif self._all_flash(last):
             ending = " In the last step they all flash at once."
         span = f"from step {self.schedule.first} to step {self.schedule.last}"
+        if cut := self.schedule.cut:
+            span += f" (leaving out {cut[0]} to {cut[-1]})"
         return f"{self.title}, {span}, with {last['total']:,} flashes by the end.{ending}"
 
 

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..color.blocks import Blocks
-from ..color.colors import Color, luminance, mix, ramp
+from ..color.colors import Color, lifted, luminance, mix, ramp
 from ..color.scale import CellStyle, Codes, ColorScale, Key, Pattern, Shrinker, Values
-from ..color.themes import Theme
+from ..color.themes import PLAIN, Theme
 from ..options.groups import Framing
 from ..solvers import blocks as solver_blocks
 from ..solvers import day20
@@ -28,7 +28,10 @@ class TwoStates(ColorScale):
 
     dtype = np.uint8
 
-    def __init__(self, framing: Framing, side: int, background_stays_dark: bool) -> None:
+    def __init__(
+        self, framing: Framing, side: int, background_stays_dark: bool, has_lone_cells: bool
+    ) -> None:
+        self._has_lone_cells = has_lone_cells
         self._view, self._is_shrunk = framing.background, side > 1
         self._inverts, self._stays_dark = framing.background != "true", background_stays_dark
         self.shows_shares = side > 1 and framing.blocks == "mean"
@@ -66,7 +69,7 @@ class TwoStates(ColorScale):
                 explanation=explanations[level],
             )
             for ground in grounds
-            for level, color in enumerate(ramp([ground, theme.lit], self._top + 1))
+            for level, color in enumerate(self._ramp(ground, theme))
         ]
 
     def key(self) -> Key:
@@ -77,6 +80,10 @@ class TwoStates(ColorScale):
 
     def pattern(self, theme: Theme) -> Pattern:
         return Pattern([*range(self._top + 1)] * (2 if self._view == "soft" else 1))
+
+    def _ramp(self, ground: Color, theme: Theme) -> list[Color]:
+        colors = ramp([ground, theme.lit], self._top + 1)
+        return lifted(colors, self._top) if self._has_lone_cells and theme is not PLAIN else colors
 
     def _explanations(self) -> list[str]:
         if self.shows_shares:  # A block gets the nearest level, but only a pure one gets an end.

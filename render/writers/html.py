@@ -47,8 +47,8 @@ class Player(FileWriter):
         item: dict[str, Any] = {
             "milliseconds": picture.milliseconds,
             "step": step.number,
-            "charted": self._chart and _charted(step.facts[self._chart]),
-            "caption": self._caption(step.facts),
+            "charted": self._chart and (None if step.notice else _charted(step.facts[self._chart])),
+            "caption": step.notice or self._caption(step.facts),
             "panels": [data.picture(compositor, self._canvas) for data, compositor in pairs],
         }
         if self._regions:

@@ -14,7 +14,7 @@ from ..data.source import Step
 from ..draw.canvas import Canvas
 from ..draw.compositor import Compositor
 from ..draw.figure import Figure, PlacedPanel
-from ..draw.layers.tiles import enlarged
+from ..draw.picture import enlarged
 from . import png
 from .pages import deflate
 
@@ -31,11 +31,9 @@ class PanelData:
     def __init__(self, placed: PlacedPanel, figure: Figure) -> None:
         self._placed, self._figure, panel = placed, figure, placed.panel
         self.stage = panel.geometry.stage.moved(placed.top, placed.left)
-        self._is_true_color, self._is_steady = (
-            panel.source.colors.is_true_color,
-            len(panel.cell_sizes) == 1,
-        )
-        self._explainer = None if panel.needs_every_step else panel.source.explainer
+        self._is_true_color = panel.source.colors.is_true_color
+        self._is_steady = len(panel.cell_sizes) == 1
+        self._explainer = None if panel.look.shows_history else panel.source.explainer
         self._is_bare = len(panel.layers) == 1 and not self._is_true_color
         # A lone layer's codes can be their own numbers.
         count = panel.layers[0].code_count if self._is_bare else 0
@@ -63,7 +61,9 @@ class PanelData:
             data["shift"] = geometry.window[:2]
         if not self._is_steady:
             data["placing"] = *geometry.pixel_of(*geometry.area[:2]), geometry.cell_size
-        if self._explainer:
+        if step.notice:
+            data["notice"] = step.notice
+        elif self._explainer:
             data |= self._details(step, geometry.window)
         if patch := self._patch(panel, canvas):
             data["patch"] = patch
@@ -89,11 +89,11 @@ class PanelData:
             "shrink": source.view.shrink,
             "anchor": corner if is_shrunk else (0, 0),
             "explain": self._explainer,
-            "codes": [stack[0] for stack in self._stacks] if self._explainer else [],
+            "codes": [panel.grid.value_of(s[0]) for s in self._stacks] if self._explainer else [],
             "words": [panel.describe(stack, False, grid_says) for stack in self._stacks],
         }
         if self._is_steady and not self._is_true_color:
-            tiles = np.stack([panel.tile_of(stack) for stack in self._stacks])
+            tiles = np.stack([panel.draw_cell(stack) for stack in self._stacks])
             data = packed(tiles.reshape(1, -1), depth_of(figure.palette))
             settings |= {"side": tiles.shape[1], "tiles": data}
         return settings

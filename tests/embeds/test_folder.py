@@ -41,7 +41,7 @@ def test_the_files(tmp_path):
 
 
 def test_flashing_is_refused_unless_allowed(cli):
-    line = "day20 --frames 9 --fps 10 --scale 10 --embed post"
+    line = "day20 --color-by value --frames 9 --fps 10 --scale 10 --embed post"
     assert "--allow-flashing" in cli(line).refusal
     assert not Path("post").exists()
     assert cli(f"{line} --allow-flashing").err.startswith("warning: ")

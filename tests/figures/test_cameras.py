@@ -97,3 +97,13 @@ def test_follow_stays_with_one_piece_of_what_comes_apart(kind):
     places = [np.argwhere(picture[..., 0]) for picture in animation]
     assert all(map(len, places))
     assert all(np.array_equal(place, places[20]) for place in places[20:28])
+
+
+def test_follow_aims_at_what_changed_however_a_step_is_stored():
+    steps = np.zeros((20, 9, 60), int)
+    steps[:, [0, -1]] = 1
+    steps[range(20), 4, range(0, 60, 3)] = 2
+    masked = np.ma.array(steps, mask=False)
+    masked[:, 0, 0] = np.ma.masked
+    for picture in list(render.animate(list(masked), camera="follow", window=(3, 9), scale=1))[1:]:
+        assert (picture[1] != picture[1, 0]).any()

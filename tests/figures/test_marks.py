@@ -129,3 +129,13 @@ def test_a_fill_leaves_the_letter_of_a_text_cell():
     (bare,) = render.animate(["S"], cells="text", scale=20)
     (marked,) = render.animate([Frame("S", marks={"at": (0, 0)})], cells="text", scale=20)
     assert np.array_equal((marked == PAGE).all(axis=2), (bare != PAGE).any(axis=2))
+
+
+@pytest.mark.parametrize("past", [{"color_by": "age"}, {"color_by": "reach"}], ids=str)
+def test_a_fill_on_a_text_cell_is_the_same_over_a_history(past):
+    steps = [Frame("@", marks={"m": (0, 0)})] * 2
+    assert_same(*(render.animate(steps, cells="text", **more) for more in ({}, past)))
+
+
+def test_marks_may_be_none():
+    assert_same(render.animate([Frame("#.", marks=None)]), render.animate(["#."]))

@@ -110,3 +110,14 @@ def test_a_batch_of_colours_with_their_channels_first():
 def test_refusals(call, cause):
     with pytest.raises(render.Error, match=cause):
         call(render.day11(frames=0))
+
+
+def test_a_batch_among_panels_meets_a_width():
+    parts = [render.animate([BOARDS], batch=True), render.animate([BOARDS[0]])]
+    assert 500 < render.panels(parts, width=640).size[0] <= 640
+
+
+def test_rows_of_nested_panels_are_as_tall_as_they_need():
+    one = render.day11(frames=0, **BARE)
+    column = render.panels([render.panels([one, one], columns=1), one], columns=1)
+    assert column.size == (40, 3 * 40 + 2 * GAP)

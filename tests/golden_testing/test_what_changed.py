@@ -127,3 +127,12 @@ def test_the_tolerances_offered_are_the_least_that_pass(seed, drift, already):
 def test_the_panel_the_cell_and_its_value_are_named_in_any_figure(tmp_path, figure, place):
     said = against_golden(tmp_path, figure(["aab", "bab"]), figure(["aab", "bbb"]))
     assert f"{place}: expected 'a', got 'b'" in said
+
+
+def test_a_text_cell_under_a_history_is_named_by_its_value(tmp_path):
+    old, new = (
+        render.animate(["abc", last], color_by="age", cells="text") for last in ("bbc", "cbc")
+    )
+    assert re.search(
+        r"cell \(0, 0\): expected 'b', unch.*, got 'c'", against_golden(tmp_path, old, new)
+    )

@@ -46,7 +46,6 @@ def test_they_are_drawn_to_the_last_step_allowed():
     with pytest.warns(render.Note) as notes:
         *_, last = render.life(PARTING_GLIDERS, frames=100_000, every=50_000, plain=True)
     assert "50,015 rows and 50,014 columns" in str(notes[0].message)
-    assert "blocks='any'" in str(notes[1].message)
     lit = np.argwhere((last != last[0, -1]).any(axis=2))
     assert lit.min() < 5 < len(last) - 5 < lit.max()
     assert len(lit) <= 8

@@ -49,7 +49,6 @@ def test_npy_and_colours_by_value(cli):
         ("1,2,3\n1,,3\n", "in.txt: line 2"),
         ("about 1,2\n3,4\n5,6", "in.txt: line 1"),
         ("1 2 3\n4", "in.txt: line 2"),
-        ("0.5 1\n", "step 0: floats need a range"),
         ("\n", "empty"),
     ],
 )

@@ -221,3 +221,22 @@ def test_the_flash_check_sees_it(cli):
 def test_what_cannot_apply_is_refused(make, reason):
     with pytest.raises(render.Error, match=reason):
         make()
+
+
+@pytest.mark.parametrize(
+    ("steps", "options"),
+    [
+        (np.eye(3)[:, None], {"range": (-1, 1)}),
+        (np.eye(3, dtype=np.uint8)[:, None, :, None] * np.uint8([255, 99, 0]), {}),
+    ],
+    ids=["a range through zero", "colours on black"],
+)
+def test_a_trail_lies_on_whatever_colour_zero_has(steps, options):
+    _, (picture,), _ = render.animate(steps, trail=2, scale=1, **options)
+    gone, here, empty = picture.astype(int)
+    assert (np.abs(gone - (0.55 * here + 0.45 * empty)) <= 1).all()
+
+
+def test_a_trail_leaves_the_legend_of_several_values_as_it_is():
+    with_trail, without = (render.animate([[[0, 3, 1]]], legend=True, trail=n) for n in (2, None))
+    assert_same(with_trail, without)

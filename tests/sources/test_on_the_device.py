@@ -52,6 +52,13 @@ KINDS = {
     "floats": (floats(), {"range": (0.1, 0.7), "clip": True}),
     "integers in a range": (among(range(-50, 900), np.int16), {"range": (-50, 1000)}),
     "auto": (np.round(floats() * 64), {"range": "auto"}),
+    "floats with no range": (np.round(floats() * 64) / 4, {}),
+    "whole floats": (among([0, 1, 5], np.float32), {}),
+    "no data": (among([0, 0.5, np.nan, np.inf], np.float32), {}),
+    "no data in a range": (among([0, 0.5, np.nan], np.float32), {"range": (0, 1)}),
+    "many integers": (among(range(0, 4000, 4), np.int32), {}),
+    "labels": (among(range(900), np.int32), {"colors": "labels"}),
+    "RGB floats with no range": (floats(3), {}),
     "RGBA": (among(range(256), np.uint8, 4), {}),
     "RGB floats": (floats(3).transpose(0, 3, 1, 2), {"range": (0, 1), "channels": "first"}),
 }
@@ -99,10 +106,8 @@ def test_a_shrunk_recording_brings_a_byte_a_block(place, crossings):
 @pytest.mark.parametrize(
     ("odd", "options", "cause"),
     [
-        (np.float32("nan"), {"range": (0, 1), "clip": True}, "a cell is NaN"),
         (np.float32(0.10000001), {"range": (0, 0.1)}, "0.10000001 is outside"),
-        (np.float32("inf"), {"range": "auto"}, "a cell is infinite"),
-        (np.int32(7), {"colors": {0: "red"}}, "7 has no entry"),
+        (np.int32(7), {"range": (0, 5)}, "7 is outside"),
     ],
 )
 def test_a_fault_outside_the_viewport_names_its_step(place, odd, options, cause):

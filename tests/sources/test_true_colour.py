@@ -116,17 +116,11 @@ def test_frames_takes_pictures(cli, name):
     assert delays(Path("a.png")) == [400] * 4
 
 
-def test_rows_of_tuples_stay_values_and_get_a_note():
-    with pytest.warns(render.Note, match="values, not colours"):
-        (picture,) = render.animate([[[(255, 0, 0), (0, 0, 255), (0, 0, 0)]]], scale=1)
-    assert picture[0, 0].tolist() != [255, 0, 0]
-
-
 @pytest.mark.parametrize(
     ("steps", "options", "cause"),
     [
         ([NOISE[0], NOISE[0, ..., 0]], {}, "step 1: it holds values"),
-        ([NOISE[0], NOISE[0] / 255], {}, r"step 1: .*range=\(0, 1\)"),
+        ([NOISE[0], NOISE[0] / 2], {}, r"step 1: .*range=\(0, 255\)"),
         ([NOISE[0], NOISE[0].astype(int) + 9], {}, "step 1: .*0 to 255"),
         ([NOISE[0] / 200], {"range": (0, 1)}, "step 0: 1.275 is outside"),
         ([NOISE[0] / 255], {"range": "auto"}, "step 0: .*fixed range"),

@@ -49,6 +49,8 @@ def options_from(draw, offered, chance=0.17):
 def simulation(draw):
     name = draw.choice(list(SIMULATIONS))
     options = options_from(draw, EXTRAS | SIMULATIONS[name])
+    if name == "day20":  # The upgrade step, which gives the released picture.
+        options.setdefault("color_by", "value")
     pattern = "bo$2bo$3o!" if name == "life" else None
     return getattr(render, name)(pattern, frames=draw.randint(4, 12), **options)
 

@@ -21,7 +21,7 @@ _GAPS_FROM = 4  # Pixels for each bar.
 
 
 def series_of(name: str, all_facts: Iterable[Facts]) -> NDArray[np.float64]:
-    """Its value in each picture; NaN where that is no finite number."""
+    """Return a fact's value in each picture, or NaN where that is no finite number."""
     names: dict[str, None] = {}
 
     def value_in(facts: Facts) -> float:
@@ -46,13 +46,8 @@ class Chart(Decoration):
         theme: Theme,
     ) -> None:
         """Its scale holds the series and `span`."""
-        self.fact, self._series, self._pen, self.width, self._theme = (
-            fact,
-            series,
-            pen,
-            width,
-            theme,
-        )
+        self.fact, self._series, self.width = fact, series, width
+        self._pen, self._theme = pen, theme
         self.span = low, high = min(span[0], np.nanmin(series)), max(span[1], np.nanmax(series))
         self._low, self._high = low, high if high > low else 1
         self._labels = _number(self._high), _number(self._low)
@@ -70,7 +65,9 @@ class Chart(Decoration):
         plot = image[self._top : self._top + self._rows + 1, self._left :]
         dim, lit = palette.entries(mix(theme.page, theme.ink, 8), theme.lit)
 
-        def add_bar(_: Step) -> Part | None:
+        def add_bar(step: Step) -> Part | None:
+            if step.notice:
+                return None
             number = next(numbers)
             start, end = self._starts[number : number + 2].tolist()
             end = max(start + 1, end - 1 if self._starts[1] >= _GAPS_FROM else end)
@@ -80,11 +77,9 @@ class Chart(Decoration):
             elif value:
                 first, last = sorted((self._row_of(value), self._row_of(0)))
                 bar[first : last + 1] = lit
-            return (
-                Part(self._top, self._left + start, bar.copy())
-                if number
-                else Part(0, 0, image.copy())
-            )
+            if not number:
+                return Part(0, 0, image.copy())
+            return Part(self._top, self._left + start, bar.copy())
 
         return add_bar
 
@@ -93,7 +88,7 @@ class Chart(Decoration):
         pen, top, left, theme = self._pen, self._top, self._left, self._theme
         page, ink, rule = palette.entries(theme.page, theme.ink, faint(theme))
         image = np.full((self.height, self.width), page)
-        pen.write(image, 0, left, pen.spelled(self.fact), ink)
+        pen.write(image, 0, left, pen.font.spelled(self.fact), ink)
         for row, label in zip((top, top + self._rows), self._labels, strict=True):
             image[row, left : self.width - pen.padding] = rule
             above = min(row - pen.height // 2, self.height - pen.height)

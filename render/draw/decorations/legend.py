@@ -19,7 +19,7 @@ class Legend(Decoration):
         self._pen, self.width, self._name, self._theme = pen, width, items.name, theme
         self._ramp = items.values if items.is_ramp and len(items.values) > 1 else []
         chips = [] if self._ramp else _merged(items.values, pen)
-        chips += [mark._replace(label=_short(pen.spelled(mark.label))) for mark in items.marks]
+        chips += [mark._replace(label=_short(pen.font.spelled(mark.label))) for mark in items.marks]
         self._side, self._bar_height = 7 * pen.zoom, 6 * pen.zoom
         self._bar_top = 4 * pen.zoom
         top = self._bar_top + self._bar_height + pen.height if self._ramp else pen.zoom
@@ -79,7 +79,7 @@ def _merged(entries: Sequence[Chip], pen: Pen) -> list[Chip]:
     for color, alike in labels.items():
         is_unreadable = len(alike) > 1 and pen.font.missing("".join(alike))
         chips.append(
-            Chip(color, "others" if is_unreadable else _short(pen.spelled(" ".join(alike))))
+            Chip(color, "others" if is_unreadable else _short(pen.font.spelled(" ".join(alike))))
         )
     return chips
 

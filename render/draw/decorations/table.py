@@ -1,7 +1,7 @@
 """Labelled slots in rows and columns, for the panels of a figure and the pictures of a sheet."""
 
-import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +31,8 @@ class Table(Decoration):
 
     def __init__(
         self,
-        slot_size: tuple[int, int],
+        slot_width: int,
+        row_heights: Sequence[int],
         labels: Sequence[str],
         lines: Lines | None,
         columns: int,
@@ -40,18 +41,17 @@ class Table(Decoration):
     ) -> None:
         """`lines` has room for any of the labels, unless there are none."""
         self._labels, self._lines, self._spacing, self._theme = labels, lines, spacing, theme
-        (width, height), self._columns = slot_size, min(columns, len(labels))
-        gap, label_height = spacing.gap, lines.height if lines else 0
+        self._columns, gap = min(columns, len(labels)), spacing.gap
+        label_height, across = lines.height if lines else 0, slot_width + gap
         border, above = (gap, 0) if spacing.is_framed else (0, label_height)
-        down, across = height + label_height + gap, width + gap
-        self.slots = [
-            Box(
-                border + above + at // columns * down, border + at % columns * across, height, width
-            )
-            for at in range(len(labels))
+        tops = [
+            *accumulate((height + label_height + gap for height in row_heights), initial=border)
         ]
-        self.width = self._columns * across - gap + 2 * border
-        self.height = math.ceil(len(labels) / columns) * down - gap + 2 * border
+        self.slots = [
+            Box(tops[row] + above, border + column * across, row_heights[row], slot_width)
+            for row, column in (divmod(at, columns) for at in range(len(labels)))
+        ]
+        self.width, self.height = self._columns * across - gap + 2 * border, tops[-1] - gap + border
         self.refusal = lines.refusal if lines else None
 
     def start(self, palette: Palette) -> Update:

@@ -34,9 +34,11 @@ class Caption(Decoration):
     def __init__(
         self, template: str, longest: Collection[str], width: int, font: Font, theme: Theme
     ) -> None:
-        self._template, self._theme = template, theme
+        self._template, self._font, self._theme = template, font, theme
         self._lines = caption.Lines(longest, width, font)
-        self.width, self.height, self.refusal = width, self._lines.height, self._lines.refusal
+        self.width, self.height = width, self._lines.height
+        # Facts come to light too late to be refused, so they are spelled out instead.
+        self.refusal = font.refusal(caption.own_words(template)) or self._lines.refusal
 
     def start(self, palette: Palette) -> Update:
         lines, inks = self._lines, palette.entries(self._theme.page, self._theme.ink)
@@ -44,7 +46,8 @@ class Caption(Decoration):
 
         def update(step: Step) -> Part | None:
             nonlocal shown
-            dots = lines.dots(caption.fill(self._template, step.facts))
+            text = step.notice or caption.fill(self._template, step.facts)
+            dots = lines.dots(text if text.isascii() else self._font.spelled(text))
             if shown is None:
                 shown, changed = dots, Box(0, 0, *dots.shape)
             elif not (changed := catch_up(shown, dots)).height:

@@ -15,12 +15,17 @@ from ...color.themes import DEFAULT_THEME, THEMES
 from ...data.source import Field, Source, Step
 from ...options.groups import Look
 from ..geometry import Geometry
+from ..picture import enlarged
 from ..shapes import SHAPES
 from .layer import Brush, Layer, LegendItems, Surface
-from .tiles import TileLayer, enlarged, tile_of
+from .tiles import TileLayer, draw_style
 
 
 def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
+    if look.shows_rings and source.view.shrink == 1:
+        from .rings import Rings
+
+        return [Rings(source, look)]
     kind = TrueColorGrid if source.colors.is_true_color else Grid
     return [kind(source.colors, look)]
 
@@ -53,15 +58,22 @@ class Grid(TileLayer):
         lay = self.tiler(surface)
         return lambda codes, *_: lay(codes)
 
+    def value_of(self, code: int) -> int:
+        """Return the code that the source's own colour scale has for a cell with that code."""
+        return code
+
     def as_drawn(self, style: CellStyle) -> CellStyle:
         if self._look.cells == "text":  # A stroke cannot outshine its neighbours, so a flash fills.
             return style._replace(color=style.halo or style.ground)
         return super().as_drawn(style)
 
     def legend(self, items: LegendItems) -> LegendItems:
-        entries, is_ramp, name = self._colors.key()
-        chips = [self.chip(self.styles[code], label) for code, label in entries]
-        return items._replace(values=chips, is_ramp=is_ramp, name=name)
+        key = self._colors.key()
+        values, others = (
+            [self.chip(self.styles[code], label) for code, label in entries]
+            for entries in (key.entries, key.others)
+        )
+        return LegendItems(values, key.is_ramp, key.name, others)
 
     def filled(self, codes: Codes, background: int) -> NDArray[np.bool]:
         return np.take(self._kinds != self._kinds[background], codes)
@@ -82,14 +94,12 @@ class TrueColorGrid(Grid):
 
     def brush(self, surface: Surface) -> Brush:
         if surface.shape == "square":
-            return lambda pixels, *_: (
-                enlarged(pixels, surface.side) if surface.side > 1 else pixels.copy()
-            )
+            return lambda pixels, *_: enlarged(pixels.copy(), surface.side)
         # A shape mixes a colour with its ground, so a grey of 100 on black gives the percentages.
         zones, greys = SHAPES[surface.shape](
             CellStyle((100,) * 3, BLACK), surface.theme, surface.side
         )
-        empty = tile_of(CellStyle(self._ground, self._ground), surface)
+        empty = draw_style(CellStyle(self._ground, self._ground), surface)
         return partial(self._shaped, surface, zones, [grey[0] for grey in greys], empty)
 
     def describe(self, code: int, below: str, in_brief: bool) -> str:

@@ -16,9 +16,10 @@ from ...color.scale import Codes
 from ...data.source import Field, Mirror, Source, Step
 from ...options.groups import Look
 from ..geometry import Geometry
+from ..picture import enlarged
 from .grid import Grid
 from .layer import Brush, Layer, LegendItems, Surface
-from .tiles import TileLayer, enlarged
+from .tiles import TileLayer
 
 _ONE_CELL = Box(0, 0, 1, 1)
 
@@ -32,7 +33,7 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
 
 
 class History(TileLayer):
-    """It sees every step from 0, drawn or not, so that skipping steps changes no colour."""
+    """Colours each cell by its past. It sees every step, so that skipping changes no colour."""
 
     needs_every_step = True
 
@@ -53,7 +54,7 @@ class History(TileLayer):
             sentences + ["What has gone leaves a fading trail."] * bool(look.trail)
         )
 
-    def started(self) -> Self:
+    def for_one_play(self) -> Self:
         layer = copy.copy(self)
         layer._present, layer._cells = Mirror(), _Memory(self._box, self._scale)
         layer._margin = _Memory(_ONE_CELL, self._scale)  # It has a past too, if it blinks.
@@ -80,7 +81,7 @@ class History(TileLayer):
         lay, side = self.tiler(surface), surface.side
 
         def cover(codes: Codes, image: Codes, _: Codes) -> Codes:
-            has_past = enlarged(codes > 0, side) if side > 1 else codes > 0
+            has_past = enlarged(codes > 0, side)
             image += (lay(codes) - image) * has_past  # Several times as fast as np.where.
             return image
 
@@ -113,17 +114,15 @@ class _Memory:
         is_first, self._present = self._present is None, present
         if not changed.height:
             return
-        kinds, self._stale = (
-            self._scale.kinds.take(present[changed.slices]),
-            self._stale.union(changed),
-        )
+        kinds = self._scale.kinds.take(present[changed.slices])
+        self._stale = self._stale.union(changed)
         if self._scale.color_by != "reach":
             self._note_change(kinds, changed, number)
             return
-        if is_first and self._scale.pattern.has_scenery:
+        if is_first and self._scale.pattern.starts_filled:
             self._kinds = kinds
-        has_scenery = self._scale.pattern.has_scenery
-        unreached = self._kinds[changed.slices] if has_scenery else self._scale.kinds[background]
+        starts_filled = self._scale.pattern.starts_filled
+        unreached = self._kinds[changed.slices] if starts_filled else self._scale.kinds[background]
         since = self._since[changed.slices]
         since[(kinds != unreached) & (since == NEVER)] = number
 

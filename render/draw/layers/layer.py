@@ -15,7 +15,8 @@ from ...data.source import Field, Step
 from ..geometry import Geometry
 
 # Draws the codes of some cells over the image of those cells, and returns it. The lowest layer gets
-# an empty image. The last argument is the image as it was before any mark.
+# an empty image. A mark also gets the image as it was before any mark. Results are cached, and the
+# cells need not be neighbours, so each cell's pixels must depend on nothing but its own codes.
 Brush: TypeAlias = Callable[[Codes, Image, Image], Image]
 
 
@@ -33,7 +34,7 @@ class Surface(NamedTuple):
         self.colors_below.update(dict.fromkeys(colors))
         return self.palette.entries(*colors)
 
-    def tiles_of(self, image: Image) -> Image:
+    def by_cell(self, image: Image) -> Image:
         """Return a view of an image by row of cells, column of cells, and then pixel."""
         side = self.side
         return image.reshape(len(image) // side, side, -1, side).swapaxes(1, 2)
@@ -55,21 +56,25 @@ class LegendItems(NamedTuple):
 class Layer(ABC):
     """Gives each cell a code, and draws it. Above the lowest layer, code 0 draws nothing.
 
-    A subclass defines `codes`, `brush` and `describe`. It never changes, so plays can share it.
+    A subclass sets `code_count`, and defines `codes`, `brush` and `describe`. Plays share one
+    instance, so a layer that remembers anything must return a fresh copy from `for_one_play`.
     """
 
     code_count: int  # Codes run from 0 to one less than this.
-    order = 0  # Layers are drawn in this order, and then in that of their list.
-    is_mark = False
-    is_flat = True  # Whether it draws a square cell all in one colour.
+    order = 0  # Of drawing: 0 for the grid, a history and text; then tints, fills and outlines.
+    is_mark = False  # If so, its brush gets the unmarked image, and a camera leaves room around it.
+    is_flat = False  # Whether it draws a square cell all in one colour.
     smallest_scale = 1
     covers_margin = False  # Whether it has codes there, other than its background.
-    needs_every_step = False  # If so, `see` gets even the steps that are not drawn.
+    needs_every_step = False  # If so, `see` is called. A recording keeps them all for a history.
     alt_text = ""  # What it adds to the description of the picture.
 
     @abstractmethod
     def codes(self, step: Step, geometry: Geometry) -> Field:
-        """Return the codes of a step that is drawn."""
+        """Return the codes of a step that is drawn. Boxes are in the grid's rows and columns.
+
+        `step.cells` has values as they are stored. The grid's `encoded` turns them into its codes.
+        """
 
     @abstractmethod
     def brush(self, surface: Surface) -> Brush:
@@ -77,14 +82,17 @@ class Layer(ABC):
 
     @abstractmethod
     def describe(self, code: int, below: str, in_brief: bool) -> str:
-        """Return what can be said of a cell with that code, given what the layers below say."""
+        """Return what can be said of a cell with that code, given what the layers below say.
 
-    def started(self) -> Self:
+        A golden's message is brief, and the player's explanation is not.
+        """
+
+    def for_one_play(self) -> Self:
         """Return the layer for one play, which is a copy if it has anything to remember."""
         return self
 
     def see(self, step: Step) -> None:  # noqa: B027
-        """Take note of a step, before `codes` if it is drawn."""
+        """Take note of each step, drawn or not, before `codes`. This needs `needs_every_step`."""
 
     def legend(self, items: LegendItems) -> LegendItems:
         """Return what the legend shows, given what the layers before it put there."""

@@ -17,6 +17,7 @@ from ...options.groups import Look
 from ..geometry import Geometry
 from ..shapes import SHAPES
 from .layer import Brush, Chip, Layer, LegendItems, Surface
+from .text import Text
 
 # Unlike any theme's ramp, or the usual colour maps.
 _ON_DARK = "#ff4f81 #ffd23c #ff8a3d #b08cff #7dff6b #ffffff #5aa9ff"
@@ -32,11 +33,15 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
         raise Error(f"{option('marks')}: no drawn step has {unknown[0]!r}; they have {known}")
     theme, keyed = source.colors.adjust(look.theme), look.colors.keyed if look.colors else {}
     defaults = list(map(from_hex, (_ON_DARK if is_dark(theme.page) else _ON_LIGHT).split()))
-    defaults += distinct_hues(len(source.marks) - len(defaults), theme, first_is_wall=False)
+    defaults += distinct_hues(len(source.marks) - len(defaults), theme)
     found: list[Layer] = []
     for name, default in zip(source.marks, defaults, strict=False):
         style, color = look.marks.get(name, ("fill", None))
-        found.append(_STYLES[style](name, color or keyed.get(name, default)))
+        color = color or keyed.get(name, default)
+        if style == "fill" and look.cells == "text" and isinstance(below[-1], Text):
+            found.append(_TextFill(name, color, below[-1]))
+        else:
+            found.append(_STYLES[style](name, color))
     if look.outline:
         if look.camera != "follow" and not look.outline.overlap(source.view.box).height:
             raise Error(f"{option('outline')}: that region is not in the picture")
@@ -71,20 +76,20 @@ class _Tint(_Mark):
     """Lets the cell show through. Where tints overlap, the last one wins."""
 
     order = 1
+    is_flat = True
 
     def brush(self, surface: Surface) -> Brush:
         added = np.array(self._color, np.uint16) * _TINT_PERCENT + 50
 
         def mixed(colors: Cells) -> Cells:
-            return ((colors.astype(np.uint16) * (100 - _TINT_PERCENT) + added) // 100).astype(
-                np.uint8
-            )
+            kept = colors.astype(np.uint16) * (100 - _TINT_PERCENT)
+            return ((kept + added) // 100).astype(np.uint8)
 
         tinted = surface.palette.mapping(mixed, surface.colors_below)
 
         def tint(codes: Codes, image: Image, unmarked: Image) -> Image:
             where = codes.nonzero()
-            surface.tiles_of(image)[where] = tinted(surface.tiles_of(unmarked)[where])
+            surface.by_cell(image)[where] = tinted(surface.by_cell(unmarked)[where])
             return image
 
         return tint
@@ -95,21 +100,44 @@ class _Tint(_Mark):
 
 
 class _Fill(_Mark):
-    """Covers the body of the cell, but leaves a text cell's letter standing in it."""
+    """Covers the body of the cell."""
 
     order = 2
+    is_flat = True
 
     def brush(self, surface: Surface) -> Brush:
-        page, ink = surface.palette.entries(surface.theme.page, self._color)
-        shape = surface.shape if surface.shape in ("square", "grid", "text") else "dot"
+        (color,) = surface.palette.entries(self._color)
+        shape = surface.shape if surface.shape in ("square", "grid") else "dot"
         is_body = SHAPES[shape](CellStyle(WHITE, BLACK), surface.theme, surface.side)[0] == 0
 
-        def fill(codes: Codes, image: Image, unmarked: Image) -> Image:
-            where, tiles = codes.nonzero(), surface.tiles_of(image)
-            if shape == "text":
-                tiles[where] = np.where(surface.tiles_of(unmarked)[where] == page, ink, page)
-            else:
-                tiles[where] = np.where(is_body, ink, tiles[where])
+        def fill(codes: Codes, image: Image, _: Image) -> Image:
+            where, tiles = codes.nonzero(), surface.by_cell(image)
+            tiles[where] = np.where(is_body, color, tiles[where])
+            return image
+
+        return fill
+
+
+class _TextFill(_Mark):
+    """Covers a text cell, but leaves its letter standing in it. Its codes are the text's."""
+
+    order = _Fill.order
+
+    def __init__(self, name: str, color: Color, text: Text) -> None:
+        super().__init__(name, color)
+        self._text, self.code_count = text, text.code_count
+
+    def codes(self, step: Step, geometry: Geometry) -> Field:
+        mark, text = step.marks[self._name], self._text.codes(step, geometry)
+        return Field(lambda box: mark.read(box) * text.read(box), mark.changed.union(text.changed))
+
+    def brush(self, surface: Surface) -> Brush:
+        page, color = surface.palette.entries(surface.theme.page, self._color)
+        masks = self._text.masks(surface.side)
+
+        def fill(codes: Codes, image: Image, _: Image) -> Image:
+            where = codes.nonzero()
+            surface.by_cell(image)[where] = np.where(masks[codes[where]], page, color)
             return image
 
         return fill
@@ -122,7 +150,6 @@ class _Outline(_Mark):
     """
 
     order = 3
-    is_flat = False
     code_count = 257
 
     def codes(self, step: Step, geometry: Geometry) -> Field:
@@ -140,7 +167,7 @@ class _Outline(_Mark):
         inks = surface.palette.entries(surface.theme.page, self._color)
 
         def outline(codes: Codes, image: Image, _: Image) -> Image:
-            tiles = surface.tiles_of(image)
+            tiles = surface.by_cell(image)
             for code in set(codes[codes > 1].tolist()):
                 where, zones = codes == code, _edge_zones(code - 1, surface.side)
                 tiles[where] = np.where(zones, inks.take(zones - 1, mode="clip"), tiles[where])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...base.boxes import Cells
 from ...base.errors import Error, option
@@ -37,8 +38,6 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
 class Text(Layer):
     """A character has its value's colour. A label, or any text on a history, stands out instead."""
 
-    is_flat = False
-
     def __init__(self, source: Source, look: Look, below: Sequence[TileLayer]) -> None:
         scale, self._are_characters = (colors := source.colors).for_text(), look.cells == "text"
         self._styles, self._is_finer = scale.styles(look.theme), scale is not colors
@@ -51,6 +50,8 @@ class Text(Layer):
         )
         self.smallest_scale, self.code_count = self._glyphs.smallest_side, len(self._styles) + 1
         self._encoded = Encoder(lambda *given: scale.encode(*given) + np.uint16(1), scale.dtype)
+        self._has_history, grid = len(below) > 1, below[0].styles
+        self._grid_words = {words for style in grid for words in (style.meaning, style.explanation)}
         # The colours under the text for which it needs one that stands out.
         covered = below[1:] if self._are_characters else below
         self._middles = [layer.as_drawn(style).color for layer in covered for style in layer.styles]
@@ -58,9 +59,13 @@ class Text(Layer):
     def codes(self, step: Step, geometry: Geometry) -> Field:
         return self._encoded(step.cells)
 
+    def masks(self, side: int) -> NDArray[np.bool]:
+        """Return the pixels that each code writes in a cell of that size."""
+        by_text = self._glyphs.masks(side)
+        return np.array([np.zeros((side, side)), *map(by_text.__getitem__, self._texts)], bool)
+
     def brush(self, surface: Surface) -> Brush:
-        side, by_text = surface.side, self._glyphs.masks(surface.side)
-        masks = np.array([np.zeros((side, side)), *map(by_text.__getitem__, self._texts)], bool)
+        side, masks = surface.side, self.masks(surface.side)
         surface.entries(*map(_standing_out_on, self._middles))
         stand_out = surface.palette.mapping(_standing_out_on_each, self._middles)
         styles = [self._styles[0], *self._styles] if self._are_characters else []
@@ -68,7 +73,7 @@ class Text(Layer):
         own_inks = surface.entries(*(self._ink_of(style, surface.theme) for style in styles))
 
         def write(codes: Codes, image: Image, _: Image) -> Image:
-            tiles = surface.tiles_of(image)
+            tiles = surface.by_cell(image)
             middles = tiles[:, :, side // 2, side // 2]
             if not self._are_characters:
                 inks = stand_out(middles)
@@ -82,11 +87,14 @@ class Text(Layer):
         return write
 
     def describe(self, code: int, below: str, in_brief: bool) -> str:
-        if code and self._is_finer:
-            return self._texts[code - 1] or below
+        style = self._styles[code - 1]
+        if not (code and style.label):
+            return below
+        value = style.meaning if in_brief else style.explanation or style.meaning
+        if self._has_history and below not in self._grid_words:
+            return f"{value}, {below}"
         # Under characters, all values have one tile, so pixels show only this layer's code.
-        is_about_the_value = in_brief and any(below == style.meaning for style in self._styles)
-        return self._styles[code - 1].meaning if code and is_about_the_value else below
+        return value if self._is_finer or in_brief else below
 
     def filled(self, codes: Codes, background: int) -> Codes:
         return np.zeros(codes.shape, bool)  # The grid has said.

@@ -38,8 +38,15 @@ class _FactFormatter(string.Formatter):
             parts = re.match(r"(.?[<>^])?[-+ ]?0?(\d*)", format_spec)
             format_spec = "".join(parts.groups("")) if parts else ""
         elif isinstance(value, float):
-            format_spec = format_spec or ".10g"
+            format_spec = format_spec or _few_digits(value)
         return format(value, format_spec)
+
+
+def _few_digits(number: float) -> str:
+    """Return a format that gives four digits, or all if they are few or before the point."""
+    if float(f"{number:.6g}") == float(f"{number:.10g}"):
+        return ".10g"
+    return ".0f" if 1000 <= abs(number) < 1e10 else ".4g"
 
 
 def fill(template: str, facts: Facts) -> str:
@@ -48,16 +55,23 @@ def fill(template: str, facts: Facts) -> str:
         text = _FactFormatter().vformat(template, (), facts)
     except (TypeError, ValueError) as error:
         raise Error(f"{option('caption')}: {error} (write {{{{ and }}}} for braces)") from None
-    if len(text) > limits.CAPTION_CHARACTERS:
-        raise Error(
-            f"{option('caption')}: longer than the limit of {limits.CAPTION_CHARACTERS} characters"
-        )
-    return text
+    most = limits.CAPTION_CHARACTERS
+    return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
-def outlines(template: str, widest_facts: Iterable[Facts]) -> set[str]:
+def own_words(template: str) -> str:
+    """Return what a template says besides its facts and their names."""
+    parts = list(string.Formatter().parse(template))
+    words = " ".join(literal for literal, *_ in parts)
+    for _, name, _, _ in parts:
+        words = words.replace(name or "", "")
+    return words
+
+
+def outlines(template: str, widest_facts: Iterable[Facts], font: Font) -> set[str]:
     """Return the captions for those facts with every digit as 0, which leaves few distinct ones."""
-    return {fill(template, facts).translate(_TO_ZEROS) for facts in widest_facts}
+    found = {fill(template, facts).translate(_TO_ZEROS) for facts in widest_facts}
+    return set(map(font.spelled, found))
 
 
 def narrowest_width(texts: Iterable[str], font: Font = OURS) -> int:

@@ -1,5 +1,6 @@
 """Fonts. The built-in one is a 5x9 bitmap, so no library upgrade can move a caption's pixels."""
 
+import re
 import textwrap
 import unicodedata
 from abc import ABC, abstractmethod
@@ -48,6 +49,19 @@ class Font(ABC):
     def refusal(self, text: str) -> str | None:
         """Return an error message with advice if the font cannot draw the text, or else None."""
 
+    def spelled(self, text: str) -> str:
+        """Return the text with a Greek letter's name, or a code point, for all that it lacks."""
+        while (missing := self.missing(text)) and not missing.isascii():
+            greek = re.fullmatch(
+                r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(missing, "")
+            )
+            name = f"U+{ord(missing):04X}"
+            if greek:
+                name = greek[2].replace("AMDA", "AMBDA").title()
+                name = name.lower() if greek[1] == "SMALL" else name
+            text = unicodedata.normalize("NFC", text).replace(missing, name)
+        return text
+
     def grown(self, room: int, needed: int) -> tuple["Font", int]:
         """Return a font and a zoom that enlarge text from `needed` pixels to at most `room`."""
         return self, room // needed
@@ -78,7 +92,7 @@ class _BuiltInFont(Font):
     def refusal(self, text: str) -> str | None:
         if character := self.missing(text):
             return (
-                f"the font has no {spelled(character)}; it has Latin letters only,"
+                f"the font has no {named(character)}; it has Latin letters only,"
                 f" so choose another with {option('font', 'FILE')}"
             )
         return None
@@ -97,7 +111,7 @@ def font_of(path: Path | None) -> Font:
     return open_font(path)
 
 
-def spelled(character: str) -> str:
+def named(character: str) -> str:
     """Return a character with its code point and name, since a terminal may lack it too."""
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}"
     return f"{character!r} ({name.rstrip()})"

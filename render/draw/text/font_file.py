@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 from ...base.boxes import Cells
 from ...base.errors import Error, option
 from ...base.graphemes import cells_of
-from .font import Font, spelled
+from .font import Font, named
 
 _SIZE = 16  # Pixels to the em: enough for Chinese, and the grid of most pixel fonts.
 _BITMAP_SIZES = sorted(range(4, 65), key=lambda size: abs(size - _SIZE))
@@ -86,7 +86,7 @@ class _FontFile(Font):
     def refusal(self, text: str) -> str | None:
         if character := self.missing(text):
             advice = f"choose another with {option('font', 'FILE')}"
-            return f"{self._path.name} has no {spelled(character)}; {advice}"
+            return f"{self._path.name} has no {named(character)}; {advice}"
         if self._face.layout_engine == ImageFont.Layout.BASIC and _runs_leftwards(text):
             return "right-to-left text needs Pillow's Raqm layout; install the FriBiDi library"
         return None

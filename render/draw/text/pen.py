@@ -31,14 +31,6 @@ class Pen(NamedTuple):
         """The pixels between the picture's edge and its text, as for a caption."""
         return 3 * self.zoom
 
-    def spelled(self, text: str) -> str:
-        """Return the text with each character that the font lacks replaced by its code point."""
-        while missing := self.font.missing(text):
-            if missing not in text or missing.isascii():
-                break
-            text = text.replace(missing, f"U+{ord(missing[0]):04X}")
-        return text
-
     def width(self, text: str) -> int:
         return self.font.width(text) * self.zoom
 

@@ -40,12 +40,13 @@ const explainers = {
 
 // Resolves to a function from a cell to all that can be said of it in a picture that has those panels.
 async function explainerOf(panels) {
-  const reasons = await Promise.all(panels.map((panel) => explainers[panel.explain?.kind ?? "other"](panel)));
+  const reasons = await Promise.all(panels.map((panel) => explainers[(!panel.data.notice && panel.explain?.kind) || "other"](panel)));
   return (cell) => {
-    const { name, anchor, shrink, area, view, isInfinite, words, numberAt } = panels[cell[2]];
+    const { name, data, anchor, shrink, area, view, isInfinite, words, numberAt } = panels[cell[2]];
     const [row, column] = anchor.map((first, axis) => first + cell[axis] * shrink);
     const heading = name ? `panel ${name}\n` : "";
     const place = `${heading}row ${row}, column ${column}${shrink > 1 ? ` (a block of up to ${shrink}×${shrink})` : ""}`;
+    if (data.notice) return heading + data.notice;
     if (!holds(area, cell)) return `${place}\nnot in this picture`;
     if (!isInfinite && !holds(view, cell)) return `${heading}padding, which shows no cell`;
     return `${place}\n${reasons[cell[2]](...cell)}${words[numberAt(...cell)]}`;

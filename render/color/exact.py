@@ -1,0 +1,228 @@
+"""The colour scale for numbers that are stored as they are, so that their look can wait."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base import limits
+from ..base.boxes import Box
+from ..base.errors import Error, option
+from ..base.host import Array, on_host
+from ..solvers import devices, summaries
+from .blocks import Blocks
+from .choice import ColorChoice
+from .colors import Color, from_hex, is_dark, mix, ramp
+from .continuous import Continuous
+from .labels import ManyLabels
+from .ranges import LEVELS, Range, as_numbers
+from .scale import CellStyle, Codes, ColorScale, Key, Shrinker, Values
+from .themes import Theme
+from .user_scale import Drawn, labelled_styles
+
+_GREATEST = 1e300  # So that a span is still a float.
+# From the most negative to just before zero, and from just after it to the most positive.
+# They leave zero quickly, since most of a wave is far smaller than its peak.
+_DIVERGING_ON_DARK = (
+    "#dcf7ff #a4e4fa #6cccf2 #36a4e4 #1c62b4",
+    "#b0343c #f0703a #ffa850 #ffd485 #fff3cc",
+)
+_DIVERGING_ON_LIGHT = (
+    "#0a2558 #144484 #2468ac #4494c8 #94c4e2",
+    "#f5aa86 #e0704e #c03c30 #921a28 #5c081c",
+)
+
+
+class ExactContinuous(Continuous):
+    """A gap is stored as NaN, and a cell that has no data as infinity."""
+
+    dtype = np.float64
+    nothing = math.nan
+
+    def __init__(self, choice: ColorChoice | None, span: Range | None) -> None:
+        """Steps are checked against `span`, if it is given."""
+        super().__init__(choice, span or Range(0, 1))
+        self._fixed_range, self._diverges = span, False
+        self._named: dict[float, Color] = {}  # Numbers that have a colour of their own.
+
+    def for_step(self, number: int) -> Self:
+        return self
+
+    def check(self, cells: NDArray[Any]) -> None:
+        if self._fixed_range and not (self.choice and self.choice.keyed):
+            self._fixed_range.check(cells)
+
+    def values_of(self, cells: NDArray[Any]) -> Values:
+        numbers = as_numbers(cells)
+        values = numbers.astype(np.promote_types(numbers.dtype, np.float32)).reshape(cells.shape)
+        if not (is_finite := np.isfinite(values)).all():
+            if self._fixed_range and self._fixed_range.clips:
+                np.nan_to_num(values, copy=False, nan=np.inf)  # Infinities are clipped instead.
+            else:
+                values[~is_finite] = np.inf
+        return values
+
+    def values_of_blocks(self, cells: Array, box: Box, side: int) -> Values:
+        if side == 1:
+            return self.values_of(on_host(cells))
+        convert = self.values_of if isinstance(cells, np.ndarray) else devices.as_floats
+        are_labels = self.choice and self.choice.is_labels
+        summary = summaries.greatest if are_labels else summaries.mean_float
+        return summaries.summarised(cells, box, side, convert, summary)
+
+    def _fit(self, drawn: Drawn) -> ColorScale:
+        if self.choice and self.choice.is_labels:
+            return ManyLabels(drawn, self.choice)
+        self._drawn = drawn
+        self._has_holes = drawn.has_holes and not isinstance(drawn.range, Range)
+        self._named = {}
+        for key, color in self.choice.keyed.items() if self.choice else ():
+            with suppress(TypeError, ValueError):  # It may name a mark.
+                self._named[float(key)] = color
+        self.choice = None if self.choice and self.choice.keyed else self.choice
+        low, high, are_whole = self._survey_values(drawn)
+        if isinstance(drawn.range, Range):
+            self.range = drawn.range
+            if low <= high:
+                self.range.check(_narrowest(np.array([low, high])))
+        elif drawn.range == "auto" or low > high:
+            self.range = _from(low, high) if low <= high else Range(0, 1)
+        else:
+            self.range = self._default_range(low, high, are_whole)
+        return self
+
+    def _survey_values(self, drawn: Drawn) -> tuple[float, float, bool]:
+        """Return the least and greatest number on the ramp, and whether all are whole."""
+        low, high, are_whole = math.inf, -math.inf, True
+        for values, background in drawn.replay(self):
+            self._has_no_data |= bool(background == np.inf)
+            if self._named or not np.isfinite(ends := (values.min(), values.max())).all():
+                self._has_no_data |= bool((values == np.inf).any())
+                values = values[np.isfinite(values) & ~self._is_named(values)]
+                ends = values.min(initial=np.inf), values.max(initial=-np.inf)
+            low, high = min(low, float(ends[0])), max(high, float(ends[1]))
+            are_whole = are_whole and bool((values == np.rint(values)).all())
+        return max(low, -_GREATEST), min(high, _GREATEST), are_whole
+
+    def _default_range(self, low: float, high: float, are_whole: bool) -> Range:
+        """Return a range about zero for floats of both signs, or else that of the numbers."""
+        reach = max(-low, high)
+        has_both_signs = min(-low, high) > reach / LEVELS  # Less than that is rounding.
+        if has_both_signs and (self.choice.diverges if self.choice else not are_whole):
+            self._diverges = not self.choice
+            return Range(-reach, reach, level_count=LEVELS - 1)  # Odd, so that zero has a level.
+        return _from(min(low, 0), max(high, 0)) if low == high else Range(low, high)
+
+    def encode(self, values: Values, background: Any) -> Codes:
+        levels = self.range._replace(clips=True).levels
+        if (is_finite := np.isfinite(values)).all():
+            codes = levels(values)
+        else:
+            others = np.uint8(LEVELS) + (values == np.inf)
+            codes = np.where(is_finite, levels(np.where(is_finite, values, 0)), others)
+        if self._named:
+            codes = codes.astype(np.uint16)
+            for code, number in enumerate(self._named, start=LEVELS + 1 + self._has_no_data):
+                codes[_equal(values, number)] = code
+        return codes
+
+    def shrinker(self) -> Shrinker:
+        def mean_of_those_present(blocks: Blocks) -> tuple[Values, Any]:
+            # Measured from one of its values, an even field stays even.
+            least = np.fmin.reduce(blocks.edit.values, None, initial=blocks.background[0])
+            least = np.float64(least if np.isfinite(least) else 0)
+            counts = blocks.sums(np.isfinite)
+            sums = blocks.sums(lambda numbers: np.nan_to_num(numbers - least, posinf=0))
+            means, empty = least + sums / counts.clip(1), counts == 0
+            if empty.any():
+                means[empty] = np.where(blocks.sums(np.isposinf), np.inf, np.nan)[empty]
+            return means, blocks.background[0]
+
+        return mean_of_those_present
+
+    def styles(self, theme: Theme) -> Sequence[CellStyle]:
+        labels = [f"{number:g}" for number in self._named]
+        named = labelled_styles(self._named.values(), labels, labels, theme.page)
+        return [*super().styles(theme), *named]
+
+    def key(self) -> Key:
+        key, first = super().key(), LEVELS + 1 + self._has_no_data
+        named = [(code, f"{number:g}") for code, number in enumerate(self._named, start=first)]
+        return key._replace(others=[*named, *key.others])
+
+    def for_text(self) -> ColorScale:
+        return _Rounded(self, self._drawn)
+
+    def _ramp(self, theme: Theme) -> list[Color]:
+        if not self._diverges:
+            return super()._ramp(theme)
+        sides = _DIVERGING_ON_DARK if is_dark(theme.page) else _DIVERGING_ON_LIGHT
+        below, above = (list(map(from_hex, side.split())) for side in sides)
+        zero = mix(theme.page, theme.ink, 18 * self._has_holes)
+        return ramp([*below, zero, *above], self.range.level_count)
+
+    def _is_named(self, values: Values) -> NDArray[np.bool]:
+        found = np.zeros(values.shape, bool)
+        for number in self._named:
+            found |= _equal(values, number)
+        return found
+
+
+class _Rounded(ColorScale):
+    """A code for each number that is written in a cell, to three digits of the range."""
+
+    dtype = np.float64
+
+    def __init__(self, colors: ExactContinuous, drawn: Drawn) -> None:
+        self._colors, (low, high) = colors, colors.range[:2]
+        self._decimals = 2 - math.floor(math.log10(high - low))
+        if high - low < 1e6:  # Whole numbers stay whole, for as long as they fit in a cell.
+            self._decimals = max(0, self._decimals)
+        self._numbers = np.array([np.nan])  # Sorted, with NaN last for a cell that has no value.
+        for values, background in drawn.replay(colors):
+            found = self._round(np.append(values, background))
+            self._numbers = np.union1d(self._numbers, found)
+            if len(self._numbers) > limits.CELL_TEXTS:
+                raise Error(
+                    f"the cells hold more than {limits.CELL_TEXTS:,} different numbers to write;"
+                    f" round them, or choose a {option('viewport')}"
+                )
+
+    def encode(self, values: Values, background: Any) -> Codes:
+        return self._numbers.searchsorted(self._round(values)).astype(np.uint16)
+
+    def styles(self, theme: Theme) -> Sequence[CellStyle]:
+        styles, codes = self._colors.styles(theme), self._colors.encode(self._numbers, None)
+        texts = (f"{number:.7g}" if math.isfinite(number) else "" for number in self._numbers)
+        return [
+            styles[code]._replace(label=text, meaning=text, explanation="")
+            if text
+            else styles[code]
+            for code, text in zip(codes, texts, strict=True)
+        ]
+
+    def shrinker(self) -> Shrinker:
+        return self._colors.shrinker()
+
+    def _round(self, values: Values) -> Values:
+        return np.round(values, self._decimals) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def _narrowest(values: Values) -> Values:
+    """Return float64 values as float32, if that changes none of them."""
+    with np.errstate(over="ignore"):
+        narrow = values.astype(np.float32)
+    return narrow if np.array_equal(narrow, values, equal_nan=True) else values
+
+
+def _from(low: float, high: float) -> Range:
+    return Range(low, high if high > low else low + max(1, abs(low)))
+
+
+def _equal(values: Values, number: float) -> NDArray[np.bool]:
+    """Return which values are that number, which they may have held as a float32."""
+    found: NDArray[np.bool] = (values == number) | (values == float(np.float32(number)))
+    return found
