@@ -27,20 +27,21 @@ def compare(commands, runs):
 
 
 def sand(folder, arguments):
-    tools = "nothing", "animate", "recorder", "length", "pillow", "every_step"
+    tools = "nothing", "animate", "recorder", "no_copy", "length", "pillow", "every_step"
     commands = {tool: workload("sand", tool, folder / "a.gif") for tool in tools}
-    commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[:4]}
+    commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[:5]}
     took = compare(commands, arguments.runs)
     report("every=100 / Pillow's", took["animate"] / took["pillow"], 1.3, 0.9)
     report("every step / Pillow's every 100th", took["every_step"] / took["pillow"], 8, 4)
-    for name in ("recorder", "dict, recorder", "length", "dict, length"):
+    for name in ("recorder", "dict, no_copy", "length", "dict, length"):
         report(f"{name} / Pillow's", took[name] / took["pillow"], 0.9)
+    report("dict, recorder / Pillow's", took["dict, recorder"] / took["pillow"], 4, 2)
     for_steps = took["dict, animate"] - took["dict, nothing"]
     report("microseconds for each step of a dict", for_steps / SAND_STEPS * 1e6, None)
 
 
 def field(folder, arguments):
-    tools = "nothing", "pillow", "animate"
+    tools = "nothing", "pillow", "animate", "defaults"
     took = compare({t: workload("field", t, folder / "a.gif") for t in tools}, arguments.runs)
     report("time / Pillow's", took["animate"] / took["pillow"], 0.9, 0.65)
 
@@ -97,6 +98,14 @@ def figure(folder, arguments):
         report("with title, legend and chart / bare", took[f"{day} as a figure"] / took[day], 1.5)
 
 
+def rings(folder, arguments):
+    default = [RENDER, "day20", arguments.day20, "-o", gif := folder / "rings.gif"]
+    by_value = [*default[:3], "--color-by", "value", "-o", folder / "a.gif"]
+    took = compare({"rings": default, "by value": by_value}, arguments.runs)
+    report("rings / by value", took["rings"] / took["by value"], 1.5)
+    report("rings, MB", gif.stat().st_size / 1e6, 2)
+
+
 def mark(folder, arguments):
     commands = {t: workload("walk", t, folder / "a.gif") for t in ("recorder", "mark")}
     took = compare(commands, arguments.runs)
@@ -104,7 +113,8 @@ def mark(folder, arguments):
 
 
 JOBS = {
-    job.__name__: job for job in (sand, field, colour, memory, flash, lint, outputs, figure, mark)
+    job.__name__: job
+    for job in (sand, field, colour, memory, flash, lint, outputs, figure, rings, mark)
 }
 
 if __name__ == "__main__":

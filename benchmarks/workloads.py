@@ -146,8 +146,18 @@ def with_mark(name, output, size):
     recorder.save(output)
 
 
+def with_no_copy(name, output, size):
+    with_recorder(name, output, size, copy=False)
+
+
 def with_length(name, output, size):
-    with_recorder(name, output, size, every=None, length="8.6s")
+    with_recorder(name, output, size, every=None, length="8.6s", copy=False)
+
+
+def with_defaults(name, output, size):
+    import render
+
+    render.animate(globals()[name](size)).save(output)
 
 
 def with_every_step(name, output, size):

@@ -22,6 +22,7 @@ from .options.keywords import listing_options
 from .publish.output import Saved
 
 _SLOW_SECONDS = 0.5
+_NONE_SKIPPED: tuple[int, object, Mapping[str, object]] = -1, None, {}
 
 
 class Recorder:
@@ -52,13 +53,13 @@ class Recorder:
     def __init__(self, **options: Unpack[keywords.AnimateKeywords]) -> None:
         """Start with no steps."""
         self._given, self._options = options, resolve("frames", options)
-        # Each is only ever replaced whole, so that no failure can leave the two half changed.
+        # These two are replaced whole, so that no failure can leave either half changed.
         self._recording = Recording.start(self._options, None, None)
-        self._skipped: tuple[int, object, Mapping[str, object]] = -1, None, {}
+        self._skipped = _NONE_SKIPPED  # The last step, its number and its facts, if it was skipped.
         self._readers: Readers | None = None
         self._count: int | None = None  # Of the steps, if that is known.
         last = self._options.steps.last
-        self._last_wanted, self._copies = (
+        self._last_wanted, self._should_copy = (
             math.inf if last is None else last,
             self._options.input.copy,
         )
@@ -91,7 +92,7 @@ class Recorder:
         if number >= recording.sampler.due or number >= self._last_wanted:
             if number <= self._last_wanted:
                 self._store(number, step, facts)
-        elif self._copies:  # It may turn out to be the last.
+        elif self._should_copy:  # It may turn out to be the last.
             before = perf_counter()
             self._skipped = number, copy_of(step), facts and copies_of(facts)
             self._last_copied = perf_counter()
@@ -120,8 +121,12 @@ class Recorder:
         >>> recorder.animation().size
         (30, 10)
         """
-        self._store_last_step()
-        if (recording := self._recording).last < 0:
+        recording = self._recording
+        if options:
+            recording = recording.restyled(restyled(self._given, options))
+        if self._skipped[0] > recording.last:
+            recording = _with_last_step(recording, *self._skipped)
+        if recording.last < 0:
             raise Error("there are no steps; add some first")
         if self._copying_seconds > max(_SLOW_SECONDS, (self._last_copied - self._started) / 2):
             note(
@@ -129,8 +134,6 @@ class Recorder:
                 " if the grid does not change after the last step is added"
             )
         with computing():
-            if options:
-                recording = recording.with_look(restyled(self._given, options))
             boards, chosen = sources_of(recording), recording.options
             return (
                 batch_of(boards, chosen) if chosen.input.batch else animation_of(boards[0], chosen)
@@ -173,26 +176,36 @@ class Recorder:
         """
         return self.animation(**options).save(path, max_size=max_size, for_=for_)
 
-    def _store_last_step(self) -> None:
-        """Store the last step if it was skipped. If it is refused, the others are still drawn."""
-        if self._skipped[0] > self._recording.last:
-            try:
-                self._store(*self._skipped)
-            except Error as error:
-                if self._recording.last < 0:
-                    raise
-                note(f"the last step is left out; {error}")
-
     def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
         readers, self._readers = self._readers or {}, None
-        try:
-            self._recording = self._recording.plus(number, step, facts, readers)
-        except Error as error:
-            raise Error(f"step {number}: {error}") from None
-        except Exception:
-            with computing():  # Only now, since it would slow every step.
-                raise
-        self._readers, self._skipped = readers, (-1, None, {})
+        self._recording = _extended(self._recording, number, step, facts, readers)
+        self._readers, self._skipped = readers, _NONE_SKIPPED
+
+
+def _extended(
+    recording: Recording, number: int, step: object, facts: Mapping[str, object], readers: Readers
+) -> Recording:
+    """Return a recording with one more step, or refuse that step by its number."""
+    try:
+        return recording.plus(number, step, facts, readers)
+    except Error as error:
+        raise Error(f"step {number}: {error}") from None
+    except Exception:
+        with computing():  # Only now, since it would slow every step.
+            raise
+
+
+def _with_last_step(
+    recording: Recording, number: int, step: object, facts: Mapping[str, object]
+) -> Recording:
+    """Add a skipped step, for one drawing. If it is refused, the others are still drawn."""
+    try:
+        return _extended(recording, number, step, facts, {})
+    except Error as error:
+        if recording.last < 0:
+            raise
+        note(f"the last step is left out; {error}")
+        return recording
 
 
 def record_all(steps: Iterable[object], options: Any) -> Recorder:
@@ -209,7 +222,7 @@ def record_all(steps: Iterable[object], options: Any) -> Recorder:
                 f" give {option('every')} or {option('length')}"
             )
     # A generator may spoil a step, and only then show that it was the last.
-    recorder._copies &= not isinstance(steps, list | tuple | np.ndarray)
+    recorder._should_copy &= not isinstance(steps, list | tuple | np.ndarray)
     number = -1
     for number, step in enumerate(steps):
         if number > limits.STEPS and recorder._count is None:

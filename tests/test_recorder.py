@@ -1,3 +1,4 @@
+import array
 import copy
 from collections import deque
 
@@ -204,7 +205,13 @@ def test_states_refuses_at_the_call(name, options, cause):
 @pytest.mark.parametrize("options", [{"every": 4}, {"length": "1s"}], ids=str)
 @pytest.mark.parametrize(
     "grid",
-    [np.zeros((1, 60), int), [[0] * 60], [deque([0] * 60)], [bytearray(60)]],
+    [
+        np.zeros((1, 60), int),
+        [array.array("b", [0] * 60)],
+        [[0] * 60],
+        [deque([0] * 60)],
+        [bytearray(60)],
+    ],
     ids=lambda grid: type(grid[0]).__name__,
 )
 def test_the_last_picture_shows_the_grid_as_it_was_added(options, grid):
@@ -306,3 +313,17 @@ def test_a_look_that_needs_a_rerun_says_so(first, later, cause):
         recorder.add([[step]])
     with pytest.raises(render.Error, match=cause):
         recorder.animation(**later)
+
+
+def test_a_look_at_the_run_so_far_changes_nothing():
+    recorder = render.Recorder(every=2, scale=1)
+    recorder.add([[0, 1, 2]]), recorder.add([[0, 1.5, 2], [9, 9, 9]])
+    recorder.animation()
+    recorder.add([[0, 1, 2]])
+    assert_same(recorder.animation(), render.animate([[[0, 1, 2]]] * 2, scale=1))
+
+
+def test_the_last_step_can_be_clipped_when_it_is_saved():
+    recorder = render.Recorder(every=5, range=(0, 1))
+    recorder.add([[0.5]]), recorder.add([[1.5]])
+    assert len(recorder.animation(clip=True)) == 2

@@ -52,14 +52,14 @@ class Categorical(UserScale):
     @property
     def _categories(self) -> dict[Hashable, int]:
         """The number of each value that is drawn."""
-        numbered = enumerate(self._numbers.first_steps, start=1)
+        numbered = enumerate(self._numbers.known, start=1)
         return {value: n for n, value in numbered if self._drawn is None or n in self._drawn}
 
     # Reading steps.
 
-    def for_step(self, number: int) -> Self:
+    def for_next_step(self) -> Self:
         scale = object.__new__(type(self))  # A quarter of the cost of copy.copy.
-        vars(scale).update(vars(self), _numbers=Numbering(self._numbers, number))
+        vars(scale).update(vars(self), _numbers=Numbering(self._numbers))
         return scale
 
     def check(self, cells: NDArray[Any]) -> None:
@@ -96,16 +96,19 @@ class Categorical(UserScale):
 
     def conversion_to(self, wider: UserScale) -> Values:
         """Return the value that a wider scale stores for each of this one's numbers."""
-        values = (math.nan if value == NO_DATA else value for value in self._numbers.first_steps)
+        values = (math.nan if value == NO_DATA else value for value in self._numbers.known)
         return wider.values_of_objects([None, *values])
 
     def _outgrown(self, newcomer: Hashable) -> Error:
         """Return an error that names the scale for all the values so far, if any can hold them."""
-        values = [*self._numbers.first_steps, newcomer]
+        values = [*self._numbers.known, newcomer]
         if all(isinstance(value, Real) for value in values):
             return OutgrownError(ExactContinuous(self.choice, None))
-        if not self.choice and (full := full_level(values)):
-            return OutgrownError(TrueColor(None, None, full_level=full))
+        filled = [value for value in values if not is_blank(value)]
+        if not (self.choice and self.choice.is_spread) and (full := full_level(filled, dimmest=0)):
+            return OutgrownError(TrueColor(self.choice, None, full_level=full))
+        if isinstance(newcomer, complex):
+            return Error("its cells hold many complex numbers; draw their abs, real part or angle")
         if len(values) > limits.CATEGORIES:
             return Error(
                 f"past the limit of {limits.CATEGORIES} different values that are not numbers"
@@ -164,7 +167,7 @@ class Categorical(UserScale):
 
     def styles(self, theme: Theme) -> Sequence[CellStyle]:
         categories, page = self._categories, self.adjust(theme).page
-        styles = [style_of_nothing(page)] * (len(self._numbers.first_steps) + 1)
+        styles = [style_of_nothing(page)] * (len(self._numbers.known) + 1)
         for value, color in self._colors(theme)[0].items():
             styles[categories[value]] = _style_of(value, color, page, self.side > 1)
         return self._as_text(styles, theme) if self._is_text else styles
@@ -214,7 +217,8 @@ class Categorical(UserScale):
         if not (choice := self.choice):
             return True
         if choice.keyed:  # If it has a colour for a third value, one may yet come.
-            return values <= {0, 1} and len(choice.keyed) <= 2
+            named = choice.numbers.keys()
+            return named <= {0, 1} and (values <= {0, 1} or not named)
         return not (len(choice.categories) > 2 and values <= set(range(len(choice.categories))))
 
     def _means(self) -> IntegerMeans:
@@ -222,7 +226,7 @@ class Categorical(UserScale):
 
     def shrinker(self) -> Shrinker:
         rarities, numbers = dict(self._rarities), self._by_precedence()
-        length = len(self._numbers.first_steps) + 1
+        length = len(self._numbers.known) + 1
 
         def rarest(blocks: Blocks) -> tuple[Values, Any]:
             counts = np.zeros(length, np.int64)
@@ -283,6 +287,6 @@ def _style_of(value: Hashable, color: Color, page: Color, is_shrunk: bool) -> Ce
 
 def _mixed_means_error() -> Error:
     return Error(
-        "integers were shrunk to their means, but later steps hold symbols;"
-        f" give each value its colour in {option('colors')}"
+        "earlier steps were shrunk to the means of their integers, which cannot be told apart;"
+        f" give each value its colour in {option('colors')}, from the start"
     )

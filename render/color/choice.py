@@ -1,6 +1,8 @@
 """The colours that a user chose, in any of the forms that the option `colors` takes."""
 
+import re
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 from .colors import BLACK, WHITE, Color, distance, luminance
@@ -19,6 +21,18 @@ class ColorChoice(NamedTuple):
     def categories(self) -> tuple[Color, ...]:
         """The colours that small integers index."""
         return self.few if self.is_map else self.listed
+
+    @property
+    def numbers(self) -> dict[float, Color]:
+        """The colours of those keys that are numbers, or that spell one. Others may name marks."""
+        is_number = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?").fullmatch
+        keyed = self.keyed.items()
+        return {float(k): color for k, color in keyed if isinstance(k, Real) or is_number(str(k))}
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether it has colours for every value, so that even those that are colours take them."""
+        return self.is_map or self.is_labels
 
     @property
     def diverges(self) -> bool:

@@ -48,7 +48,8 @@ def choose_colors(
     theme: Theme,
 ) -> tuple[list[Color], Color]:
     """Return the values' colours, in their order, and the colour of an empty cell."""
-    if not chosen and (full := full_level(values)):
+    keeps_own = not chosen or (chosen.listed and not chosen.is_spread)
+    if keeps_own and (full := full_level([value for value in values if not is_blank(value)])):
         return [_own_color(value, full, theme.ground) for value in values], theme.ground
     if chosen and chosen.keyed:
         return _named_and_others(values, blanks, has_gaps, chosen, theme)

@@ -16,7 +16,7 @@ from .blocks import Blocks
 from .choice import ColorChoice, ramp_stops
 from .choosing import no_data_color
 from .colors import Color, ramp
-from .ranges import LEVELS, NO_DATA, Range, as_floats, describe_means, spans
+from .ranges import LEVELS, NO_DATA_LEVEL, Range, as_floats, describe_means, spans
 from .scale import CellStyle, ColorScale, Key, Shrinker, Values
 from .themes import Theme
 from .user_scale import Drawn, UserScale, labelled_styles, style_of_no_data, style_of_nothing
@@ -32,8 +32,13 @@ class Continuous(UserScale):
         super().__init__(choice)
         self.range, self._has_no_data, self._has_holes = span, False, False
 
-    def for_step(self, number: int) -> Self:
+    def for_next_step(self) -> Self:
         return self if self._has_no_data else copy.copy(self)
+
+    def clipping(self) -> Self:
+        scale = copy.copy(self)
+        scale.range = self.range._replace(clips=True)
+        return scale
 
     def check(self, cells: NDArray[Any]) -> None:
         self._has_no_data |= not self.range.check(cells)
@@ -54,7 +59,11 @@ class Continuous(UserScale):
         return summaries.summarised(cells, box, side, convert, mean)
 
     def _fit(self, drawn: Drawn) -> ColorScale:
-        if drawn.range != self.range or drawn.needs_exact_values:
+        if (
+            not isinstance(drawn.range, Range)
+            or drawn.range[:2] != self.range[:2]
+            or drawn.needs_exact_values
+        ):
             raise Error(
                 f"the steps were stored as levels of their first {option('range')};"
                 " to choose their look later, give the recorder no range"
@@ -67,7 +76,9 @@ class Continuous(UserScale):
             counts = blocks.sums(lambda levels: levels < LEVELS)
             sums = blocks.sums(lambda levels: levels * (levels < LEVELS))
             means = summaries.nearest_level(sums, counts, LEVELS - 1)
-            lacks_data = self._has_no_data and blocks.sums(lambda levels: levels == NO_DATA) > 0
+            lacks_data = (
+                self._has_no_data and blocks.sums(lambda levels: levels == NO_DATA_LEVEL) > 0
+            )
             return np.where(counts, means, np.uint8(LEVELS) + lacks_data), blocks.background[0]
 
         return mean_of_those_present
@@ -87,7 +98,9 @@ class Continuous(UserScale):
         digits = 3 + math.ceil(math.log10(max(1, max(abs(low), abs(high)) / (high - low))))
         digits = max(digits, len(f"{max(-low, high):.0f}") if max(-low, high) < 1e7 else 0)
         labels = (f"{amount:.{digits}g}" for amount in self.range.amounts)
-        return Key(list(enumerate(labels)), True, others=[(NO_DATA, "no data")] * self._has_no_data)
+        return Key(
+            list(enumerate(labels)), True, others=[(NO_DATA_LEVEL, "no data")] * self._has_no_data
+        )
 
     def blank_color(self, theme: Theme) -> Color | None:
         if not self.range.low < 0 <= self.range.high:

@@ -1,8 +1,9 @@
 """The colour scale for numbers that are stored as they are, so that their look can wait."""
 
+import copy
 import math
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -48,12 +49,20 @@ class ExactContinuous(Continuous):
         self._fixed_range, self._diverges = span, False
         self._named: dict[float, Color] = {}  # Numbers that have a colour of their own.
 
-    def for_step(self, number: int) -> Self:
+    def for_next_step(self) -> Self:
         return self
 
     def check(self, cells: NDArray[Any]) -> None:
-        if self._fixed_range and not (self.choice and self.choice.keyed):
+        if self._fixed_range and not (self.choice and self.choice.numbers):
             self._fixed_range.check(cells)
+
+    def survey(self, cells: Array) -> frozenset[int] | None:
+        return None if self.choice and self.choice.numbers else super().survey(cells)
+
+    def clipping(self) -> Self:
+        scale = copy.copy(self)
+        scale._fixed_range = self._fixed_range and self._fixed_range._replace(clips=True)
+        return scale
 
     def values_of(self, cells: NDArray[Any]) -> Values:
         numbers = as_numbers(cells)
@@ -78,12 +87,14 @@ class ExactContinuous(Continuous):
             return ManyLabels(drawn, self.choice)
         self._drawn = drawn
         self._has_holes = drawn.has_holes and not isinstance(drawn.range, Range)
-        self._named = {}
-        for key, color in self.choice.keyed.items() if self.choice else ():
-            with suppress(TypeError, ValueError):  # It may name a mark.
-                self._named[float(key)] = color
+        self._named = self.choice.numbers if self.choice else {}
         self.choice = None if self.choice and self.choice.keyed else self.choice
         low, high, are_whole = self._survey_values(drawn)
+        if are_whole and drawn.range is None and self.side == 1:
+            from .narrowed import Narrowed
+
+            if narrowed := Narrowed.if_few(drawn, self):
+                return narrowed
         if isinstance(drawn.range, Range):
             self.range = drawn.range
             if low <= high:
@@ -130,15 +141,21 @@ class ExactContinuous(Continuous):
         return codes
 
     def shrinker(self) -> Shrinker:
+        def is_on_ramp(numbers: Values) -> NDArray[np.bool]:
+            return np.isfinite(numbers) & ~self._is_named(numbers)
+
         def mean_of_those_present(blocks: Blocks) -> tuple[Values, Any]:
             # Measured from one of its values, an even field stays even.
             least = np.fmin.reduce(blocks.edit.values, None, initial=blocks.background[0])
             least = np.float64(least if np.isfinite(least) else 0)
-            counts = blocks.sums(np.isfinite)
-            sums = blocks.sums(lambda numbers: np.nan_to_num(numbers - least, posinf=0))
+            counts = blocks.sums(is_on_ramp)
+            sums = blocks.sums(lambda numbers: np.where(is_on_ramp(numbers), numbers - least, 0))
             means, empty = least + sums / counts.clip(1), counts == 0
             if empty.any():
                 means[empty] = np.where(blocks.sums(np.isposinf), np.inf, np.nan)[empty]
+            for number in self._named:  # It takes a block of which it has at least half.
+                cells = blocks.sums(partial(_equal, number=number))
+                means[(cells > 0) & (cells >= counts)] = number
             return means, blocks.background[0]
 
         return mean_of_those_present

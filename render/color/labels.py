@@ -40,8 +40,10 @@ class ManyLabels(ColorScale):
 
     def shrinker(self) -> Shrinker:
         def greatest(blocks: Blocks) -> tuple[Values, Any]:
-            ids = blocks.greatest(lambda values: np.nan_to_num(values, posinf=0))
-            return ids.astype(np.float64), blocks.background[0]
+            above = blocks.greatest(lambda values: np.nan_to_num(values, posinf=0))
+            below = blocks.greatest(lambda values: -np.nan_to_num(values, posinf=0))
+            others = np.where(blocks.greatest(np.isposinf), np.inf, 0)
+            return np.where(above, above, np.where(below, -below, others)), blocks.background[0]
 
         return greatest
 

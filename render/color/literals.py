@@ -11,7 +11,7 @@ Rgba: TypeAlias = tuple[int, int, int, int]
 DIMMEST = 16
 
 
-def full_level(values: Collection[Any]) -> int | None:
+def full_level(values: Collection[Any], dimmest: int = DIMMEST) -> int | None:
     """Return the level of a full channel, 1 or 255, if all those values are colours."""
     if all(isinstance(value, str) for value in values):
         are_names = values and all(len(value) > 2 and rgba_of(value, 255) for value in values)
@@ -23,7 +23,7 @@ def full_level(values: Collection[Any]) -> int | None:
         return None
     if max(levels) <= 1 and not all(isinstance(level, Integral) for level in levels):
         return 1
-    return 255 if max(levels) >= DIMMEST else None
+    return 255 if max(levels) >= dimmest else None
 
 
 def rgba_of(value: Any, full: int) -> Rgba | None:

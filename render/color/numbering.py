@@ -26,11 +26,9 @@ class UnnumberedError(Exception):
 class Numbering(dict[Any, int]):
     """Each value's number, given out from 1 in the order in which they arrive."""
 
-    def __init__(self, earlier: "Numbering | None" = None, step: int = 0) -> None:
+    def __init__(self, earlier: "Numbering | None" = None) -> None:
         super().__init__(earlier or {})
-        self.step = step  # The one that is being read.
-        # For each value but None. This is replaced, never changed, so that copies can share it.
-        self.first_steps: dict[Hashable, int] = earlier.first_steps if earlier else {}
+        self.known: tuple[Hashable, ...] = earlier.known if earlier else ()  # All but None.
 
     def __missing__(self, value: Any) -> int:
         if value is None:
@@ -42,14 +40,14 @@ class Numbering(dict[Any, int]):
             # To Python, 1.0 is the key 1.
             value = int(float(value)) if math.isfinite(value) else NO_DATA
         if value not in self:
-            if len(self.first_steps) == limits.CATEGORIES:
+            if len(self.known) == limits.CATEGORIES:
                 raise UnnumberedError(value)
-            self.first_steps = self.first_steps | {value: self.step}
-        return self.setdefault(value, len(self.first_steps))
+            self.known += (value,)
+        return self.setdefault(value, len(self.known))
 
     @property
     def dtype(self) -> type:
-        return np.uint8 if len(self.first_steps) < _BYTE else np.uint16
+        return np.uint8 if len(self.known) < _BYTE else np.uint16
 
     def add(self, cells: NDArray[Any]) -> None:
         """Give a number to each value that has none yet, in sorted order."""

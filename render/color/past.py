@@ -181,7 +181,7 @@ class PastScale:
 
 def _ramp_of(theme: Theme, count: int) -> list[Color]:
     """Return colours through all of a theme's hues, from the faintest that stands out."""
-    fine = ramp([*dict.fromkeys([*theme.charge, theme.finale, theme.flash])], 256)
+    fine = theme.spectrum()
     return ramp(fine[32:], count) if count > 1 else fine[-1:]
 
 

@@ -15,7 +15,7 @@ from ..base.host import Array
 from ..solvers import devices
 
 LEVELS = 250  # The rest of the palette is left for a caption and the background.
-NO_DATA = LEVELS + 1  # The code after that of a gap.
+NO_DATA_LEVEL = LEVELS + 1  # The code after that of a gap.
 
 _CELLS_AT_A_TIME = 1 << 15  # So that temporary floats stay in the cache.
 _MOST_PLAIN_DIGITS = 9
@@ -52,7 +52,7 @@ class Range(NamedTuple):
     def levels(self, cells: NDArray[Any], may_lack_data: bool = False) -> Cells:
         """Return the nearest level to each number, which must have been checked.
 
-        With `may_lack_data`, NaN gets `NO_DATA`, and so does infinity unless it is clipped.
+        With `may_lack_data`, NaN gets `NO_DATA_LEVEL`, and so does infinity unless it is clipped.
         """
         flat, levels = as_numbers(cells).ravel(), np.empty(cells.size, np.uint8)
         may_be_outside = self._allowed(flat.dtype) != (self.low, self.high)
@@ -66,7 +66,7 @@ class Range(NamedTuple):
             part /= self.high - self.low
             part *= self.level_count - 1
             if may_lack_data:
-                part[np.isnan(part)] = NO_DATA
+                part[np.isnan(part)] = NO_DATA_LEVEL
             levels[start : start + _CELLS_AT_A_TIME] = np.rint(part, out=part)
         return levels.reshape(cells.shape)
 

@@ -7,7 +7,7 @@ without colour vision. A `lamp` breaks that on purpose: it is warm and bright am
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .colors import BLACK, WHITE, Color, from_hex, is_dark, mix
+from .colors import BLACK, WHITE, Color, from_hex, is_dark, mix, ramp
 
 
 class Theme(NamedTuple):
@@ -24,6 +24,10 @@ class Theme(NamedTuple):
     def ground(self) -> Color:
         """The colour of an empty cell."""
         return self.blank or self.page
+
+    def spectrum(self) -> list[Color]:
+        """Return 256 colours through all its hues, which stand out more and more from the page."""
+        return ramp(list(dict.fromkeys([*self.charge, self.finale, self.flash])), 256)
 
     def with_background(self, color: Color) -> "Theme":
         """Return the theme for a grid whose empty cells have that colour."""
@@ -57,7 +61,7 @@ PLAIN = Theme(BLACK, WHITE, WHITE, WHITE, WHITE, (BLACK, (180, 180, 180)))
 
 
 def own_theme(colors: Sequence[Color]) -> Theme:
-    """From a background, any stops of the charge ramp, and the colour of a lit cell or flash."""
+    """Make a theme of a background, any stops of a ramp, and the colour of a lit cell."""
     page, *charge, lit = colors
     if len(charge) < 2:
         full = charge[0] if charge else mix(page, lit, 65)

@@ -1,7 +1,8 @@
 """The colour scale for steps that bring their own colours."""
 
+import copy
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,9 @@ from ..base.host import Array
 from ..solvers import arrays, devices, summaries
 from .blocks import Blocks
 from .choice import ColorChoice
+from .choosing import is_blank
 from .colors import BLACK, Color, to_hex
-from .literals import rgba_of
+from .literals import DIMMEST, rgba_of
 from .pixels import Pixels, channels_of, on_page, opaque, with_colors_of
 from .ranges import Range
 from .scale import CellStyle, Codes, ColorScale, Shrinker, Values
@@ -23,7 +25,15 @@ from .user_scale import Drawn, UserScale
 
 _FEW_COLORS = limits.COLORS - 1  # The page is among them, and a caption's colour may join them.
 _UNIT = Range(0, 1, clips=True, level_count=256)
+_FEWEST_TO_DOUBT = 25  # Cells.
 _OVERSHOOT = 0.02  # How far rounding may take a channel past 0 or 1.
+
+
+def two_readings_error(what: str) -> Error:
+    return Error(
+        f"{what} may be a batch of boards, or colours;"
+        f" give {option('batch', True)} or {option('channels', 'last')}"
+    )
 
 
 class TrueColor(UserScale):
@@ -37,9 +47,13 @@ class TrueColor(UserScale):
     ) -> None:
         """`full_level` is that of a channel in a tuple, if steps are rows or dicts of colours."""
         super().__init__(choice)
-        self.full_level = full_level
+        self.full_level, self.reads_channels = full_level, full_level is None
+        self._is_dim = self.reads_channels  # Whether all channels so far have been small integers.
         self._range = channel_range and channel_range._replace(level_count=256)
         self._few: Pixels = np.empty(0, np.uint32)
+
+    def for_next_step(self) -> Self:
+        return copy.copy(self) if self._is_dim else self
 
     def pack(self, channels: NDArray[Any]) -> Pixels:
         """Return the pixels of an array of rows, columns and 3 or 4 channels."""
@@ -51,16 +65,24 @@ class TrueColor(UserScale):
         return pixels if channels.shape[2] == 3 else pixels * (rgba[..., 3] > 0)
 
     def check(self, cells: NDArray[Any]) -> None:
-        if cells.ndim != 2:  # Channels, or their extremes. Any pixel is a colour.
+        if (
+            cells.ndim != 2 and self.reads_channels
+        ):  # Channels, or their extremes. Any pixel is a colour.
             self._as_bytes(cells)
 
     def values_of(self, cells: NDArray[Any]) -> Values:
-        return cells
+        if self.reads_channels:
+            return cells
+        return self.values_of_objects(cells.ravel().tolist()).reshape(cells.shape)
+
+    def survey(self, cells: Array) -> frozenset[int] | None:
+        return super().survey(cells) if self.reads_channels else None
 
     def values_of_objects(self, cells: Sequence[Any]) -> Values:
         rgba: dict[Any, Any] = {None: (0, 0, 0, 0)}
         for cell in set(cells) - {None}:
-            if not (color := rgba_of(cell, self.full_level or 255)):
+            color = (0, 0, 0, 0) if is_blank(cell) else rgba_of(cell, self.full_level or 255)
+            if not color:
                 raise Error(f"{cell!r} is not a colour, such as 'gold' or (255, 215, 0)")
             rgba[cell] = color
         return self.pack(np.array(list(map(rgba.get, cells)), np.uint8).reshape(1, -1, 4)).ravel()
@@ -81,13 +103,18 @@ class TrueColor(UserScale):
                 f"these steps have their own colours, so {option('colors')}"
                 " can only be a list that starts with the background"
             )
-        few = np.zeros(1, np.uint32)
+        if (drawn.range and drawn.range[:2]) != (self._range and self._range[:2]):
+            raise Error(f"colours take their {option('range')} when they are added, and not later")
+        few, cells = np.zeros(1, np.uint32), 0
         for pixels, background in drawn.replay(self):
+            cells = max(cells, pixels.size)
             for some in (pixels, np.full((1, 1), background, np.uint32)):
                 if (more := with_colors_of(some, few, _FEW_COLORS)) is None:
                     self.is_true_color = True
                     return self
                 few = more
+        if self._is_dim and drawn.may_be_boards and len(few) > 2 and cells >= _FEWEST_TO_DOUBT:
+            raise two_readings_error(f"integers that all stay below {DIMMEST}")
         self._few = few
         return self
 
@@ -124,6 +151,8 @@ class TrueColor(UserScale):
         return self._range or (_UNIT if dtype.kind == "f" else None)
 
     def _as_bytes(self, channels: NDArray[Any]) -> Cells:
+        if self._is_dim and (channels.dtype.kind not in "iu" or channels.max() >= DIMMEST):
+            self._is_dim = False
         if channels.dtype == np.uint8:
             return channels
         if span := self._range_of(channels.dtype):

@@ -37,6 +37,7 @@ class Drawn(NamedTuple):
     has_holes: bool  # Whether they are dicts, of which one leaves out some of the canvas.
     range: Range | Literal["auto"] | None
     needs_exact_values: bool  # Whether numbers are written in cells, or have colours of their own.
+    may_be_boards: bool  # Whether nothing says that arrays with channels hold colours.
     # Plays them with a scale, and yields the values in view that each changes, and its background.
     replay: Callable[[ColorScale], Iterator[tuple[Values, Any]]]
 
@@ -44,7 +45,7 @@ class Drawn(NamedTuple):
 class UserScale(ColorScale):
     """A scale that first turns a user's cells into values to store, and then is `fitted` to them.
 
-    Reading a step may change it, so a recording reads each step with a copy.
+    One that reading can change returns a copy from `for_next_step`.
     """
 
     nothing: float  # The value that is stored for a cell that has none.
@@ -54,13 +55,17 @@ class UserScale(ColorScale):
     def __init__(self, choice: ColorChoice | None) -> None:
         self.choice = choice
 
-    def for_step(self, number: int) -> Self:
-        """Return a scale to read that step with, so that this one stays as it is."""
+    def for_next_step(self) -> Self:
+        """Return a scale to read a step with, so that this one stays as it is."""
+        return self
+
+    def clipping(self) -> Self:
+        """Return the scale that clips a number outside its range, instead of refusing it."""
         return self
 
     @abstractmethod
     def check(self, cells: NDArray[Any]) -> None:
-        """Refuse or accept every cell, at less cost than storing them."""
+        """Learn these cells' values, or refuse them, at less cost than storing them."""
 
     @abstractmethod
     def values_of(self, cells: NDArray[Any]) -> Values:

@@ -85,8 +85,8 @@ class BoardReader:
 
     def _compare(self, form: Form, scale: UserScale) -> tuple[Snapshot, Edit]:
         """Return what differs from the step before, or else a keyframe."""
-        if type(scale) is TrueColor and isinstance(form, np.ndarray):
-            form = scale.pack(form)
+        if type(scale) is TrueColor and scale.reads_channels:
+            form = scale.pack(np.asarray(form))
         kind, snapshot = snapshot_type(form), self._snapshot
         if snapshot and type(snapshot) is kind and (edit := snapshot.update(form, scale)):
             return snapshot, edit

@@ -1,10 +1,13 @@
 """Copying a step without reading it, and telling when a user should have."""
 
 import copy
-from collections.abc import Mapping, Sequence
+import operator
+from collections.abc import Mapping, MutableSequence, Sequence
 from collections.abc import Set as AbstractSet
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
+from itertools import islice
 from numbers import Number
 from typing import Any
 
@@ -12,6 +15,7 @@ import numpy as np
 
 from ..base.host import on_host
 from ..solvers import arrays, devices
+from .forms import are_plain_keys
 from .frame import Frame
 
 _FEWEST_TO_DOUBT = 3
@@ -20,7 +24,17 @@ _UNCHANGING = (str, Number, Enum, np.generic, type(None))
 
 def copy_of(step: Any) -> Any:
     """Return a copy of a step, a mark or a fact, which later changes leave alone."""
-    if isinstance(step, np.ndarray | dict | set):
+    if isinstance(step, np.ndarray):
+        return step.copy()
+    if isinstance(step, dict | set) and not are_plain_keys(list(islice(step, 1))):
+        with suppress(TypeError):  # Its keys, such as robots, may move.
+            places = [tuple(map(operator.index, key)) for key in step]
+            return (
+                dict(zip(places, step.values(), strict=True))
+                if isinstance(step, dict)
+                else set(places)
+            )
+    if isinstance(step, dict | set):
         return step.copy()
     if isinstance(step, _UNCHANGING):
         return step
@@ -39,6 +53,8 @@ def copy_of(step: Any) -> Any:
         return dict(step.items())
     if isinstance(step, AbstractSet):
         return set(step)
+    if isinstance(step, MutableSequence):
+        return copy.copy(step)
     return step.copy() if hasattr(step, "copy") else step
 
 

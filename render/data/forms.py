@@ -21,12 +21,12 @@ from ..base.errors import Error, option
 from ..base.graphemes import cells_of
 from ..base.host import Array, is_array_type, on_host, plain_values
 from ..color.literals import DIMMEST
+from ..color.true_color import two_readings_error
 from ..solvers import arrays, devices
 
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
 
-_FEWEST_TO_DOUBT = 25  # Cells.
 _FARTHEST = 2**60
 _FLAT = "expected rows and columns like the steps before it, not a flat list"
 
@@ -96,7 +96,9 @@ def is_row(cells: Any) -> bool:
         first = cells[0] if cells else ()
         if isinstance(first, str):
             return len(cells) > 1 and all(type(c) is str and len(cells_of(c)) == 1 for c in cells)
-        is_value = isinstance(first, Real | Enum | np.bool | None)
+        if isinstance(first, Real):  # A path of complex numbers may start at 0.
+            return complex not in set(map(type, cells))
+        is_value = isinstance(first, Enum | np.bool | None)
         return is_value or (getattr(first, "shape", None) == () and not _is_complex(first))
     return getattr(cells, "ndim", None) == 1 and not _is_complex(cells)
 
@@ -110,18 +112,18 @@ def row_form(cells: Any) -> Form:
     return form_of((cells if isinstance(cells, np.ndarray) else on_host(cells))[None, :])
 
 
-def check_they_are_colors(channels: Any, is_first: bool) -> None:
-    """Refuse small integers that might as well be a batch of boards, or several values a cell."""
-    (height, width, depth), xp = channels.shape, arrays.namespace(channels)
-    # A later picture, or a tiny one, may well be dark.
-    is_odd = (is_first and height * width >= _FEWEST_TO_DOUBT) or (width == depth and height > 1)
-    if is_odd and xp.isdtype(channels.dtype, "integral"):
-        is_dim = int(xp.min(channels)) >= 0 and int(xp.max(channels)) < DIMMEST
-        if is_dim and not xp.all(channels == channels[0, 0, :]):
-            raise Error(
-                f"small integers of shape {tuple(channels.shape)} may be boards or dark colours;"
-                f" give {option('batch', True)} or {option('channels', 'last')}"
-            )
+def check_they_are_colors(channels: Any) -> None:
+    """Refuse an array that might as well be a batch of boards with 3 or 4 cells a side."""
+    count, width, depth = channels.shape
+    if width != depth or count < width:
+        return
+    cells = on_host(channels)
+    is_whole = cells.dtype.kind != "f" or (cells == np.rint(cells)).all()
+    is_odd = (count > width and cells.dtype != np.uint8) or (
+        cells.dtype.kind in "iu" and cells.max() < DIMMEST
+    )
+    if is_whole and is_odd and (cells != cells[0, 0]).any():
+        raise two_readings_error(f"whole numbers of shape {cells.shape}")
 
 
 def _is_complex(cells: Any) -> bool:
@@ -176,12 +178,14 @@ def _with_channels(array: Array, channels_first: bool) -> Form:
     cause = f"expected rows, columns and 3 or 4 numbers for a colour, not shape {shape}"
     if shape[2 if channels_first else 0] in (1, 3, 4):
         cause += f"; try {option('channels', 'last' if channels_first else 'first')}"
+    elif not channels_first:
+        cause += f"; if these are boards, give {option('batch', True)}"
     raise Error(cause)
 
 
 def _listed(rows: Sequence[Any]) -> Form:
     kinds = set(map(type, rows))
-    if all(issubclass(kind, complex | np.complexfloating) for kind in kinds):
+    if kinds - {int} == {complex} or all(issubclass(kind, np.complexfloating) for kind in kinds):
         return set(map(complex, rows))
     if all(issubclass(kind, str) for kind in kinds):
         if len(rows) > 1 and all(len(cells_of(row)) == 1 for row in rows):

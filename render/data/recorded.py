@@ -33,7 +33,7 @@ class _Contents:
         self.shortest_nanoseconds: int | None = None
         self.are_dicts = True  # With no background.
         self.fewest_entries: float = math.inf
-        self.last_facts: Facts = {}
+        self.own_steps: tuple[int, int] | None = None  # The last and the greatest fact "step".
         self.timed_steps = 0  # Those with a duration of their own, on all the boards.
         self._nothing = recording.scale and recording.scale.nothing
         if len(schedule) == len(recording.boards[0]):
@@ -70,7 +70,11 @@ class _Contents:
         for name, fact in summary.facts.items():
             is_number = self.fact_is_number.get(name, True) and not isinstance(fact, str)
             self.fact_is_number[name] = is_number
-        self.last_facts = summary.facts
+        if isinstance(own_step := summary.facts.get("step"), int):
+            self.own_steps = (
+                own_step,
+                max(own_step, self.own_steps[1] if self.own_steps else own_step),
+            )
         is_dict = summary.entries is not None and not _differ(summary.background, self._nothing)
         self.are_dicts &= is_dict
         self.fewest_entries = min(self.fewest_entries, summary.entries or 0)
@@ -123,6 +127,7 @@ def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Mea
         has_holes=contents.are_dicts and contents.fewest_entries < math.prod(contents.extent[2:]),
         range=Range(*given.range, given.clip) if isinstance(given.range, tuple) else given.range,
         needs_exact_values=look.needs_exact_values,
+        may_be_boards=given.may_be_boards,
         replay=replay,
     )
     return _Measurements(contents, canvas, view, recording.scale.fitted(drawn))
@@ -198,8 +203,8 @@ def _numbering(contents: _Contents, last: int) -> tuple[str, Any]:
         return step_caption(last), last
     if has_steps:
         return "step {step}  steps {steps}", last
-    own = contents.last_facts.get("step", last)
-    return step_caption(own) if isinstance(own, int) else "step {step}", own
+    final, greatest = contents.own_steps or (None, last)
+    return step_caption(greatest) if final == greatest else "step {step}", greatest
 
 
 def sources_of(recording: Recording) -> list[RecordedSource]:

@@ -4,9 +4,11 @@ import math
 import re
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from ..base import limits
 from ..base.boxes import NOWHERE, Box
-from ..base.errors import Error, option
+from ..base.errors import Error, note, option
 from ..color.categorical import Categorical
 from ..color.continuous import Continuous
 from ..color.exact import ExactContinuous
@@ -23,6 +25,7 @@ from .sampling import Sampler
 from .source import Facts
 from .store import Store
 
+_FEWEST_POINTS = 10
 _LONGEST_FACT, _SHORTENED_FACT = 400, 60
 
 Readers: TypeAlias = dict[int, BoardReader]
@@ -57,16 +60,31 @@ class Recording(NamedTuple):
             readers.clear()
             return self._widened(error.wider)._plus(number, step, facts, readers)
 
-    def with_look(self, options: Options) -> "Recording":
-        """Return the same steps, with the look, range and timing of other options."""
-        if options.look.shows_history and len(self.boards[0]) <= self.last:
+    def restyled(self, options: Options) -> "Recording":
+        """Return the same steps with another look, range and timing, which may convert them all."""
+        if (
+            options.look.shows_history
+            and self.sampler.doubles_after
+            and (self.sampler.first, self.sampler.stride) != (0, 1)
+        ):
             raise Error(
                 f"{option('trail')} and {option('color_by')} need the steps that were skipped;"
                 " give them to the recorder at the start"
             )
+        if _reading_of(options) != _reading_of(self.options) and any(
+            summary.side > 1 for store in self.boards for summary in store.summaries()
+        ):
+            raise Error(
+                f"the steps were shrunk as they came, so a {option('range')} or labels"
+                " must be given to the recorder at the start"
+            )
         needs_numbers = options.input.range and isinstance(self.scale, Categorical)
         recording = self._widened(ExactContinuous(None, None)) if needs_numbers else self
-        return recording._replace(options=options._replace(framing=self.options.framing))
+        scale = recording.scale
+        return recording._replace(
+            options=options._replace(framing=self.options.framing),
+            scale=scale.clipping() if scale and options.input.clip else scale,
+        )
 
     def _widened(self, wider: UserScale) -> "Recording":
         """Return the recording with its categories turned into the values of a wider scale."""
@@ -76,7 +94,7 @@ class Recording(NamedTuple):
         return self._replace(scale=wider, boards=tuple(s.converted(table) for s in self.boards))
 
     def _plus(self, number: int, step: object, facts: Facts, readers: Readers) -> "Recording":
-        options, sampler, stacks, scale, stores, last, extent, batch_shape, mark_names = self
+        options, sampler, stacks, scale, stores, _, extent, batch_shape, mark_names = self
         given, is_reduced = options.input, options.framing.is_reduced
         frame = step if isinstance(step, Frame) else None
         boards = [frame.cells if frame else step]
@@ -84,9 +102,11 @@ class Recording(NamedTuple):
             boards, batch_shape = boards_in(boards[0], batch_shape, is_reduced)
         channels_first = given.channels == "first"
         forms = [row_form(b) if stacks else form_of(b, channels_first, is_reduced) for b in boards]
-        scale = _scale_for(forms[0], scale, options).for_step(number)
-        if type(scale) is TrueColor and not (scale.full_level or given.channels or given.range):
-            check_they_are_colors(forms[0], is_first=last < 0)
+        scale = _scale_for(forms[0], scale, options).for_next_step()
+        if not stores and _looks_like_points(forms[0]):
+            note("an array of two columns is drawn as a grid; for points, give a list of tuples")
+        if type(scale) is TrueColor and scale.reads_channels and given.may_be_boards:
+            check_they_are_colors(forms[0])
 
         origin, background, nanoseconds, marks = (0, 0), scale.nothing, None, None
         if frame:
@@ -111,12 +131,23 @@ class Recording(NamedTuple):
         )
 
 
+def _looks_like_points(form: Form) -> bool:
+    if not isinstance(form, np.ndarray) or form.shape[1:] != (2,) or form.dtype.kind not in "iu":
+        return False
+    return len(set(form[: _FEWEST_POINTS**2].ravel().tolist())) >= _FEWEST_POINTS
+
+
+def _reading_of(options: Options) -> tuple[object, bool]:
+    """Return the options that decide what a block of integers stands for."""
+    return options.input.range, bool(options.look.colors and options.look.colors.is_labels)
+
+
 def _scale_for(form: Form, scale: UserScale | None, options: Options) -> UserScale:
     """Return the scale so far, if it can read a step of that form, or else the first one."""
     holds_colors = getattr(form, "ndim", 2) == 3
     if scale is None:
         return _first_scale(options, holds_colors)
-    if holds_colors == (type(scale) is TrueColor and not scale.full_level):
+    if holds_colors == (type(scale) is TrueColor and scale.reads_channels):
         return scale
     if holds_colors:
         shape = tuple(getattr(form, "shape", ()))

@@ -28,14 +28,14 @@ class Sampler(NamedTuple):
     first: int
     due: int  # The next step to store, unless the last comes first.
     stride: int
-    plenty: int | None = limits.STEPS  # None if it stores every step, drawn or not.
+    doubles_after: int | None = limits.STEPS  # None if it stores every step, drawn or not.
 
     @classmethod
     def start(cls, options: Options, count: int | None, stores_all: bool) -> "Sampler":
         """Return the sampler for step 0, given the number of steps if that is known."""
         first, pace = options.steps.start or 0, options.pace(DELAY)
         if stores_all:
-            return cls(0, 0, 1, plenty=None)
+            return cls(0, 0, 1, doubles_after=None)
         if not pace:
             return cls(first, first, options.steps.every or 1)
         if count is None:
@@ -45,17 +45,17 @@ class Sampler(NamedTuple):
 
     def after(self, number: int) -> "Sampler":
         """Return the sampler for the steps after that one, which has been stored."""
-        first, due, stride, plenty = self
+        first, due, stride, doubles_after = self
         if number != due:
             return self
-        if (number - first) // stride == plenty:
+        if (number - first) // stride == doubles_after:
             stride *= 2
-        return Sampler(first, due + stride, stride, plenty)
+        return Sampler(first, due + stride, stride, doubles_after)
 
     def schedule(self, last: int, options: Options) -> Schedule:
         """Return the steps to draw, all of which were stored."""
         asked = options.steps.schedule(last)
-        span, every = last - asked.first, self.stride if self.plenty else asked.every
+        span, every = last - asked.first, self.stride if self.doubles_after else asked.every
         if pace := options.pace(DELAY):
             every *= pace.stride(span / every)
         while span / every > limits.STEPS:

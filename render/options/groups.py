@@ -1,7 +1,6 @@
 """Options as the stages get them: read, checked against each other, and grouped."""
 
 import math
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -42,6 +41,11 @@ class Input(NamedTuple):
     copy: bool = True
     backend: str = "auto"
     device: str | None = None
+
+    @property
+    def may_be_boards(self) -> bool:
+        """Whether no option says if an array with a third axis holds colours or boards."""
+        return not (self.channels or self.range or self.batch)
 
 
 class Steps(NamedTuple):
@@ -134,11 +138,8 @@ class Look(NamedTuple):
     @property
     def needs_exact_values(self) -> bool:
         """Whether numbers are written in cells or have colours of their own, so levels won't do."""
-        keys = self.colors.keyed if self.colors else ()
-        names_a_number = any(re.match(r"[-+.]?\d", str(key)) for key in keys)
-        return bool(
-            self.writes_in_cells or names_a_number or (self.colors and self.colors.is_labels)
-        )
+        colors = self.colors
+        return bool(self.writes_in_cells or (colors and (colors.numbers or colors.is_labels)))
 
     @property
     def shows_history(self) -> bool:

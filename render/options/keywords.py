@@ -395,6 +395,15 @@ class _Values(TypedDict, total=False):
             Topic.COLOR, values.switch, None, "take a value outside the range for its nearer end"
         ),
     ]
+    channels: Annotated[
+        Literal["last", "first"] | None,
+        Option(
+            Topic.INPUT,
+            values.one_of(["last", "first"]),
+            "AXIS",
+            "where an array of colours has them: last (default), or first as in PyTorch",
+        ),
+    ]
 
 
 class LookKeywords(_Look, _Past, _Figure, _Values, _Timing): ...
@@ -412,15 +421,6 @@ class AnimateKeywords(_Drawing, _Shrink, _Values, total=False):
             values.one_of(["rc", "xy"]),
             "ORDER",
             "rc (default): points are row,column; xy: they are x,y, and regions X,Y,WIDTH,HEIGHT",
-        ),
-    ]
-    channels: Annotated[
-        Literal["last", "first"] | None,
-        Option(
-            Topic.INPUT,
-            values.one_of(["last", "first"]),
-            "AXIS",
-            "where an array of colours has them: last (default), or first as in PyTorch",
         ),
     ]
     copy: Annotated[

@@ -27,9 +27,9 @@ def read_steps(path: Path, format: str | None = None) -> Iterable[object]:
     inputs.check_format(path, format, FORMATS)
     if not inputs.is_npy(path):
         return _text_steps(path, format)
-    if (steps := inputs.read_npy(path)).ndim not in (3, 4, 5):
+    if (steps := inputs.read_npy(path)).ndim not in (2, 3, 4, 5):
         raise Error(f"{path}: expected steps, rows and columns, not shape {steps.shape}")
-    return steps
+    return list(steps) if steps.ndim == 2 else steps  # Rows, which stack.
 
 
 def _text_steps(path: Path, format: str | None) -> Iterator[NDArray[Any]]:

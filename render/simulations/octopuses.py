@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -74,8 +74,10 @@ class Octopuses(Simulation):
     def interlude(self, next_step: Step) -> Iterator[Step]:
         """Yield empty water, in which three dots light up in turn."""
         _, _, rows, columns = self.view.grid
+        cut = self.schedule.cut
+        before, after = next(pair for pair in pairwise(self.schedule) if pair[1] >= cut.stop)
         notice, side = (
-            f"{len(self.schedule.cut) + 1:,} steps later",
+            f"{after - before:,} steps later",
             max(1, min(rows, columns) // 10),
         )
         top, left = (rows - side) // 2, max(0, (columns - 5 * side + 1) // 2)

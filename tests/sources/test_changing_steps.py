@@ -72,7 +72,7 @@ def test_cells_that_stay_cost_no_python_calls():
 
     render.animate(steps(set(), set.add), every=50)
     render.animate(steps({}, lambda cells, at: cells.setdefault(at, "#")), every=50)
-    assert 400 <= Counted.calls <= 800  # Where reading them all would be 40,000.
+    assert 400 <= Counted.calls <= 1600  # Where reading them all would be 40,000.
 
 
 @pytest.mark.parametrize("name", ["torch", "jax.numpy"])

@@ -196,10 +196,51 @@ def test_a_sparse_array_has_its_whole_shape(kind):
 @pytest.mark.parametrize("shape", [(16, 4, 4), (5, 3, 3), (7, 7, 3)])
 def test_two_readings_are_refused(shape):
     step = RANDOM.integers(0, 5, shape)
-    with pytest.raises(render.Error, match=r"^step 0: .*batch=True or channels='last'"):
+    with pytest.raises(render.Error, match=r"batch=True or channels='last'"):
         drawn(step)
     assert drawn(step, channels="last")[0].shape[:2] == shape[:2]
     assert drawn(step, batch=True)
+
+
+@pytest.mark.parametrize(
+    "step", [RANDOM.random((16, 4, 4)) < 0.5, 2 ** RANDOM.integers(1, 8, (16, 4, 4))]
+)
+def test_other_small_boards_have_two_readings_too(step):
+    for form in (step, step.astype(float)):
+        with pytest.raises(render.Error, match=r"^step 0: .*batch=True or channels='last'"):
+            drawn(form)
+
+
+def test_colours_may_start_dark():
+    steps = [np.uint8(RANDOM.integers(0, level, (9, 9, 3))) for level in (9, 200)]
+    assert_same(drawn(*steps), steps)
+
+
+def test_blanks_and_a_list_of_colours_leave_colours_as_they_are():
+    assert row([["red", ".", "blue"]]) == [[255, 0, 0], PAGE, [0, 0, 255]]
+    assert row([[(255, 0, 0), 0]], colors="white,black") == [[255, 0, 0], [255, 255, 255]]
+    names = np.array([[f"#{n:06x}" for n in range(400)]])
+    assert row(names) == [[0, n >> 8, n & 255] for n in range(400)]
+
+
+@pytest.mark.parametrize("options", [{}, {"range": (0, 1)}], ids=str)
+def test_a_named_number_stays_out_of_a_blocks_mean(options):
+    step = np.array(
+        [[-99, -99, 0.5, -99, 0.5, 0.5, 1, 1, 0, 0], [-99, 0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 0, 0]]
+    )
+    wall, some, none, *_ = row(step, shrink=2, colors={-99: "red"}, **options)
+    assert (wall, some) == ([255, 0, 0], none)
+
+
+def test_a_skipped_fraction_changes_no_colour():
+    steps = [[[0, 1, 2, 100]]] * 30
+    options = {"length": "1s", "fps": 5, "scale": 1}
+    with_fraction = iter([steps[0], [[0, 0.5, 2, 100]], *steps[2:]])
+    assert_same(render.animate(with_fraction, **options), render.animate(iter(steps), **options))
+
+
+def test_a_path_of_complex_numbers_may_start_at_zero():
+    assert_same(drawn([0, 1 + 1j, 3 + 2j]), drawn({(0, 0), (1, 1), (2, 3)}))
 
 
 def test_a_dict_of_colours_may_name_only_some():

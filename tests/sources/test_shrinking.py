@@ -154,7 +154,7 @@ def test_a_mapped_board_of_16384_a_side_is_not_copied(tmp_path):
         ([{(0, 0), (10**6, 0)}], {"shrink": 2}, "a greater shrink"),
         ([{(0, 0), (10**6, 0)}], {"shrink": 1}, "past the limit"),
         ([np.broadcast_to(0, (10**6, 10**6))], {}, "1,000,000x1,000,000, past the limit"),
-        ([np.eye(2, dtype=int), "ab"], {"shrink": 2}, "later steps hold symbols"),
+        ([np.eye(2, dtype=int), "ab"], {"shrink": 2}, "cannot be told apart"),
         ([[[1, 2]]], {"shrink": 2, "digits": True}, "needs single cells"),
     ],
 )

@@ -20,7 +20,7 @@ from .layer import LegendItems
 _RINGS = 8  # Each one costs bytes in a GIF.
 _DARK, _UNREACHED = 0, 1  # Codes. Those of the rings follow.
 # Of relative luminance, of which a flash takes 0.10. The eye needs more of it on a light page.
-_BLINK_ON_DARK, _BLINK_ON_LIGHT = 0.06, 0.098
+_BLINK_ON_DARK, _BLINK_ON_LIGHT = 0.078, 0.098
 
 
 class Rings(Grid):
@@ -82,8 +82,7 @@ def _widened(mask: NDArray[np.bool]) -> NDArray[np.bool]:
 
 def _ring_colors(theme: Theme, count: int) -> list[Color]:
     """Return colours that stand out more and more, from the oldest ring to the newest."""
-    fine = ramp(list(dict.fromkeys([*theme.charge, theme.finale, theme.flash])), 256)
-    return ramp(fine[84:240], count) if count > 1 else [theme.lit]
+    return ramp(theme.spectrum()[84:240], count) if count > 1 else [theme.lit]
 
 
 def _lit_background(theme: Theme) -> Color:
