@@ -106,6 +106,16 @@ def rings(folder, arguments):
     report("rings, MB", gif.stat().st_size / 1e6, 2)
 
 
+def things(folder, arguments):
+    for name, peer, goals in ("policy", "matplotlib", (0.2, 0.1)), ("crowd", "pillow", (1, 0.6)):
+        commands = {tool: workload(name, tool, folder / "a.gif") for tool in (peer, "animate")}
+        took = compare({f"{name}, {tool}": c for tool, c in commands.items()}, arguments.runs)
+        report(f"time / {peer}'s", took[f"{name}, animate"] / took[f"{name}, {peer}"], *goals)
+        report("MiB", once(commands["animate"]).mebibytes, 80)
+    many = once(workload("crowd", "animate", folder / "a.gif", 10))
+    report("time with ten times the agents", many.seconds / took["crowd, animate"], 10)
+
+
 def mark(folder, arguments):
     commands = {t: workload("walk", t, folder / "a.gif") for t in ("recorder", "mark")}
     took = compare(commands, arguments.runs)
@@ -114,7 +124,7 @@ def mark(folder, arguments):
 
 JOBS = {
     job.__name__: job
-    for job in (sand, field, colour, memory, flash, lint, outputs, figure, rings, mark)
+    for job in (sand, field, colour, memory, flash, lint, outputs, figure, rings, things, mark)
 }
 
 if __name__ == "__main__":

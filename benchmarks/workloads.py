@@ -84,8 +84,64 @@ def walk(size=1, side=2000):
         yield grid
 
 
+def policy(size=1):
+    """Value iteration in a maze: the values, a direction for each cell, an agent and its goal."""
+    moves = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
+    walls = np.random.default_rng(3).random((18, 24)) < 0.2
+    agent, goal = (0, 0), (17, 23)
+    walls[agent] = walls[goal] = False
+    values = np.zeros(walls.shape)
+    for _ in range(round(60 * size)):
+        padded = np.pad(values, 1)
+        around = np.array([padded[1 + r : 19 + r, 1 + c : 25 + c] for r, c in moves])
+        values = 0.95 * around.max(0) * ~walls
+        values[goal] = 1
+        directions = moves[around.argmax(0)] * (values > 0)[..., None]
+        directions[goal] = 0
+        agent = tuple((agent + directions[agent]).tolist())
+        yield np.where(walls, np.nan, values), directions, agent, goal
+
+
+def crowd(size=1, side=100):
+    """Grass from 0 to 1, and the places of 2,000 agents, which SIZE multiplies."""
+    rng = np.random.default_rng(7)
+    grass, places = np.ones((side, side)), rng.integers(0, side, (round(2000 * size), 2))
+    for _ in range(150):
+        places = (places + rng.integers(-1, 2, places.shape)) % side
+        grass = np.minimum(grass + 0.05, 1)
+        grass[tuple(places.T)] *= 0.5
+        yield grass, places
+
+
+def with_matplotlib(name, output, size):
+    from matplotlib import colormaps
+    from matplotlib.animation import FuncAnimation, PillowWriter
+    from matplotlib.figure import Figure
+
+    steps = list(policy(size))
+    values, directions, agent, goal = steps[0]
+    figure = Figure(figsize=(7.6, 5.2), layout="constrained")
+    axes = figure.add_subplot()
+    heat = axes.imshow(values, vmin=0, vmax=1, cmap=colormaps["viridis"].with_extremes(bad="grey"))
+    across, up = directions[..., 1], -directions[..., 0]
+    arrows = axes.quiver(across, up, color="white", pivot="middle", scale=40, minlength=0)
+    (dot,) = axes.plot(*agent[::-1], "ro", markersize=14)
+    axes.plot(*goal[::-1], "*", color="gold", markersize=18)
+    figure.colorbar(heat)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+
+    def show(step):
+        values, directions, (row, column), _ = step
+        heat.set_data(values)
+        arrows.set_UVC(directions[..., 1], -directions[..., 0])
+        dot.set_data([column], [row])
+
+    FuncAnimation(figure, show, steps).save(output, writer=PillowWriter(fps=25))
+
+
 def with_pillow(name, output, size):
-    from PIL import Image
+    from PIL import Image, ImageDraw
 
     def indexed(cells, palette):
         image = Image.fromarray(cells)
@@ -98,6 +154,14 @@ def with_pillow(name, output, size):
             if step % 100 == 0:
                 kept.append(grid.copy())
         images = [indexed(g.repeat(3, 0).repeat(3, 1), SAND_COLOURS) for g in [*kept, grid]]
+    elif name == "crowd":
+        palette, images = [*np.linspace((0, 0, 0), (0, 128, 0), 250), (255, 255, 255)], []
+        for grass, places in crowd(size):
+            cells = np.rint(grass * 249).astype(np.uint8).repeat(8, 0).repeat(8, 1)
+            images.append(indexed(cells, palette).copy())
+            pen = ImageDraw.Draw(images[-1])
+            for top, left in (places * 8).tolist():
+                pen.ellipse((left + 1, top + 1, left + 6, top + 6), 250)
     elif name == "colour":
         octree = Image.Quantize.FASTOCTREE
         images = [Image.fromarray(rgb).quantize(256, octree) for rgb in colour(size)]
@@ -116,6 +180,18 @@ OPTIONS = {
     "sand_dict": SAND,
     "colour": {"scale": 1},
     "walk": {"scale": 1},
+    "policy": {
+        "colors": "viridis",
+        "scale": 28,
+        "legend": True,
+        "marks": {"policy": "white arrow", "agent": "red circle", "goal": "gold star"},
+    },
+    "crowd": {
+        "range": (0, 1),
+        "colors": ["black", "green"],
+        "scale": 8,
+        "marks": {"sheep": "white circle"},
+    },
     "field": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
 }
 
@@ -123,8 +199,10 @@ OPTIONS = {
 def with_animate(name, output, size, **changes):
     import render
 
-    options = OPTIONS[name] | changes
-    render.animate(globals()[name](size), delay="40ms", hold=0, **options).save(output)
+    options, steps = OPTIONS[name] | changes, globals()[name](size)
+    if names := options.get("marks"):
+        steps = (render.Frame(s[0], marks=dict(zip(names, s[1:], strict=True))) for s in steps)
+    render.animate(steps, delay="40ms", hold=0, **options).save(output)
 
 
 def with_recorder(name, output, size, **changes):
@@ -178,6 +256,6 @@ def with_psnr(name, output, size):
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "too many colours")
+    warnings.filterwarnings("ignore", "too many colours|this animation could")
     workload, tool, path, *size = sys.argv[1:]
     globals()[f"with_{tool}"](workload, path, float(size[0]) if size else 1)

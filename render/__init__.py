@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .api import animate, day11, day20, life, panels, solve, states
     from .base.errors import Error, FlashWarning, Note
     from .data.frame import Frame
+    from .options.marks import Mark
     from .publish.output import Saved
     from .recorder import Recorder
 
@@ -29,6 +30,7 @@ __all__ = [
     "Error",
     "FlashWarning",
     "Frame",
+    "Mark",
     "Note",
     "Recorder",
     "Saved",
@@ -54,6 +56,7 @@ _HOMES = {
     "Error": "base.errors",
     "FlashWarning": "base.errors",
     "Frame": "data.frame",
+    "Mark": "options.marks",
     "Note": "base.errors",
     "Recorder": "recorder",
     "Saved": "publish.output",

@@ -83,3 +83,17 @@ def test_history(golden, past):
     golden.check(render.day20(start=9, frames=10, scale=2, theme="paper", **past), "day20")
     golden.check(render.life(start=60, frames=60, shrink=2, scale=4, **past), "shrunk")
     golden.check(render.animate(["#ab..", "#.ab.", "#..ab"], scale=4, **past), "symbols")
+
+
+@pytest.mark.parametrize("scale", [7, 24])
+@pytest.mark.parametrize("cells", ["square", "hex"])
+def test_things(golden, cells, scale):
+    shapes = ["circle", "ring", "square", "diamond", "triangle", "star", "cross"]
+    marks = {shape: (0, column) for column, shape in enumerate(shapes)}
+    marks["arrow"] = {(1, column): (column - 3, 2) for column in range(7)}
+    marks["text"] = {(2, 0): 7, (2, 1): "ab"}
+    marks["line"] = [(2, 2), (3, 3), (2.5, 4.5), (2.5, 6)]
+    marks["wall"] = [((3, 0), (3, 1)), ((2, 1), (3, 1))]
+    step = render.Frame([list(range(7))] * 4, marks=marks)
+    looks = {name: name for name in marks}
+    golden.check(render.animate([step], marks=looks, cells=cells, scale=scale, legend=True))

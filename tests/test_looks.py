@@ -9,7 +9,7 @@ from render.color.themes import DARK_AND_LIGHT
 from render.options.keywords import CELL_SHAPES
 from viewing import luminance, pictures
 
-SHAPES = [shape for shape in CELL_SHAPES if shape != "text"]
+SHAPES = [shape for shape in CELL_SHAPES if shape not in ("text", "hex")]
 PAGES = [(name, sign) for pair in DARK_AND_LIGHT for name, sign in zip(pair, (1, -1), strict=True)]
 
 
@@ -29,7 +29,7 @@ def test_charge_and_flash_read_by_luminance_alone(theme, sign, cells):
     assert all(lower < higher for lower, higher in pairwise(levels))
 
 
-@pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape != "text"])
+@pytest.mark.parametrize("cells", [shape for shape in CELL_SHAPES if shape not in ("text", "hex")])
 def test_at_dawn_a_flash_is_brighter_than_any_charge_and_the_finale_is_light(cells):
     *charges, flash = (luminance(tile[12, 12]) for tile in tiles(theme="dawn", cells=cells))
     assert flash > max(charges) + 0.1

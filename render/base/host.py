@@ -44,7 +44,7 @@ def _plain(cell: Any) -> Any:
     if not is_array_type(kind):
         return cell
     if (array := on_host(cell)).shape:
-        if array.shape in ((3,), (4,)):
+        if array.shape in ((2,), (3,), (4,)):  # A point, a direction or a colour.
             return tuple(array.tolist())
         raise Error(f"a cell holds an array of shape {array.shape}; for colours, stack them in one")
     return array.item()

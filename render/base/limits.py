@@ -15,6 +15,7 @@ COLORS = 256
 CATEGORIES = 256  # Different values in steps that have no range.
 CELL_TEXTS = 10_000  # Different numbers written in cells.
 MARKS = 64
+IMAGE_SIDE = 4096  # Of an image for a mark or a cell.
 PANELS = 64
 CAPTION_CHARACTERS = 500
 CELL_CHARACTERS = 8

@@ -96,7 +96,9 @@ def execute(arguments: Namespace) -> int:
 def _flags_of(command: str) -> dict[str, Option]:
     """Return a command's options, except those that are only for steps made in Python."""
     return {
-        name: option for name, option in declared(command).items() if name not in ("marks", "copy")
+        name: option
+        for name, option in declared(command).items()
+        if name not in ("marks", "glide", "copy")
     }
 
 

@@ -1,7 +1,7 @@
 """The colour scale for symbols, small integers and any other values that are told apart."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import Enum
 from numbers import Real
 from typing import Any, Self
@@ -171,6 +171,9 @@ class Categorical(UserScale):
         for value, color in self._colors(theme)[0].items():
             styles[categories[value]] = _style_of(value, color, page, self.side > 1)
         return self._as_text(styles, theme) if self._is_text else styles
+
+    def values(self) -> Mapping[int, Any]:
+        return {number: value for value, number in self._categories.items()}
 
     def key(self) -> Key:
         categories: dict[Any, int] = self._categories

@@ -1,15 +1,17 @@
 """Choosing a colour for each of a user's different values, which it keeps in every picture."""
 
 import colorsys
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from enum import Enum
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 from .choice import ColorChoice, ramp_stops
 from .colors import Color, distance, from_hex, is_dark, mix, ramp
 from .literals import full_level, rgba_of
 from .themes import Theme
+
+T = TypeVar("T")
 
 _BLANKS = (" ", ".", 0, "0")  # The blankest first. False is 0.
 _SYNONYMS: dict[Hashable, tuple[Hashable, ...]] = {
@@ -62,11 +64,19 @@ def choose_colors(
     return colors[: len(values)], ground if chosen and ground else theme.ground
 
 
-def named_color(value: Hashable, chosen: ColorChoice) -> Color | None:
-    """Return a value's colour in a dict. Typed keys are text, so 1, "1" and "#" all match."""
+def entry_for(value: Hashable, entries: Mapping[Any, T]) -> T | None:
+    """Return a value's entry in a user's dict. Typed keys are text, so 1, "1" and "#" all match."""
     digit = [int(value)] if isinstance(value, str) and value.isdecimal() else []
-    keys = value, str(value), getattr(value, "name", value), *digit, *_SYNONYMS.get(value, ())
-    return next((chosen.keyed[key] for key in keys if key in chosen.keyed), None)
+    as_bytes = value.encode() if isinstance(value, str) else value
+    keys = (
+        value,
+        str(value),
+        as_bytes,
+        getattr(value, "name", value),
+        *digit,
+        *_SYNONYMS.get(value, ()),
+    )
+    return next((entries[key] for key in keys if key in entries), None)
 
 
 def no_data_color(used: Iterable[Color], chosen: ColorChoice | None) -> Color:
@@ -101,10 +111,10 @@ def _named_and_others(
 ) -> tuple[list[Color], Color]:
     """Give a dict's values its colours, and the rest their usual ones unless those would clash."""
     present = [blank for blank in (0, ".", " ", "0") if blank in values]
-    offered = (named_color(blank, chosen) for blank in (None, *present, 0, ".", " ", "0"))
+    offered = (entry_for(blank, chosen.keyed) for blank in (None, *present, 0, ".", " ", "0"))
     ground = next(filter(None, offered), theme.ground)
     theme = theme.with_background(ground)
-    colors = [named_color(value, chosen) for value in values]
+    colors = [entry_for(value, chosen.keyed) for value in values]
     usual, _ = choose_colors(values, blanks, has_gaps, None, theme)
     named = {color for color in colors if color} | {ground}
     for at, value in enumerate(values):

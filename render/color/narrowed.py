@@ -1,6 +1,6 @@
 """The colour scale for a few whole numbers that were stored exactly, because of a skipped step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -43,6 +43,9 @@ class Narrowed(ColorScale):
 
     def adjust(self, theme: Theme) -> Theme:
         return self._scale.adjust(theme)
+
+    def values(self) -> Mapping[int, Any]:
+        return self._scale.values()
 
     def key(self) -> Key:
         return self._scale.key()

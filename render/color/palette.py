@@ -16,7 +16,7 @@ Recolor: TypeAlias = Callable[[Cells], Cells]  # From rows of RGB to rows of RGB
 
 
 class PaletteFullError(Exception):
-    """A figure has more colours than indices can name, and so must be drawn in true colour."""
+    """A figure has too many colours for indices, or blends them, and so needs true colour."""
 
 
 class Palette(Protocol):
@@ -26,6 +26,9 @@ class Palette(Protocol):
 
     def entries(self, *colors: Color) -> Image:
         """Return what to write into a picture for each of those colours."""
+
+    def entries_of(self, rgb: Cells) -> Image:
+        """Return what to write for each colour in an array whose last axis is RGB."""
 
     def mapping(self, recolor: Recolor, among: Iterable[Color]) -> Callable[[Image], Image]:
         """Return a function that recolours parts of a picture, whose colours are among those."""
@@ -47,6 +50,11 @@ class IndexedPalette:
             raise PaletteFullError
         return np.array(indices, np.uint8)
 
+    def entries_of(self, rgb: Cells) -> Image:
+        pixels, places = np.unique(opaque(rgb.reshape(-1, 3)), return_inverse=True)
+        colors = map(tuple, channels_of(pixels[: limits.COLORS + 1])[:, :3].tolist())
+        return self.entries(*colors)[places].reshape(rgb.shape[:-1])
+
     def mapping(self, recolor: Recolor, among: Iterable[Color]) -> Callable[[Image], Image]:
         old, table = list(among), np.zeros(limits.COLORS, np.uint8)
         new = recolor(np.array(old, np.uint8).reshape(-1, 3))
@@ -59,6 +67,9 @@ class TrueColorPalette:
 
     def entries(self, *colors: Color) -> Image:
         return opaque(np.array(colors, np.uint8).reshape(-1, 3))
+
+    def entries_of(self, rgb: Cells) -> Image:
+        return opaque(rgb.reshape(-1, 3)).reshape(rgb.shape[:-1])
 
     def mapping(self, recolor: Recolor, among: Iterable[Color]) -> Callable[[Image], Image]:
         def recolored(pixels: Image) -> Image:

@@ -1,7 +1,7 @@
 """What every colour scale does: encode values, shrink blocks of them, and explain itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
@@ -77,6 +77,10 @@ class ColorScale(ABC):
         blanks = adjusted.page, adjusted.ground
         kinds = [0 if style.color in blanks else next(numbers) for style in self.styles(theme)]
         return Pattern(kinds, starts_filled=max(kinds) > 1)
+
+    def values(self) -> Mapping[int, Any]:
+        """Return the value of each code that stands for just one."""
+        return {}
 
     def blank_color(self, theme: Theme) -> Color | None:
         """Return the colour on which a trail lies, if empty cells do not have the ground's."""

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.boxes import EVERYWHERE, NOWHERE, Box
-from ..base.edits import Edit, nothing_changed
+from ..base.edits import Edit, box_around, nothing_changed
 from ..base.errors import Error
 from ..base.host import on_host
 from ..color.true_color import TrueColor
@@ -16,10 +15,11 @@ from ..color.user_scale import UserScale
 from ..options.groups import Options
 from .forms import Form, check_size
 from .framing import block_corner, block_side
-from .marks import read_mark
+from .marks import Mask, mask_edit, read_mark
 from .snapshots import Snapshot, snapshot_type
 from .source import Facts
-from .store import StepSummary
+from .store import MarkSummary, StepSummary
+from .things import Things
 
 
 class BoardReader:
@@ -30,11 +30,12 @@ class BoardReader:
 
     def __init__(self, options: Options, stacks: bool) -> None:
         """With `stacks`, each step is a row that is added to those before it."""
-        self._framing, self._xy, self._stacks = options.framing, options.input.xy, stacks
+        self._options, self._framing, self._stacks = options, options.framing, stacks
+        self._coords = options.input.coords
         self.extent = NOWHERE  # Around every step of the recording.
         self._origin, self._background = (0, 0), None
         self._snapshot: Snapshot | None = None
-        self._masks: dict[str, NDArray[Any] | None] = {}
+        self._masks: dict[str, Mask] = {}
         # Of the last grid, which has been checked.
         self._shape, self._box, self._is_shrunk = (0, 0), NOWHERE, False
 
@@ -51,7 +52,7 @@ class BoardReader:
         form: Form,
         marks: Mapping[str, Any],
         scale: UserScale,
-    ) -> tuple[StepSummary, Edit, dict[str, Edit]]:
+    ) -> tuple[StepSummary, Edit, dict[str, Edit | Things]]:
         """Return a summary that starts with `heading`, and the edits of the cells and marks."""
         is_sparse = isinstance(form, dict | set)
         if not is_sparse:  # Its size is checked before anything so large is allocated.
@@ -90,7 +91,7 @@ class BoardReader:
         kind, snapshot = snapshot_type(form), self._snapshot
         if snapshot and type(snapshot) is kind and (edit := snapshot.update(form, scale)):
             return snapshot, edit
-        snapshot = self._snapshot = kind(self._visible(), self._background, self._xy)
+        snapshot = self._snapshot = kind(self._visible(), self._background, self._coords)
         edit = snapshot.update(form, scale)
         assert edit
         return snapshot, edit._replace(is_keyframe=True)
@@ -111,20 +112,31 @@ class BoardReader:
         placed = box.moved(*self._origin).moved(-top, -left)
         return Edit(box, scale.values_of_blocks(cells, placed, side), is_keyframe=True, side=side)
 
-    def _read_marks(self, marks: Mapping[str, Any]) -> tuple[dict[str, Edit], dict[str, Box]]:
-        """Return the edit and the extent of each mark."""
-        edits, extents, before, self._masks = {}, {}, self._masks, {}
+    def _read_marks(
+        self, marks: Mapping[str, Any]
+    ) -> tuple[dict[str, Edit | Things], dict[str, MarkSummary]]:
+        """Return each mark's things, or else the edit of its mask, and its summary."""
+        found: dict[str, Edit | Things] = {}
+        summaries, before, self._masks = {}, self._masks, {}
         for name, where in marks.items():
-            edit, extent, self._masks[name] = read_mark(name, where, before.get(name), self._xy)
-            edits[name], extents[name] = edit.moved(*self._origin), extent.moved(*self._origin)
-        return edits, extents
+            mark = read_mark(name, where, self._options, self._shape)
+            if isinstance(mark, Things):
+                found[name] = things = mark.moved(*self._origin)
+                extent = NOWHERE if things.shape == "wall" else box_around(things.cells())
+                summaries[name] = MarkSummary(extent, things.shape, things.is_ordered)
+            else:
+                edit, self._masks[name] = mask_edit(mark, before.get(name))
+                found[name] = edit.moved(*self._origin)
+                summaries[name] = MarkSummary(Box(*self._origin, *mark.shape))
+        return found, summaries
 
     def _cover(self, own_box: Box) -> Box:
         """Return where a step's cells lie on the canvas, unless that is out of bounds."""
         box = own_box.moved(*self._origin)
         if (extent := self.extent.union(box)) != self.extent:
             if (bounds := self._framing.bounds) and extent.union(bounds) != bounds:
-                reach, allowed = (tuple(b.transposed if self._xy else b) for b in (box, bounds))
+                is_xy = self._coords == "xy"
+                reach, allowed = (tuple(b.transposed if is_xy else b) for b in (box, bounds))
                 raise Error(
                     f"it reaches over {reach}, outside the bounds {allowed}; a viewport crops"
                 )

@@ -27,7 +27,6 @@ from ..solvers import arrays, devices
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
 
-_FARTHEST = 2**60
 _FLAT = "expected rows and columns like the steps before it, not a flat list"
 
 
@@ -130,21 +129,6 @@ def _is_complex(cells: Any) -> bool:
     return isinstance(cells, complex) or "complex" in str(getattr(cells, "dtype", ""))
 
 
-def place_of(key: Any, xy: bool) -> tuple[int, int]:
-    """Return a point's row and column. A complex number is x + yj."""
-    try:
-        row, column = map(operator.index, key)
-    except (TypeError, ValueError):
-        if not (isinstance(key, complex) and key.real.is_integer() and key.imag.is_integer()):
-            expected = "an (x, y)" if xy else "a (row, column)"
-            hint = f"; as a complex number it is {key}+0j" if isinstance(key, int) else ""
-            raise Error(f"expected {expected} of integers, not {key!r}{hint}") from None
-        row, column, xy = int(key.imag), int(key.real), False
-    if not (-_FARTHEST < row < _FARTHEST and -_FARTHEST < column < _FARTHEST):
-        raise Error(f"{key!r} is past the limit of 2**60")
-    return (column, row) if xy else (row, column)
-
-
 def are_plain_keys(keys: Collection[Any]) -> bool:
     """Return whether all keys are numbers. Any other, such as a robot, can move unseen."""
     pairs = [key for key in keys if not isinstance(key, complex)]
@@ -160,6 +144,8 @@ def _grid(array: Array, channels_first: bool) -> Form:
         if array.ndim == 1 and _is_complex(array):
             return set(on_host(array).tolist())
         raise Error(f"expected rows and columns, not shape {tuple(array.shape)}")
+    if isinstance(array, np.ndarray) and array.dtype.kind == "S":
+        return np.char.decode(array, "latin-1")
     holds_objects = isinstance(array, np.ndarray) and array.dtype.kind not in "buifU"
     form: Form = array.tolist() if holds_objects else array
     return form

@@ -24,7 +24,8 @@ class Frame:
     facts : dict, optional
         Named values to show in the caption or in a chart.
     marks : dict, optional
-        Named sets of cells to draw over the grid. Each is a point, several points, or a mask.
+        Named things to draw over the grid. Each is a point, several points, pairs of cells for
+        walls, a mask, or a value for each place, as a dict or as an array over the grid.
 
     Examples
     --------

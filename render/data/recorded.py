@@ -3,22 +3,28 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 from ..base import limits
 from ..base.boxes import NOWHERE, Box, View
+from ..base.errors import Error, option
 from ..base.schedule import Schedule
 from ..color.ranges import Range
 from ..color.scale import ColorScale, Values
 from ..color.true_color import TrueColor
 from ..color.user_scale import Drawn, UserScale
+from ..options.groups import Options
+from ..options.values import SHORTEST_IN_A_GIF
 from .framing import block_side, cropped, note_shrink, step_caption, view_of_recording
+from .gliding import Glide
 from .recording import Recording
 from .replay import WholeStep
 from .sampling import delay_for
 from .source import Defaults, Facts, Source, Step
 from .store import StepSummary, Store
+from .things import Things
 
 
 class _Contents:
@@ -28,7 +34,8 @@ class _Contents:
         self.extent = self.marked = NOWHERE
         self.has_gaps, self.side = False, 1
         self.categories: frozenset[int] | None = None
-        self.marks: dict[str, None] = {}
+        self.marks: dict[str, str] = {}  # The default shape of each.
+        self.ordered_marks: set[str] = set()
         self.fact_is_number: dict[str, bool] = {}
         self.shortest_nanoseconds: int | None = None
         self.are_dicts = True  # With no background.
@@ -65,8 +72,12 @@ class _Contents:
             self.extent = self.extent.union(extent)
         self.has_gaps |= summary.has_gaps
         self.side = max(self.side, summary.side)
-        for name, box in summary.marks.items():
-            self.marks[name], self.marked = None, self.marked.union(box)
+        for name, (box, shape, is_ordered) in summary.marks.items():
+            self.marked = self.marked.union(box)
+            if self.marks.get(name, "fill") == "fill":
+                self.marks[name] = shape
+            if is_ordered and box.height:
+                self.ordered_marks.add(name)
         for name, fact in summary.facts.items():
             is_number = self.fact_is_number.get(name, True) and not isinstance(fact, str)
             self.fact_is_number[name] = is_number
@@ -151,12 +162,16 @@ class RecordedSource(Source):
         shows_all = recording.stacks or recording.options.look.shows_history
         counted = Schedule(0, schedule.last) if shows_all else schedule
         contents, self.canvas, self.view, self._colors = measure(counted, side)
-        self.marks = tuple(contents.marks)
+        self.marks, self.pictures_per_step = contents.marks, recording.options.look.glide
+        self.gliding_marks = contents.ordered_marks if self.pictures_per_step > 1 else ()
         self.title = f"A {self.canvas.width} by {self.canvas.height} grid changing"
         names = [name for name in contents.fact_is_number if name not in ("step", "steps")]
         self._blank_facts, self._has_facts = dict.fromkeys(names, ""), bool(contents.fact_is_number)
         self.chart = next((name for name in names if contents.fact_is_number[name]), None)
-        self.shortest_nanoseconds = contents.shortest_nanoseconds
+        if shortest := contents.shortest_nanoseconds:
+            self.shortest_nanoseconds = shortest // self.pictures_per_step
+        if self.pictures_per_step > 1:
+            _check_glide(recording.options, shortest, len(self))
         self._untimed = len(schedule) - contents.timed_steps // len(recording.boards)
         self._heading, self._steps = _numbering(contents, schedule.last)
 
@@ -172,12 +187,37 @@ class RecordedSource(Source):
 
     def steps(self, every_step: bool = False, detailed: bool = False) -> Iterator[Step]:
         schedule = Schedule(0, self.schedule.last) if every_step else self.schedule
-        for step in self._store.play(schedule, self.view, self.canvas, self.colors, self.marks):
-            yield Step(step.number, self._all_facts(step.number, step.facts), *step[2:])
+        steps = (
+            Step(step.number, self._all_facts(step.number, step.facts), *step[2:])
+            for step in self._store.play(schedule, self.view, self.canvas, self.colors, self.marks)
+        )
+        return self._with_glides(steps) if self.pictures_per_step > 1 else steps
+
+    def _with_glides(self, steps: Iterator[Step]) -> Iterator[Step]:
+        ahead = (things for _, things in self._store.things(self.schedule))
+        next(ahead)
+        for step in steps:
+            if step.number in self.schedule and step.number < self.schedule.last:
+                yield from self._glide.pictures(step, next(ahead))
+            else:
+                yield step
+
+    @cached_property
+    def _glide(self) -> Glide:
+        marks = (things for _, things in self._store.things(self.schedule))
+        return Glide(self._recording.options.look, self.canvas, marks)
+
+    def __len__(self) -> int:
+        return (len(self.schedule) - 1) * self.pictures_per_step + 1
+
+    def things_of(self, mark: str) -> Iterator[tuple[int, Things]]:
+        steps = self._store.things(self.schedule)
+        return ((number, things[mark]) for number, things in steps if mark in things)
 
     def facts(self) -> Iterator[Facts]:
         summaries = (s for s in self._store.summaries() if s.number in self.schedule)
-        return (self._all_facts(summary.number, summary.facts) for summary in summaries)
+        facts = (self._all_facts(summary.number, summary.facts) for summary in summaries)
+        return islice((each for each in facts for _ in range(self.pictures_per_step)), len(self))
 
     def describe(self, last: Facts) -> str:
         return f"{self.title} from step {self.schedule.first} to step {self.schedule.last}."
@@ -194,6 +234,14 @@ class RecordedSource(Source):
 
     def _all_facts(self, number: int, given: Facts) -> Facts:
         return {"step": number, "steps": self._steps, **self._blank_facts, **given}
+
+
+def _check_glide(options: Options, shortest_own: int | None, pictures: int) -> None:
+    glide = option("glide", count := options.look.glide)
+    if min(options.timing.delay or math.inf, shortest_own or math.inf) < count * SHORTEST_IN_A_GIF:
+        raise Error(f"{glide} needs each step to show for {20 * count} ms or more; lower it")
+    if pictures > limits.PICTURES:
+        raise Error(f"{glide} is past the limit of {limits.PICTURES:,} pictures; lower it")
 
 
 def _numbering(contents: _Contents, last: int) -> tuple[str, Any]:

@@ -18,9 +18,10 @@ from ..color.user_scale import OutgrownError, UserScale
 from ..options import values
 from ..options.groups import Options
 from .board_reader import BoardReader
-from .forms import Form, boards_in, check_they_are_colors, form_of, is_row, place_of, row_form
+from .forms import Form, boards_in, check_they_are_colors, form_of, is_row, row_form
 from .frame import Frame
 from .marks import marks_by_board
+from .points import place_of
 from .sampling import Sampler
 from .source import Facts
 from .store import Store
@@ -110,7 +111,9 @@ class Recording(NamedTuple):
 
         origin, background, nanoseconds, marks = (0, 0), scale.nothing, None, None
         if frame:
-            origin, facts = place_of(frame.origin, given.xy), {**frame.facts, **facts}
+            origin, facts = place_of(frame.origin, given.coords), {**frame.facts, **facts}
+            if origin[0] % 2 and given.coords == "axial":
+                raise Error("an origin in an odd row would bend the hexagons; add it to the points")
             background = scale.value_of_background(frame.background)
             nanoseconds = None if frame.duration is None else values.duration(frame.duration)
             marks = marks_by_board(frame.marks or {}, len(boards) if given.batch else 0)

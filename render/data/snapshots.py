@@ -17,7 +17,8 @@ from ..base.edits import Edit, nothing_changed
 from ..base.host import plain_values
 from ..color.scale import Values
 from ..color.user_scale import UserScale
-from .forms import Form, Rows, are_plain_keys, place_of
+from .forms import Form, Rows, are_plain_keys
+from .points import place_of
 
 # What comparing a cell can raise if it holds an array. Reading it afresh says what is wrong.
 _INCOMPARABLE = (TypeError, ValueError, RuntimeError)
@@ -29,8 +30,8 @@ class Snapshot(ABC):
     has_gaps = False
     entries: int | None = None  # How many a dict has.
 
-    def __init__(self, visible: Box, background: Any, xy: bool) -> None:
-        self._visible, self._background, self._xy = visible, background, xy
+    def __init__(self, visible: Box, background: Any, coords: str) -> None:
+        self._visible, self._background, self._coords = visible, background, coords
 
     @abstractmethod
     def update(self, form: Any, scale: UserScale) -> Edit | None:
@@ -156,7 +157,7 @@ class _Sparse(Snapshot):
 
     def _edit(self, gone: Collection[Any], keys: Collection[Any], values: Values) -> Edit:
         self._has_plain_keys &= are_plain_keys(keys)
-        if not (places := [place_of(key, self._xy) for key in chain(gone, keys)]):
+        if not (places := [place_of(key, self._coords) for key in chain(gone, keys)]):
             return nothing_changed(values.dtype)
         if gone:
             values = np.concatenate([np.full(len(gone), self._background, values.dtype), values])

@@ -1,7 +1,7 @@
 """What every source of steps provides, whether it is a recording or a built-in simulation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..base.changes import catch_up
 from ..base.schedule import Schedule
 from ..color.scale import ColorScale
 from ..options.groups import Pace
+from .things import Things
 
 Facts: TypeAlias = Mapping[str, Any]
 
@@ -47,10 +48,12 @@ class Step(NamedTuple):
     facts: Facts
     cells: Field
     marks: Mapping[str, Field] = {}  # Each is 1 where that mark is.
+    things: Mapping[str, Things] = {}  # Of the marks that are not masks.
     nanoseconds: int | None = None  # None for the animation's delay.
     detail: Callable[[Box], Detail] | None = None  # For a part of the grid.
     target: Callable[[], Target] | None = None  # If the source knows better than the camera.
     notice: str = ""  # If set, this is no step but part of an interlude, and that is its caption.
+    is_between: bool = False  # Whether its things are on their way to the next step.
 
     def after(self, skipped: "Step") -> "Step":
         """Return this step as a change to the one before `skipped`."""
@@ -80,7 +83,9 @@ class Source(ABC):
     title: str
     schedule: Schedule
     view: View
-    marks: Sequence[str] = ()
+    marks: Mapping[str, str] = {}  # The shape that each has if the user does not say.
+    gliding_marks: Collection[str] = ()
+    pictures_per_step = 1  # They share its delay.
     chart: str | None = None  # The fact that the player plots.
     caveat: str = ""  # Added to any caption, when the view is not the true one.
     blinks: bool = False  # Whether an even stride would hide something.
@@ -102,6 +107,10 @@ class Source(ABC):
     @abstractmethod
     def facts(self) -> Iterator[Facts]:
         """Yield the facts of each picture."""
+
+    def things_of(self, mark: str) -> Iterator[tuple[int, Things]]:
+        """Yield the number of each drawn step in which a mark is not a mask, and its things."""
+        return iter(())
 
     def widest_facts(self) -> Iterable[Facts]:
         """Return facts from which the longest of all its captions can be made."""

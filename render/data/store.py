@@ -1,6 +1,6 @@
 """Steps kept as what each one changed, to be played again without their simulation."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +14,13 @@ from ..base.spool import Spool
 from ..color.scale import ColorScale
 from .replay import BlockReplay, CellReplay, Replay, any_in_block
 from .source import Detail, Facts, Step
+from .things import Things
+
+
+class MarkSummary(NamedTuple):
+    extent: Box
+    shape: str = "fill"  # How it looks if the user does not say.
+    is_ordered: bool = False
 
 
 class StepSummary(NamedTuple):
@@ -27,7 +34,7 @@ class StepSummary(NamedTuple):
     has_gaps: bool = False
     side: int = 1  # Of the blocks in which it is stored.
     categories: frozenset[int] | None = None  # All that it holds, if its edit does not show them.
-    marks: Mapping[str, Box] = {}  # The extent of each.
+    marks: Mapping[str, MarkSummary] = {}
     entries: int | None = None  # How many a dict has.
 
 
@@ -46,13 +53,13 @@ class Store:
         self,
         summary: StepSummary,
         cells: Edit,
-        marks: Mapping[str, Edit],
+        marks: Mapping[str, Edit | Things],
         detail: Detail | None = None,
     ) -> "Store":
         """Return a store that also holds that step."""
         # As plain tuples, which pickle ten times as fast as our own types.
         fields = *summary[:4], tuple(summary.extent), *summary[5:]
-        packed_marks = {name: edit.pack() for name, edit in marks.items()} if marks else {}
+        packed_marks = {name: _packed(mark) for name, mark in marks.items()} if marks else {}
         edits = cells.pack(), packed_marks, detail
         return Store((self._summaries.plus(fields), self._edits.plus(edits)))
 
@@ -63,7 +70,7 @@ class Store:
             if (edit := Edit.unpack(cells)).values.dtype.kind != "f":  # Means stay as they are.
                 edit = edit._replace(values=table.take(edit.values))
             summary = summary._replace(background=table[summary.background].item(), categories=None)
-            store = store.plus(summary, edit, {name: Edit.unpack(m) for name, m in marks.items()})
+            store = store.plus(summary, edit, {name: _unpacked(m) for name, m in marks.items()})
         return store
 
     def summaries(self) -> Iterator[StepSummary]:
@@ -74,13 +81,19 @@ class Store:
         """Yield what each step changed in the cells."""
         return (Edit.unpack(cells) for cells, _, _ in self._edits)
 
+    def things(self, schedule: Schedule) -> Iterator[tuple[int, dict[str, Things]]]:
+        """Yield the number of each scheduled step, and its marks that are not masks."""
+        for (number, *_), (_, marks, _) in zip(self._summaries, self._edits, strict=True):
+            if number in schedule:
+                yield number, _things_among(marks)
+
     def play(
         self,
         schedule: Schedule,
         view: View,
         canvas: Box,
         colors: ColorScale,
-        mark_names: Sequence[str] = (),
+        mark_names: Iterable[str] = (),
     ) -> Iterator[Step]:
         """Yield the scheduled steps as a view sees them. Blocks count only cells in `canvas`."""
         cells: Replay = CellReplay(view, colors.dtype)
@@ -94,14 +107,28 @@ class Store:
             number, facts, background, nanoseconds = summary[:4]
             cells.apply(Edit.unpack(edit), background)
             for name, mark in marks.items():
-                mark.apply(Edit.unpack(mark_edits[name]) if name in mark_edits else _NO_MARK, 0)
+                stored = _unpacked(mark_edits[name]) if name in mark_edits else _NO_MARK
+                mark.apply(stored.as_edit() if isinstance(stored, Things) else stored, 0)
             if number in schedule:
                 fields = {name: mark.field() for name, mark in marks.items()} if marks else {}
                 explain = detail and partial(_constant_detail, detail)
-                yield Step(number, facts, cells.field(), fields, nanoseconds, explain)
+                things = _things_among(mark_edits) if marks else {}
+                yield Step(number, facts, cells.field(), fields, things, nanoseconds, explain)
 
 
 _NO_MARK = Edit(NOWHERE, np.empty((0, 0), bool), is_keyframe=True)
+
+
+def _packed(mark: Edit | Things) -> tuple[Any, ...]:
+    return mark.pack() if isinstance(mark, Edit) else mark
+
+
+def _unpacked(mark: tuple[Any, ...]) -> Edit | Things:
+    return mark if isinstance(mark, Things) else Edit.unpack(mark)
+
+
+def _things_among(marks: Mapping[str, Any]) -> dict[str, Things]:
+    return {name: mark for name, mark in marks.items() if isinstance(mark, Things)}
 
 
 def _constant_detail(detail: Detail, part: Box) -> Detail:

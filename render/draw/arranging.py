@@ -80,7 +80,9 @@ def can_shrink(panel: Panel, side: int) -> bool:
     """Return whether a size limit may draw blocks of that side as one, and so save anything."""
     look = panel.look
     follows_flashes = look.shows_history and panel.source.colors.pattern(look.theme).flash_period
-    is_barred = follows_flashes or look.writes_in_cells or look.camera == "follow"
+    is_barred = (
+        follows_flashes or look.writes_in_cells or look.cell_styles or look.camera == "follow"
+    )
     return not is_barred and panel.source.can_shrink(side)
 
 

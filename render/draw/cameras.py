@@ -9,7 +9,7 @@ from ..base.boxes import NOWHERE, Box
 from ..base.changes import box_of
 from ..data.source import Field, Mirror, Step, Target
 from ..solvers import blocks
-from .geometry import Geometry
+from .geometry import Geometry, Lattice
 from .layers.grid import Grid
 
 DEFAULT_WINDOW = 36, 48
@@ -41,7 +41,8 @@ class Fit:
         top, left, height, width = needed = needed.overlap(area)
         while shot.height < height or shot.width < width:
             self._size = next(self._sizes)
-            rows, columns = (length * geometry.scale // self._size for length in area[2:])
+            room = Lattice.of(self._size, geometry.is_hex).room(*geometry.stage[2:])
+            rows, columns = map(min, room, area[2:])
             shot = Box(top - (rows - height) // 2, left - (columns - width) // 2, rows, columns)
         self._shot = shot.holding(needed).inside(area)
         return geometry._replace(shot=self._shot, cell_size=self._size)

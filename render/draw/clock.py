@@ -22,7 +22,9 @@ class Clock:
     """
 
     def __init__(self, source: Source, timing: Timing) -> None:
-        self.delay = timing.delay or timing.our_delay or duration(source.defaults.delay)
+        self._per_step = per_step = source.pictures_per_step
+        usual = max(duration(source.defaults.delay) // per_step, SHORTEST_IN_A_GIF)
+        self.delay = timing.delay // per_step if timing.delay else timing.our_delay or usual
         self._hold, self._default_hold = timing.hold, timing.default_hold
         self._shortest_own = source.shortest_nanoseconds
         self._pictures_left = len(source)
@@ -64,5 +66,5 @@ class Clock:
     def _last(self, own: int | None) -> int:
         """Return the last picture's duration in nanoseconds, taking the hold into account."""
         if self._hold is None:
-            return own or max(self.delay, self._default_hold)
-        return self._hold or own or self.delay
+            return own or max(self.delay * self._per_step, self._default_hold)
+        return self._hold or own or self.delay * self._per_step

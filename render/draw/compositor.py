@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 from typing import cast
 
 import numpy as np
@@ -12,8 +13,10 @@ from ..color.palette import Image, Palette
 from ..color.scale import Codes
 from ..data.source import Mirror, Step
 from .cameras import Fit, Follow
+from .geometry import Geometry, Lattice
 from .layers.grid import Grid
 from .layers.layer import Brush, Layer, Surface
+from .layers.overlay import Drawing, Overlay
 from .layers.tiles import TileLayer
 from .panel import Panel
 from .picture import Part
@@ -28,13 +31,27 @@ class Brushes:
     def __init__(self, panel: Panel, palette: Palette) -> None:
         self.layers = sorted(panel.layers, key=lambda layer: layer.order)
         self._by_size: dict[int, list[Brush]] = {}
+        self.hexagons = {}
+        tiled = [layer for layer in self.layers if not isinstance(layer, Overlay)]
         for size in reversed(panel.cell_sizes):
             surface = Surface(palette, panel.theme, panel.shape, size // panel.zoom, {})
-            self._by_size[size] = [layer.brush(surface) for layer in self.layers]
-        self._palette, self._is_square = palette, panel.shape == "square"
-        if len(self._by_size) > 1 and not self._is_square:
-            tiled = (layer for layer in self.layers if isinstance(layer, TileLayer))
-            palette.entries(*(style.ground for layer in tiled for style in layer.styles))
+            self._by_size[size] = [layer.brush(surface) for layer in tiled]
+        if panel.geometry.is_hex:
+            from .hexagons import Hexagons
+
+            colors = [] if palette.colors is None else list(map(tuple, palette.colors.tolist()))
+            for size in panel.cell_sizes:
+                self.hexagons[size] = Hexagons(Lattice.of(size, True), palette, panel.theme, colors)
+        for layer, size in product(self.layers[len(tiled) :], panel.cell_sizes):
+            layer.brush(Surface(palette, panel.theme, panel.shape, size, {}))
+        self.tiled_count = len(tiled)
+        self.palette, self._page = palette, panel.theme.page
+        self._is_flat = panel.shape == "square" and panel.layers[0].is_flat
+        if self.hexagons:
+            palette.entries(self._page)
+        elif not (panel.is_tiled or self._is_flat):
+            styled = (layer for layer in self.layers if isinstance(layer, TileLayer))
+            palette.entries(*(style.ground for layer in styled for style in layer.styles))
 
     def draw(self, codes: Sequence[Codes], cell_size: int) -> Image:
         """Return a new image of some cells, from their codes in each layer."""
@@ -49,11 +66,13 @@ class Brushes:
 
     def filler(self, backgrounds: Sequence[int], ground: Image) -> Image:
         """Return what lies beside whole cells, given each layer's background."""
+        if self.hexagons:
+            return self.palette.entries(self._page)
         pairs = reversed(list(zip(self.layers, backgrounds, strict=True)))
         for layer, code in pairs:
             if isinstance(layer, TileLayer) and layer.styles and (code or layer is self.layers[0]):
                 style = layer.styles[code]
-                return self._palette.entries(style.color if self._is_square else style.ground)
+                return self.palette.entries(style.color if self._is_flat else style.ground)
         return ground
 
 
@@ -73,10 +92,14 @@ class Compositor:
         self._mirrors = [Mirror() for _ in self.layers]
         self._watchers = [layer for layer in self.layers if layer.needs_every_step]
         self._skipped: Step | None = None
-        self._zoom, self._drawn = panel.zoom, NOWHERE
+        self._zoom = panel.zoom
         self._fit = Fit(panel.geometry) if len(panel.cell_sizes) > 1 else None
-        self._counts = [layer.code_count for layer in self.layers]
-        has_tiles = panel.geometry.scale > panel.zoom and len(self.layers) > 1 and not self._fit
+        self._counts = [layer.code_count for layer in self.layers[: brushes.tiled_count]]
+        self._drawings: dict[Overlay, Drawing | None] = {
+            layer: None for layer in self.layers if isinstance(layer, Overlay)
+        }
+        self._is_tiled = panel.is_tiled
+        has_tiles = panel.geometry.scale > panel.zoom and len(self._counts) > 1 and not self._fit
         self._cache = TileCache.for_stacks(math.prod(self._counts)) if has_tiles else None
         self.grid = cast(Grid, self.layers[0])
         is_following = panel.look.camera == "follow"
@@ -98,7 +121,7 @@ class Compositor:
         if self._watchers:
             step, self._skipped = self._show_watchers(step), None
         self.step = step
-        geometry, size = self.geometry, self.geometry.cell_size
+        geometry = before = self.geometry
         if self._follow:
             geometry = self._follow.aim(geometry, step)
         changed, area, changes = NOWHERE, geometry.area, []
@@ -112,14 +135,32 @@ class Compositor:
                 geometry, self._visible_box(changes).moved(area.top, area.left)
             )
         self.changed, self.geometry = changed, geometry
-        box = changed.moved(area.top, area.left)
-        if self._fit:
-            if box == area or (geometry.shot, geometry.cell_size) != (self._drawn, size):
-                return self._whole_shot()
-            box = box.overlap(geometry.shot)
-        if not box.height:
-            return None
-        return Part(*geometry.pixel_of(box.top, box.left), self._image(box), self._zoom)
+        cells = changed.moved(area.top, area.left)
+        if self._is_tiled:
+            return self._part_with(cells) if cells.height else None
+        pixels = self._update_drawings(step, geometry)
+        if cells == area or geometry != before:
+            pixels = geometry.stage
+        elif (cells := cells.overlap(geometry.shot)).height:
+            pixels = pixels.union(geometry.pixels_of(cells))
+        pixels = pixels.overlap(geometry.stage)
+        return self._part_of(pixels) if pixels.height else None
+
+    def cells_image(self, box: Box) -> Image:
+        """Return a new image of a box of the stage's pixels, without any overlays."""
+        geometry = self.geometry
+        cells = geometry.cells_of(box)
+        place = geometry.pixels_of(cells)
+        if place == box and not geometry.is_hex:
+            return np.ascontiguousarray(self._image(cells))
+        ground = self.draw_cell(self.backgrounds)[0, :1]
+        image = np.full(box[2:], filler := self.brushes.filler(self.backgrounds, ground)[0])
+        if cells.height:
+            drawn, shared = self._image(cells), place.overlap(box)
+            if hexagons := self.brushes.hexagons.get(geometry.cell_size):
+                drawn = hexagons.pack(drawn, geometry.is_shifted(cells.top), filler)
+            image[shared.within(box)] = drawn[shared.within(place)]
+        return image
 
     def changed_stacks(self) -> Cells:
         """Return the stack of each cell that the last picture changed. All must fit in a byte."""
@@ -130,7 +171,7 @@ class Compositor:
     def draw_stacks(self, stacks: Codes) -> Image:
         """Return the image of one cell for each of those stacks."""
         column = [codes[:, None] for codes in np.unravel_index(stacks, self._counts)]
-        typed = [new.astype(old.dtype) for new, old in zip(column, self.codes, strict=True)]
+        typed = [new.astype(old.dtype) for new, old in zip(column, self.codes, strict=False)]
         image = self.brushes.draw(typed, self.geometry.cell_size)
         return image.reshape(len(stacks), -1, image.shape[1])
 
@@ -158,7 +199,7 @@ class Compositor:
         grid.forget()
         for mirror in others:
             mirror.cells[:] = 0
-        return Part(0, 0, self._image(area), self._zoom)
+        return self._part_with(area) if self._is_tiled else self._part_of(self.geometry.stage)
 
     def _show_watchers(self, step: Step) -> Step:
         """Show a step to the layers that watch, and return it as a change to the last picture."""
@@ -168,18 +209,32 @@ class Compositor:
 
     def _image(self, box: Box) -> Image:
         at = box.within(self.geometry.area)
-        codes = [mirror.cells[at] for mirror in self._mirrors]
+        codes = [mirror.cells[at] for mirror in self._mirrors[: len(self._counts)]]
         if self._cache and self._cache.has_room:
             return self._cache.draw(np.ravel_multi_index(codes, self._counts), self.draw_stacks)
         return self.brushes.draw(codes, self.geometry.cell_size)
 
-    def _whole_shot(self) -> Part:
-        """Draw the shot in the middle of the stage, which whole cells may not fill."""
-        geometry, self._drawn = self.geometry, self.geometry.shot
-        filler = self.brushes.filler(self.backgrounds, self.draw_cell(self.backgrounds)[0, :1])
-        stage, image = np.full(geometry.stage[2:], filler[0]), self._image(geometry.shot)
-        stage[Box(*geometry.pixel_of(*geometry.shot[:2]), *image.shape).slices] = image
-        return Part(0, 0, stage)
+    def _part_with(self, cells: Box) -> Part:
+        """Draw some cells of a panel that is all tiles."""
+        (top, left, _, _), scale = self.geometry.area, self.geometry.scale
+        return Part(
+            (cells.top - top) * scale, (cells.left - left) * scale, self._image(cells), self._zoom
+        )
+
+    def _part_of(self, pixels: Box) -> Part:
+        """Draw a box of the stage's pixels, of any panel."""
+        image = self.cells_image(pixels)
+        for drawing in filter(None, self._drawings.values()):
+            drawing.draw(image, pixels)
+        return Part(pixels.top, pixels.left, image)
+
+    def _update_drawings(self, step: Step, geometry: Geometry) -> Box:
+        """Ask each overlay what it now draws, and return the pixels in which any has changed."""
+        changed = NOWHERE
+        for layer, before in self._drawings.items():
+            self._drawings[layer] = drawing = layer.drawing(step, geometry, self.brushes.palette)
+            changed = changed.union(drawing.changed_since(before))
+        return changed
 
     def _visible_box(self, changes: Sequence[Box]) -> Box:
         """Return a box around what there is to see where the layers changed."""

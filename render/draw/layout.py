@@ -25,6 +25,7 @@ from .text.pen import Pen
 
 _NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
 _WIDEST_WITH_LARGE_LETTERS = 1400
+_LARGEST_PIXEL_ART = 64
 _CHEAP_TO_DETAIL = 2**16  # Cells, for which what a player needs is stored just in case.
 
 
@@ -120,6 +121,7 @@ class _Layout:
         self._template = template_of(source, look)
         self._surroundings = Surroundings(look, self._template, source, self._layers, self._theme)
         self._narrowest, self._smallest = self._surroundings.narrowest, smallest_scale(self._layers)
+        self._art_side = max(layer.art_side for layer in self._layers)
         if look.width and look.is_even:
             self._smallest += self._smallest % 2
 
@@ -137,7 +139,9 @@ class _Layout:
             scale = smallest
         figure = self._at(scale)
         check_size(*figure.size, can_scale_down=scale > smallest)
-        if scale > limits.TILE_SIDE and (figure.leader.shape != "square" or look.digits):
+        if scale > limits.TILE_SIDE and (
+            figure.leader.shape != "square" or look.digits or not figure.leader.is_tiled
+        ):
             raise Error(
                 f"{option('scale')} is {limits.TILE_SIDE} at most,"
                 " except for square cells without digits"
@@ -150,13 +154,19 @@ class _Layout:
         fitting = round(self._source.defaults.width / max(columns, rows / 1.5))
         large = 2 * self._smallest
         if self._look.cells == "text" and large * max(rows, columns) <= _WIDEST_WITH_LARGE_LETTERS:
-            return max(fitting, large)
+            fitting = max(fitting, large)
+        largest = _WIDEST_WITH_LARGE_LETTERS // max(rows, columns)
+        fitting = max(fitting, min(largest, max(layer.preferred_scale for layer in self._layers)))
+        if 0 < self._art_side <= min(max(fitting, _LARGEST_PIXEL_ART), largest):
+            fitting = max(1, round(fitting / self._art_side)) * self._art_side
         return max(fitting, self._smallest)
 
     def _geometry(self, scale: int) -> Geometry:
         """Return the geometry with as much more margin at its sides as the words need."""
         more = max(0, -((self._area.width * scale - self._narrowest) // (2 * scale)))
-        return Geometry.of(self._window, (self._margin, self._margin + more), scale)
+        (top, *_), shrink = self._source.view
+        hex_row = (top if shrink == 1 else 0) if self._look.is_hex else None
+        return Geometry.of(self._window, (self._margin, self._margin + more), scale, hex_row)
 
     def _at(self, scale: int) -> Figure:
         source, look, geometry = self._source, self._look, self._geometry(scale)
@@ -173,6 +183,8 @@ class _Layout:
         look, smallest = self._look, self._smallest
         largest = min(width // self._area.width, max(smallest, look.scale or limits.TILE_SIDE))
         for scale in reversed(range(smallest, largest + 1, 2 if look.is_even else 1)):
+            if scale > self._art_side > 0 and scale % self._art_side:
+                continue  # The art's pixels would be unequal.
             stage = self._geometry(scale).stage
             if stage.width <= width and limits.fits(stage.width, stage.height):
                 yield scale

@@ -84,9 +84,8 @@ def play(figures: Sequence[Figure], detailed: bool = False) -> Iterator[list[Pic
 
     def next_drawn(at: int) -> Step | None:
         for step in runs[at]:
-            if (
-                gets_every_step[at] or len(painters) > 1
-            ):  # Several will read it, perhaps from a device.
+            # Several will read it, perhaps from a device.
+            if gets_every_step[at] or len(painters) > 1:
                 step = step._replace(cells=step.cells._replace(read=lru_cache(1)(step.cells.read)))
             if not gets_every_step[at] or step.notice or step.number in panels[at].source.schedule:
                 return step

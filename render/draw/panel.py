@@ -10,6 +10,7 @@ from .cameras import Fit
 from .clock import Clock
 from .geometry import Geometry
 from .layers.layer import Layer, LegendItems
+from .layers.overlay import Overlay
 
 
 class Panel(NamedTuple):
@@ -29,8 +30,15 @@ class Panel(NamedTuple):
     @property
     def zoom(self) -> int:
         """How much writers enlarge its image. Flat cells stay one value each until then."""
-        is_flat = self.shape == "square" and all(layer.is_flat for layer in self.layers)
+        is_square = self.shape == "square" and not self.geometry.is_hex
+        is_flat = is_square and all(layer.is_flat for layer in self.layers)
         return self.geometry.scale if is_flat and len(self.cell_sizes) == 1 else 1
+
+    @property
+    def is_tiled(self) -> bool:
+        """Whether each cell is a square of one size, whose pixels follow from its own codes."""
+        is_steady = len(self.cell_sizes) == 1 and not self.geometry.is_hex
+        return is_steady and not any(isinstance(layer, Overlay) for layer in self.layers)
 
     @property
     def needs_every_step(self) -> bool:

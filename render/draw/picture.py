@@ -83,3 +83,18 @@ def as_image(bands: Iterable[Band], palette: Cells | None) -> "Image.Image":
     image = Image.fromarray(pixels(bands))
     image.putpalette(palette.tobytes())
     return image
+
+
+def blended(under: Cells, rgba: Cells) -> Cells:
+    """Return RGB with RGBA laid over it."""
+    alpha = rgba[..., 3:].astype(np.uint16)
+    mixed: NDArray[np.uint16] = (under * (255 - alpha) + rgba[..., :3] * alpha + 127) // 255
+    return mixed.astype(np.uint8)
+
+
+def on_tile(tile: Cells, rgba: Cells) -> Cells:
+    """Return a square of RGB with RGBA laid over its middle, and cut off at its edges."""
+    more = [max(0, len(tile) - length) // 2 for length in rgba.shape[:2]]
+    rgba = np.pad(rgba, [(more[0], more[0]), (more[1], more[1]), (0, 0)])
+    top, left = ((length - len(tile)) // 2 for length in rgba.shape[:2])
+    return blended(tile, rgba[top : top + len(tile), left : left + len(tile)])

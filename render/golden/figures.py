@@ -8,13 +8,14 @@ import numpy as np
 
 from ..base.boxes import Box
 from ..base.errors import Error
-from ..color.pixels import Pixels, opaque
+from ..color.pixels import Pixels, channels_of, opaque
 from ..draw.arranging import with_options
 from ..draw.canvas import Canvas
 from ..draw.compositor import Compositor
 from ..draw.figure import Figure
+from ..draw.layers.overlay import Overlay
 from ..draw.painter import pictures_of
-from ..draw.picture import Band, pixels
+from ..draw.picture import Band, enlarged, on_tile, pixels
 from ..readers import Clip, Still
 from ..readers.clip import Geometry, Place
 
@@ -22,7 +23,9 @@ from ..readers.clip import Geometry, Place
 def clip_of(figure: Figure) -> Clip:
     figure.check_font()
     clip = Clip(partial(_stills, figure), figure.plays, place_at=partial(_place_at, figure))
-    if figure.arrangement or figure.leader.look.camera:  # No one map from pixels to cells holds.
+    if (
+        figure.arrangement or figure.leader.look.camera or figure.leader.look.is_hex
+    ):  # No one map from pixels to cells holds.
         return clip
     view, geometry = figure.leader.source.view, figure.leader.geometry
     return clip._replace(
@@ -70,7 +73,8 @@ def _place_at(figure: Figure, number: int, y: int, x: int) -> Place:
             panel_name = f"panel {placed.name!r} (at its step {panel.step.number}), "
         if not geometry.shot.overlap(cell).height:
             return Place(f"{panel_name}the margin")
-        (top, left), size = geometry.pixel_of(cell.top, cell.left), geometry.cell_size
+        size = geometry.cell_size
+        top, left = (geometry.middles_of(np.array([cell[:2]]))[0] - size / 2).astype(int).tolist()
         stack = [codes[cell.within(geometry.area)].item() for codes in panel.codes]
         return Place(
             f"{panel_name}cell {placed.panel.source.view.cell_at(cell.top, cell.left)}",
@@ -93,8 +97,11 @@ def _meaning(figure: Figure, panel: Compositor, near: Sequence[int], tile: Pixel
     The search changes one layer at a time, from codes that are likely to be near the right ones.
     """
 
+    rim = len(tile) // 4 * panel.geometry.is_hex  # There a hexagon's tile has its neighbours.
+    inner = slice(rim, len(tile) - rim)
+
     def wrong_pixels(stack: Sequence[int]) -> int:
-        return int(np.count_nonzero(_tile_of(figure, panel, stack) != tile))
+        return int(np.count_nonzero((_tile_of(figure, panel, stack) != tile)[inner, inner]))
 
     for stack in (list(near), [near[0]] + [0] * (len(near) - 1)):
         for at, layer in [*enumerate(panel.layers)] * 2:
@@ -113,4 +120,13 @@ def _tile_of(figure: Figure, panel: Compositor, stack: Sequence[int]) -> Pixels:
     tile = panel.draw_cell(stack)
     if figure.palette is not None:
         tile = opaque(figure.palette).take(tile)
-    return Band(tile, panel.panel.zoom).enlarged()
+    for layer, code in zip(panel.layers, stack, strict=True):
+        if (
+            code
+            and isinstance(layer, Overlay)
+            and (rgba := layer.sample(code, len(tile))) is not None
+        ):
+            tile = opaque(on_tile(channels_of(tile)[..., :3], rgba).reshape(-1, 3)).reshape(
+                tile.shape
+            )
+    return enlarged(tile, panel.panel.zoom)

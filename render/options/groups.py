@@ -9,12 +9,13 @@ from ..base.boxes import Box
 from ..base.errors import Error, option
 from ..base.schedule import Schedule
 from ..color.choice import GREYS, ColorChoice
-from ..color.colors import Color
 from ..color.themes import DEFAULT_THEME, PLAIN, THEMES, Theme, own_theme
 from . import values
 from .keywords import declared
+from .marks import MarkStyle
 
 _DEFAULT_HOLD = 2 * values.SECOND
+_ON_HEXAGONS = ("dot", "glow", "spark", "text")
 # Pairs of options that contradict each other.
 _EXCLUSIVE = [
     ("delay", "fps"),
@@ -35,7 +36,7 @@ class Input(NamedTuple):
     format: str | None = None
     range: tuple[float, float] | Literal["auto"] | None = None
     clip: bool = False
-    xy: bool = False
+    coords: str = "rc"
     batch: bool = False
     channels: str | None = None
     copy: bool = True
@@ -89,6 +90,8 @@ class Look(NamedTuple):
     is_even: bool = False  # Whether the width must be met at an even scale.
     margin: int | None = None
     cells: str | None = None
+    cell_styles: Mapping[Any, MarkStyle] = {}  # For some of the values.
+    is_hex: bool = False
     digits: bool = False
     caption: str | None = None  # Empty for none.
     font: Path | None = None  # None for ours.
@@ -97,7 +100,8 @@ class Look(NamedTuple):
     chart: str | None = None
     chart_span: tuple[float, float] = (0, 0)  # Its scale holds at least this.
     outline: Box | None = None
-    marks: Mapping[str, tuple[str, Color | None]] = {}
+    marks: Mapping[str, MarkStyle] = {}
+    glide: int = 1
     camera: str | None = None
     window: tuple[int, int] | None = None
     color_by: str | None = None
@@ -227,11 +231,15 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
         implied["shows_rings"] = _leaves_the_colors_to_us(given)
     if command == "frames" and "colors" in given and given["colors"].is_map and not plain:
         implied["theme_name"] = given.get("theme", DEFAULT_THEME)  # The map is not for the page.
+    if isinstance(cells := given.get("cells"), dict):
+        implied |= {"cell_styles": cells, "cells": "square"}
+    if cells == "hex" or given.get("coords") == "axial":  # They are cut from square tiles.
+        implied |= {"is_hex": True, "cells": cells if cells in _ON_HEXAGONS else "square"}
     if given.get("no_caption"):
         implied["caption"] = ""
     if given.get("coords") == "xy":
         regions = given.keys() & {"viewport", "bounds", "outline"}
-        implied |= {name: given[name].transposed for name in regions} | {"xy": True}
+        implied |= {name: given[name].transposed for name in regions}
     if "length" in given:
         implied["default_hold"] = min(_DEFAULT_HOLD, given["length"] // 5)
     if plain or loop == "cycle":
@@ -256,7 +264,8 @@ def _leaves_the_colors_to_us(given: Mapping[str, Any]) -> bool:
     """Return whether no option says what the colours of day 20's cells are to show."""
     is_asked = any(given.get(name) for name in ("color_by", "trail", "colors", "plain"))
     is_other_view = given.get("background", "true") != "true" or given.get("camera") == "follow"
-    return not (is_asked or is_other_view or given.get("cells") == "text")
+    has_own_cells = given.get("cells") == "text" or isinstance(given.get("cells"), dict)
+    return not (is_asked or is_other_view or has_own_cells)
 
 
 def _check_they_are_known(command: str, raw: Mapping[str, Any]) -> None:

@@ -10,11 +10,11 @@ from ..base import limits
 from ..base.files import PathLike
 from ..color.themes import DARK_AND_LIGHT, THEMES
 from ..solvers import backends
-from . import values
+from . import marks, values
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark", "text"]
+CellShape: TypeAlias = Literal["square", "grid", "dot", "glow", "spark", "text", "hex"]
 Background: TypeAlias = Literal["true", "soft", "calm"]
 Blocks: TypeAlias = Literal["mean", "any"]
 Camera: TypeAlias = Literal["fit", "follow"]
@@ -22,11 +22,17 @@ ColorBy: TypeAlias = Literal["value", "reach", "age"]
 Time: TypeAlias = str | timedelta
 Region: TypeAlias = Sequence[int] | str
 Color: TypeAlias = str | Sequence[int]
+MarkLook: TypeAlias = Any  # Text, a path, an image, an array or a `Mark`.
 
 CELL_SHAPES: tuple[str, ...] = get_args(CellShape)
 _BACKENDS = ("auto", *backends.BACKENDS)
 _DARK, _LIGHT = zip(*DARK_AND_LIGHT, strict=True)
 _REGION = "TOP,LEFT,HEIGHT,WIDTH"
+
+
+def _read_cells(value: Any) -> object:
+    is_shape = isinstance(value, str) and "=" not in value
+    return values.one_of(CELL_SHAPES)(value) if is_shape else marks.cell_styles(value)
 
 
 class Topic(StrEnum):
@@ -204,12 +210,13 @@ class _Look(TypedDict, total=False):
         ),
     ]
     cells: Annotated[
-        CellShape | None,
+        CellShape | Mapping[Any, MarkLook] | None,
         Option(
             Topic.COLOR,
-            values.one_of(CELL_SHAPES),
+            _read_cells,
             "SHAPE",
-            ", ".join(CELL_SHAPES) + "; square makes the smallest files",
+            ", ".join(CELL_SHAPES)
+            + "; or a look for each value: '@=circle,#=wall.png', in Python a dict",
         ),
     ]
     digits: Annotated[
@@ -381,12 +388,21 @@ class _Values(TypedDict, total=False):
         ),
     ]
     marks: Annotated[
-        Mapping[str, str] | None,
+        Mapping[str, MarkLook] | None,
         Option(
             Topic.COLOR,
-            values.mark_looks,
+            marks.mark_styles,
             "LOOKS",
-            "for each of a Frame's marks: fill, tint or outline, a colour, or both",
+            "for each of a Frame's marks: a look such as 'gold star', an image, or a Mark",
+        ),
+    ]
+    glide: Annotated[
+        int | None,
+        Option(
+            Topic.TIMING,
+            values.whole(1, 50),
+            "N",
+            "draw N pictures for each step, in which the points of marks move smoothly",
         ),
     ]
     clip: Annotated[
@@ -415,12 +431,13 @@ class AnimateKeywords(_Drawing, _Shrink, _Values, total=False):
         Option(Topic.VIEW, values.box, _REGION, "a fixed canvas, which every step must fit"),
     ]
     coords: Annotated[
-        Literal["rc", "xy"] | None,
+        Literal["rc", "xy", "axial"] | None,
         Option(
             Topic.INPUT,
-            values.one_of(["rc", "xy"]),
+            values.one_of(["rc", "xy", "axial"]),
             "ORDER",
-            "rc (default): points are row,column; xy: they are x,y, and regions X,Y,WIDTH,HEIGHT",
+            "rc (default): points are row,column; xy: they are x,y, and regions X,Y,WIDTH,HEIGHT;"
+            " axial: they are q,r or q,r,s, on hexagons",
         ),
     ]
     copy: Annotated[

@@ -17,7 +17,7 @@ from ..base.computing import is_the_users
 from ..base.errors import Error, option
 from ..base.files import as_path
 from ..color.choice import ColorChoice
-from ..color.colors import Color, parse_color
+from ..color.colors import parse_color
 
 T = TypeVar("T")
 
@@ -188,18 +188,27 @@ def box(value: Any) -> Box:
     return Box(top, left, height, width)
 
 
+def pairs(text: str, what: str = "LOOK") -> dict[str, str]:
+    """Parse text such as "#=gold,.=navy". Any character can be a key, even a comma."""
+    pair = r"(.[^=,]*)=((?:[^,(]|\([^)]*\))*),?"
+    if rest := re.sub(pair, "", text).strip():
+        raise Error(f"expected VALUE={what}, not {rest!r}")
+    return {key.strip() or key: name.strip() for key, name in re.findall(pair, text)}
+
+
 def colors(value: Any) -> ColorChoice:
     """Parse a list of colours, a colour map, or a colour per value: a dict, or "#=gold,.=navy"."""
     if isinstance(value, str) and "=" in value:
-        pair = r"(.[^=,]*)=((?:[^,(]|\([^)]*\))*),?"
-        if rest := re.sub(pair, "", value).strip():
-            raise Error(f"expected VALUE=COLOUR, not {rest!r}")
-        pairs = re.findall(pair, value)
-        value = {key.strip() or key: name.strip() for key, name in pairs}
+        value = pairs(value, "COLOUR")
     if isinstance(value, Mapping) and value:
         return ColorChoice(keyed={key: parse_color(name) for key, name in value.items()})
     if isinstance(value, str) and value == "labels":
         return ColorChoice(is_labels=True)
+    return color_ramp(value)
+
+
+def color_ramp(value: Any) -> ColorChoice:
+    """Parse a list of colours, or a colour map."""
     if callable(value):  # Matplotlib's colour maps and cmap's.
         return _from_callable(value)
     if len(items := listed(value)) > 1:
@@ -277,18 +286,3 @@ def words(value: Any) -> str:
     if len(text(value)) > limits.CAPTION_CHARACTERS:
         raise Error(f"longer than the limit of {limits.CAPTION_CHARACTERS} characters")
     return str(value)
-
-
-def mark_looks(value: Any) -> dict[str, tuple[str, Color | None]]:
-    """Parse each mark's style and optional colour from text like "tint" or "outline gold".
-
-    A colour alone, such as "red", has the style "fill".
-    """
-    if not isinstance(value, Mapping):
-        raise Error(f"expected a dict such as {{'seen': 'tint'}}, not {value!r}")
-    looks = {}
-    for name, look in value.items():
-        style = re.search(r"\b(fill|tint|outline)\b", text(look))
-        rest = look.replace(style[0], "", 1).strip() if style else look
-        looks[name] = style[0] if style else "fill", parse_color(rest) if rest else None
-    return looks

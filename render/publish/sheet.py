@@ -62,7 +62,7 @@ class Sheet(Output):
         source = figure.leader.source
         labels = caption.outlines(self._template, source.widest_facts(), self._font)
         narrowest = caption.narrowest_width(labels, self._font)
-        shows_waves = self._asked and len(source) > len(source.schedule)
+        shows_waves = self._asked and len(source) > len(source.schedule) * source.pictures_per_step
         most = _MOST_COLUMNS if shows_waves else _columns(len(self._chosen), _MOST_COLUMNS)
         for columns in range(most, 0, -1):
             if (room := SHEET.room_for_each(width, columns)) >= narrowest:
@@ -75,7 +75,7 @@ class Sheet(Output):
 
     def add(self, picture: Picture) -> None:
         bands, step = self._canvas.paint(picture.parts), picture.step
-        if step.notice or (kept := self._panels.get(step.number)) is None:
+        if step.notice or step.is_between or (kept := self._panels.get(step.number)) is None:
             return
         if not self._asked:
             kept.clear()

@@ -1,6 +1,6 @@
 """Day 11's colour scale: charge as a ramp, a flash as the brightest thing, and then the finale."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -58,6 +58,9 @@ class Energies(ColorScale):
             finale = flash._replace(color=core, ground=lit_water, halo=theme.finale)
         water = CellStyle(theme.page, theme.page, meaning="water")
         return [*charges, flash, afterglow, finale, water]
+
+    def values(self) -> Mapping[int, Any]:
+        return {code: code if code <= FULL else "flash" for code in range(WATER)}
 
     def key(self) -> Key:
         entries = [*((energy, str(energy)) for energy in range(FULL + 1)), (FLASHING, "flash")]

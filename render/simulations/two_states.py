@@ -1,7 +1,7 @@
 """The colour scale of day 20 and Life, whose cells are lit or dark."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -71,6 +71,10 @@ class TwoStates(ColorScale):
             for ground in grounds
             for level, color in enumerate(self._ramp(ground, theme))
         ]
+
+    def values(self) -> Mapping[int, Any]:
+        codes = range(0 if self.shows_shares else 4 if self._view == "soft" else 2)
+        return {code: code % 2 == 1 for code in codes}
 
     def key(self) -> Key:
         if not self.shows_shares:

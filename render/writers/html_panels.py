@@ -32,7 +32,7 @@ class PanelData:
         self._placed, self._figure, panel = placed, figure, placed.panel
         self.stage = panel.geometry.stage.moved(placed.top, placed.left)
         self._is_true_color = panel.source.colors.is_true_color
-        self._is_steady = len(panel.cell_sizes) == 1
+        self._is_steady = len(panel.cell_sizes) == 1 and not panel.geometry.is_hex
         self._explainer = None if panel.look.shows_history else panel.source.explainer
         self._is_bare = len(panel.layers) == 1 and not self._is_true_color
         # A lone layer's codes can be their own numbers.
@@ -60,7 +60,8 @@ class PanelData:
         if geometry.window != panel.panel.geometry.window:
             data["shift"] = geometry.window[:2]
         if not self._is_steady:
-            data["placing"] = *geometry.pixel_of(*geometry.area[:2]), geometry.cell_size
+            data["placing"] = *geometry.pixels_of(geometry.area)[:2], *geometry.lattice
+            data["shown"] = geometry.shot.moved(-geometry.area.top, -geometry.area.left)
         if step.notice:
             data["notice"] = step.notice
         elif self._explainer:
@@ -133,12 +134,15 @@ class PanelData:
     def _patch(self, panel: Compositor, canvas: Canvas) -> dict[str, Any] | None:
         """Return the pixels that the page cannot work out from the cells, if there are any."""
         figure, is_flat = self._figure, len(panel.layers) == 1 and panel.panel.shape == "square"
-        if self._is_steady and (is_flat or not self._is_true_color):
+        if panel.panel.is_tiled and (is_flat or not self._is_true_color):
             return None
         ((image, zoom),) = canvas.crop(self.stage)
         patch, box = dict[str, Any](), Box(0, 0, *image.shape)
         if self._is_steady:
-            differs = image != enlarged(panel.codes[0], panel.geometry.scale // zoom)
+            if self._is_true_color:
+                differs = image != enlarged(panel.codes[0], panel.geometry.scale // zoom)
+            else:
+                differs = image != panel.cells_image(panel.geometry.stage)
             if (box := box_of(differs)) == NOWHERE:
                 return None
             image, patch["mask"] = (image * differs)[box.slices], packed(differs[box.slices], 1)

@@ -1,6 +1,7 @@
 """Colour quantisation: choosing a palette for many colours, and mapping pixels to it."""
 
 import heapq
+import mmap
 from typing import TypeAlias
 
 import numpy as np
@@ -50,13 +51,13 @@ class Lookup:
         # The used part of a table of colour cubes fits in the cache; one of every colour would not.
         side = 256 // _CUBE
         corners = _cube(side).reshape(-1, side, 3) * np.uint8(_CUBE)
-        table = np.zeros((side, 256, 256), np.uint8)
+        table = _sparse_table(side * 256 * 256).reshape(side, 256, 256)
         table[:, :side, :side] = _mapped_by_pillow(corners, palette).reshape(side, side, side)
         self._by_cube = table.ravel()
         # Cubes that hold a palette colour are looked up exactly, for flat areas and soft gradients.
         self._by_cube[_cube_numbers(opaque(palette))] = _USE_COLOR_TABLE
         close = ((palette - palette % _CUBE)[:, None] + _cube(_CUBE).reshape(-1, 3)).reshape(-1, 3)
-        self._by_color = np.zeros(2**24, np.uint8)
+        self._by_color = _sparse_table(2**24)
         nearest = _nearest(close.astype(np.float32), palette.astype(np.float32))
         self._by_color[_color_numbers(opaque(close))] = nearest
 
@@ -67,6 +68,11 @@ class Lookup:
         (close,) = (indices == _USE_COLOR_TABLE).nonzero()
         indices[close] = self._by_color.take(_color_numbers(flat.take(close)))
         return indices.reshape(pixels.shape)
+
+
+def _sparse_table(length: int) -> Cells:
+    """Return zeros that take memory only where they are written. NumPy's come in huge pages."""
+    return np.frombuffer(mmap.mmap(-1, length), np.uint8)
 
 
 def _color_numbers(pixels: Pixels) -> Pixels:

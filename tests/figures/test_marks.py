@@ -110,9 +110,8 @@ def test_an_outline_frames_a_region_of_a_puzzle():
 @pytest.mark.parametrize(
     ("marks", "options", "cause"),
     [
-        ({"a": 5}, {}, "step 0: the mark 'a' is no mask"),
-        ({"a": HEIGHTS}, {}, "step 0: the mark 'a' must be a mask of bools"),
-        ({"a": {(0.5, 1)}}, {}, "step 0: .*of integers"),
+        ({"a": 5}, {}, "step 0: the mark 'a': expected a mask, points"),
+        ({"a": {("x", 1)}}, {}, "step 0: the mark 'a': expected"),
         ({5: set()}, {}, "step 0: 5 cannot name"),
         ([(0, 0)], {}, "step 0: marks are a dict"),
         (dict.fromkeys(map(str, range(65)), ()), {}, "limit of 64 marks"),

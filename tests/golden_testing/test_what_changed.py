@@ -136,3 +136,15 @@ def test_a_text_cell_under_a_history_is_named_by_its_value(tmp_path):
     assert re.search(
         r"cell \(0, 0\): expected 'b', unch.*, got 'c'", against_golden(tmp_path, old, new)
     )
+
+
+@pytest.mark.parametrize("cells", ["square", "hex"])
+def test_a_turned_arrow_is_named(tmp_path, cells):
+    def policy(way):
+        step = render.Frame(
+            [[0] * 4] * 3, marks={"policy": {(0, 0): "^", (0, 1): ">", (1, 2): way}}
+        )
+        return render.animate([step], marks={"policy": "white arrow"}, cells=cells)
+
+    said = against_golden(tmp_path, policy("^"), policy(">"))
+    assert re.search(r"cell \(1, 2\): expected .*policy \(\^\).*, got .*policy \(>\)", said)

@@ -91,8 +91,10 @@ def test_a_caption_stays_text(player):
 
 
 @needs_inputs
-def test_a_real_day20_is_under_300_kb(tmp_path):
-    assert render.day20(INPUTS / "real/day20_pwm.txt").save(tmp_path / "a.html").bytes < 300_000
+@pytest.mark.parametrize(("color_by", "most"), [("value", 300_000), (None, 400_000)])
+def test_a_real_day20_is_small(tmp_path, color_by, most):
+    animation = render.day20(INPUTS / "real/day20_pwm.txt", color_by=color_by)
+    assert animation.save(tmp_path / "a.html").bytes < most
 
 
 def test_zoom_keeps_the_middle_in_view(player):

@@ -7,6 +7,7 @@ import pytest
 
 import naive
 import render
+from browser import canvas_pixels
 from playing import (
     LAPTOP,
     PHONE,
@@ -379,3 +380,29 @@ def test_an_outline_costs_little_and_hides_no_cell(player, tmp_path):
     assert sizes[1] < 1.3 * sizes[0]
     said = explanations(player(bare), 10, 10)
     assert (explanations(player(framed), 10, 10) == said).all()
+
+
+@pytest.mark.parametrize("top", [0, 1])
+def test_a_hexagon_is_named_with_what_stands_on_it(player, top):
+    marks = {"wind": {(2, 3): "<"}}
+    step = render.Frame(np.arange(20).reshape(4, 5), origin=(top, 0), marks=marks)
+    page = player(render.animate([step], cells="hex", marks={"wind": "arrow"}, scale=40))
+    box = box_of(page, "canvas")
+    size = box["width"] / 5.5
+    for row, column in np.ndindex(4, 5):
+        x, y = column + 0.5 + (row + top) % 2 / 2, row * 0.866 + 0.577
+        page.mouse.move(box["x"] + (x + 0.35) * size, box["y"] + y * size)
+        said = explanation(page, row + top, column)
+        assert numbers_in(said)[2] == 5 * row + column
+        assert ("wind (<)" in said) == ((row, column) == (2, 3))
+
+
+@pytest.mark.parametrize("cells", ["square", "hex"])
+def test_the_player_draws_shapes_as_they_glide(player, cells):
+    steps = [render.Frame([[0, 1, 2]] * 3, marks={"m": [(n, n), (2, 0)]}) for n in range(3)]
+    animation = render.animate(steps, marks={"m": "gold star"}, cells=cells, glide=2, **BARE)
+    page = player(animation)
+    for number, picture in enumerate(animation):
+        reach(page, number)
+        assert np.array_equal(canvas_pixels(page.locator("canvas").first)[..., :3], picture)
+        press(page, ".")

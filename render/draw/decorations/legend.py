@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...color.colors import Color
 from ...color.palette import Image, Palette
 from ...color.themes import Theme
 from ..layers.layer import Chip, LegendItems
+from ..picture import on_tile
 from ..text.pen import Pen
 from .decoration import Decoration, Update, faint, unchanging
 
@@ -28,7 +28,7 @@ class Legend(Decoration):
         self.height = bottom + bottom % 2 + 2
 
     def _flowed(self, chips: Sequence[Chip], top: int) -> list[tuple[int, int, Chip]]:
-        """Each with its top and left, in as many lines as they need."""
+        """Return each chip with its top and left, in as many lines as they need."""
         pen, placed = self._pen, []
         left = pen.padding
         for chip in chips:
@@ -48,11 +48,15 @@ class Legend(Decoration):
         for top, left, chip in self._chips:
             middle = top + (pen.height - side) // 2 + pen.zoom // 2
             square = image[middle : middle + side, left : left + side]
-            (color,) = palette.entries(chip.color)
-            # One that has the page's colour needs a frame to be seen.
-            square[:] = frame if color == page else color
-            if chip.is_hollow or color == page:
-                square[pen.zoom : -pen.zoom, pen.zoom : -pen.zoom] = page
+            if chip.image:
+                tile = on_tile(np.full((side, side, 3), theme.page, np.uint8), chip.image(side))
+                square[:] = palette.entries_of(tile)
+            else:
+                (color,) = palette.entries(chip.color)
+                # One that has the page's colour needs a frame to be seen.
+                square[:] = frame if color == page else color
+                if chip.is_hollow or color == page:
+                    square[pen.zoom : -pen.zoom, pen.zoom : -pen.zoom] = page
             pen.write(image, top, left + side + 2 * pen.zoom, chip.label, ink)
         return unchanging(image)
 
@@ -71,16 +75,15 @@ class Legend(Decoration):
 
 
 def _merged(entries: Sequence[Chip], pen: Pen) -> list[Chip]:
-    """One chip for each colour."""
-    labels: dict[Color, list[str]] = {}
-    for color, label, _ in entries:
-        labels.setdefault(color, []).append(label.strip() or "space")
+    """Return one chip for each look."""
+    labels: dict[Chip, list[str]] = {}
+    for chip in entries:
+        labels.setdefault(chip._replace(label=""), []).append(chip.label.strip() or "space")
     chips = []
-    for color, alike in labels.items():
+    for chip, alike in labels.items():
         is_unreadable = len(alike) > 1 and pen.font.missing("".join(alike))
-        chips.append(
-            Chip(color, "others" if is_unreadable else _short(pen.font.spelled(" ".join(alike))))
-        )
+        label = "others" if is_unreadable else _short(pen.font.spelled(" ".join(alike)))
+        chips.append(chip._replace(label=label))
     return chips
 
 

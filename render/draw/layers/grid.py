@@ -26,6 +26,10 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
         from .rings import Rings
 
         return [Rings(source, look)]
+    if look.cell_styles:
+        from .pictured import PicturedGrid
+
+        return [PicturedGrid(source.colors, look)]
     kind = TrueColorGrid if source.colors.is_true_color else Grid
     return [kind(source.colors, look)]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.boxes import Cells
 from ...color.colors import Color
 from ...color.palette import Image, Palette
 from ...color.scale import Codes
@@ -34,6 +35,14 @@ class Surface(NamedTuple):
         self.colors_below.update(dict.fromkeys(colors))
         return self.palette.entries(*colors)
 
+    def entries_of(self, rgb: Cells) -> Image:
+        """Return what to write for an image's colours, as `entries` does."""
+        entries = self.palette.entries_of(rgb)
+        if self.palette.colors is not None:
+            used = self.palette.colors[np.unique(entries)].tolist()
+            self.colors_below.update(dict.fromkeys(map(tuple, used)))
+        return entries
+
     def by_cell(self, image: Image) -> Image:
         """Return a view of an image by row of cells, column of cells, and then pixel."""
         side = self.side
@@ -44,6 +53,7 @@ class Chip(NamedTuple):
     color: Color
     label: str
     is_hollow: bool = False
+    image: Callable[[int], Cells] | None = None  # Gives its RGBA, for a side in pixels.
 
 
 class LegendItems(NamedTuple):
@@ -61,10 +71,12 @@ class Layer(ABC):
     """
 
     code_count: int  # Codes run from 0 to one less than this.
-    order = 0  # Of drawing: 0 for the grid, a history and text; then tints, fills and outlines.
+    order = 0  # Of drawing: 0 for the grid, a history and text; 1 to 4 for marks.
     is_mark = False  # If so, its brush gets the unmarked image, and a camera leaves room around it.
     is_flat = False  # Whether it draws a square cell all in one colour.
     smallest_scale = 1
+    preferred_scale = 1  # The default scale is at least this, unless the picture would be huge.
+    art_side = 0  # If it has pixel art, the default scale is a multiple of this.
     covers_margin = False  # Whether it has codes there, other than its background.
     needs_every_step = False  # If so, `see` is called. A recording keeps them all for a history.
     alt_text = ""  # What it adds to the description of the picture.
@@ -101,3 +113,9 @@ class Layer(ABC):
     def filled(self, codes: Codes, background: int) -> NDArray[np.bool]:
         """Return which cells a camera should keep in view."""
         return np.not_equal(codes, background)
+
+
+def marked(words: str, mark: str, in_brief: bool) -> str:
+    """Return what is said of a cell, with one more of its marks."""
+    lead = ", marked " if in_brief else "\nmarked: "
+    return f"{words}, {mark}" if lead in words else f"{words}{lead}{mark}"

@@ -1,4 +1,4 @@
-"""A layer for each mark: a named set of cells that is tinted, filled or outlined."""
+"""A layer for each mark. Those that tint, fill or outline whole cells are here."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -14,15 +14,16 @@ from ...color.palette import Image
 from ...color.scale import CellStyle, Codes
 from ...data.source import Field, Source, Step
 from ...options.groups import Look
+from ...options.marks import MarkStyle
 from ..geometry import Geometry
 from ..shapes import SHAPES
-from .layer import Brush, Chip, Layer, LegendItems, Surface
+from .layer import Brush, Chip, Layer, LegendItems, Surface, marked
 from .text import Text
 
 # Unlike any theme's ramp, or the usual colour maps.
 _ON_DARK = "#ff4f81 #ffd23c #ff8a3d #b08cff #7dff6b #ffffff #5aa9ff"
 _ON_LIGHT = "#e0115f #1740c8 #0a8f3c #8a2be2 #e86a00 #000000 #00a0b0"
-_TINT_PERCENT = 35
+_TINT_PERCENT, _FIELD_OPACITY = 35, 0.8
 _LINED_FROM_SCALE = 8
 _NEIGHBOURS = [(y, x) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
 
@@ -34,19 +35,53 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
     theme, keyed = source.colors.adjust(look.theme), look.colors.keyed if look.colors else {}
     defaults = list(map(from_hex, (_ON_DARK if is_dark(theme.page) else _ON_LIGHT).split()))
     defaults += distinct_hues(len(source.marks) - len(defaults), theme)
-    found: list[Layer] = []
-    for name, default in zip(source.marks, defaults, strict=False):
-        style, color = look.marks.get(name, ("fill", None))
-        color = color or keyed.get(name, default)
-        if style == "fill" and look.cells == "text" and isinstance(below[-1], Text):
-            found.append(_TextFill(name, color, below[-1]))
-        else:
-            found.append(_STYLES[style](name, color))
+    by_name = {
+        name: _layer_of(name, keyed.get(name, default), source, look, below[-1])
+        for name, default in zip(source.marks, defaults, strict=False)
+    }
+    # Shapes lie in the order of the option. Fields that it leaves out go below, and others above.
+    fields = {name: None for name in by_name.keys() - look.marks if source.marks[name] == "field"}
+    names = {**dict.fromkeys(sorted(fields)), **look.marks, **by_name}
+    shapes = [name for name in names if not isinstance(by_name[name], _Mark)]
+    found = [by_name[name] for name in [*(n for n in by_name if n not in shapes), *shapes]]
     if look.outline:
         if look.camera != "follow" and not look.outline.overlap(source.view.box).height:
             raise Error(f"{option('outline')}: that region is not in the picture")
-        found.append(_RegionOutline(source.view.blocks_of(look.outline), theme.finale))
+        region = source.view.blocks_of(look.outline)
+        if look.is_hex:
+            from .strokes import Boundary
+
+            found.append(Boundary("", MarkStyle(), source.view, theme.finale, region))
+        else:
+            found.append(_RegionOutline(region, theme.finale))
     return found
+
+
+def _layer_of(name: str, color: Color, source: Source, look: Look, below: Layer) -> Layer:
+    """Return a mark's layer: one that draws within cells if it can, and otherwise an overlay."""
+    style = look.marks.get(name, MarkStyle())
+    shape, color = style.shape or source.marks[name], style.color or color
+    if (
+        not style.shape
+        and (style.shapes or style.colors or style.color_map)
+        and shape in ("field", "text")
+    ):
+        shape = "fill"
+    glides = shape == "fill" and name in source.gliding_marks
+    if shape in _STYLES and style.is_plain and not (glides or (shape == "outline" and look.is_hex)):
+        if shape == "fill" and look.cells == "text" and isinstance(below, Text):
+            return _TextFill(name, color, below)
+        return _STYLES[str(shape)](name, color)
+
+    from .stamps import Stamps
+    from .strokes import Boundary, Line, Walls
+
+    if style.opacity is None and shape in ("tint", "field"):
+        style = style._replace(opacity=_TINT_PERCENT / 100 if shape == "tint" else _FIELD_OPACITY)
+    style = style._replace(shape="fill" if shape == "tint" else shape)
+    if kind := {"line": Line, "wall": Walls, "outline": Boundary}.get(str(shape)):
+        return kind(name, style, source.view, color)
+    return Stamps(name, style, source, look, color)
 
 
 class _Mark(Layer):
@@ -60,10 +95,7 @@ class _Mark(Layer):
         return step.marks[self._name]
 
     def describe(self, code: int, below: str, in_brief: bool) -> str:
-        if not (code and self._name):
-            return below
-        lead = ", marked " if in_brief else "\nmarked: "
-        return f"{below}, {self._name}" if lead in below else f"{below}{lead}{self._name}"
+        return marked(below, self._name, in_brief) if code and self._name else below
 
     def legend(self, items: LegendItems) -> LegendItems:
         return items._replace(marks=[*items.marks, self._chip(items)]) if self._name else items
@@ -157,9 +189,9 @@ class _Outline(_Mark):
 
         def read(box: Box) -> Codes:
             around = box.grown(1, 1)
-            marked, shown = np.zeros(around[2:], bool), around.overlap(geometry.window)
-            marked[shown.within(around)] = mark.read(shown)
-            return _open_sides(marked)
+            is_marked, shown = np.zeros(around[2:], bool), around.overlap(geometry.window)
+            is_marked[shown.within(around)] = mark.read(shown)
+            return _open_sides(is_marked)
 
         return Field(read, mark.changed.grown(1, 1) if mark.changed.height else NOWHERE)
 
@@ -191,10 +223,10 @@ class _RegionOutline(_Outline):
     def codes(self, step: Step, geometry: Geometry) -> Field:
         def read(box: Box) -> Codes:
             around = box.grown(1, 1)
-            marked = np.zeros(around[2:], bool)
+            is_marked = np.zeros(around[2:], bool)
             if (inside := self._region.overlap(around)).height:
-                marked[inside.within(around)] = True
-            return _open_sides(marked)
+                is_marked[inside.within(around)] = True
+            return _open_sides(is_marked)
 
         return Field(read, NOWHERE)
 
@@ -202,13 +234,13 @@ class _RegionOutline(_Outline):
 _STYLES: dict[str, type[_Mark]] = {"tint": _Tint, "fill": _Fill, "outline": _Outline}
 
 
-def _open_sides(marked: NDArray[np.bool]) -> Codes:
+def _open_sides(is_marked: NDArray[np.bool]) -> Codes:
     """Return an outline's codes, from a mask that reaches one cell further all round."""
-    rows, columns = (length - 2 for length in marked.shape)
+    rows, columns = (length - 2 for length in is_marked.shape)
     bits = np.zeros((rows, columns), np.uint8)
     for bit, (y, x) in enumerate(_NEIGHBOURS):
-        bits |= (~marked[y : y + rows, x : x + columns]).view(np.uint8) << bit
-    return (bits + np.uint16(1)) * marked[1:-1, 1:-1]
+        bits |= (~is_marked[y : y + rows, x : x + columns]).view(np.uint8) << bit
+    return (bits + np.uint16(1)) * is_marked[1:-1, 1:-1]
 
 
 @cache

@@ -52,6 +52,7 @@ class Text(Layer):
         self._encoded = Encoder(lambda *given: scale.encode(*given) + np.uint16(1), scale.dtype)
         self._has_history, grid = len(below) > 1, below[0].styles
         self._grid_words = {words for style in grid for words in (style.meaning, style.explanation)}
+        self._is_over_images = bool(look.cell_styles)
         # The colours under the text for which it needs one that stands out.
         covered = below[1:] if self._are_characters else below
         self._middles = [layer.as_drawn(style).color for layer in covered for style in layer.styles]
@@ -66,8 +67,9 @@ class Text(Layer):
 
     def brush(self, surface: Surface) -> Brush:
         side, masks = surface.side, self.masks(surface.side)
-        surface.entries(*map(_standing_out_on, self._middles))
-        stand_out = surface.palette.mapping(_standing_out_on_each, self._middles)
+        middles = list(surface.colors_below) if self._is_over_images else self._middles
+        surface.entries(*map(_standing_out_on, middles))
+        stand_out = surface.palette.mapping(_standing_out_on_each, middles)
         styles = [self._styles[0], *self._styles] if self._are_characters else []
         grounds = surface.entries(*(style.halo or style.ground for style in styles))
         own_inks = surface.entries(*(self._ink_of(style, surface.theme) for style in styles))

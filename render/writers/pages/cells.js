@@ -36,15 +36,12 @@ class Panel {
     const [down, across] = data.shift ?? [0, 0];
     [this.area, this.view] = [this.area, this.view].map(([top, left, ...size]) => [top + down, left + across, ...size]);
     const [top, left, height, width] = this.area;
-    const [above, beside, size] = data.placing ?? [0, 0, this.scale];
-    Object.assign(this, { size, y: this.corner[0] + above - top * size, x: this.corner[1] + beside - left * size });
+    // Hexagons are taller than the pitch of their rows, of which the odd ones are shifted.
+    const [above, beside, size, pitch, tall, shift] = data.placing ?? [0, 0, this.scale, this.scale, this.scale, 0];
+    Object.assign(this, { size, pitch, tall, shift, y: this.corner[0] + above - top * pitch, x: this.corner[1] + beside - left * size });
     // A camera that has come close shows only some cells.
-    const whole = (first, count, before) => {
-      const start = Math.max(0, Math.ceil(-before / size));
-      return [first + start, Math.min(count, Math.floor((count * this.scale - before) / size)) - start];
-    };
-    const [[row, rows], [column, columns]] = [whole(top, height, above), whole(left, width, beside)];
-    this.shown = [row, column, rows, columns];
+    const [row, column, rows, columns] = data.shown ?? [0, 0, height, width];
+    this.shown = [top + row, left + column, rows, columns];
   }
 
   // Resolves to this, once it has the number of each cell's tile and words, and any true colours.
@@ -56,11 +53,14 @@ class Panel {
   }
 
   cellAt(x, y) {
-    return [Math.floor((y - this.y) / this.size), Math.floor((x - this.x) / this.size), this.number];
+    const inRow = (row) => [row, Math.floor((x - this.x - this.shift * (row & 1)) / this.size), this.number];
+    const row = Math.floor((y - this.y) / this.pitch);
+    const away = (cell) => Math.hypot(...this.middleOf(cell).map((at, axis) => at - [x, y][axis]));
+    return [inRow(row), inRow(row - 1)].sort((a, b) => away(a) - away(b))[0];
   }
 
   middleOf([row, column]) {
-    return [this.x + (column + 0.5) * this.size, this.y + (row + 0.5) * this.size];
+    return [this.x + (column + 0.5) * this.size + this.shift * (row & 1), this.y + row * this.pitch + this.tall / 2];
   }
 
   nearestShown([row, column]) {
