@@ -15,7 +15,8 @@ from ..color.user_scale import UserScale
 from ..options.groups import Options
 from .forms import Form, check_size
 from .framing import block_corner, block_side
-from .marks import Mask, mask_edit, read_mark
+from .marks import mask_edit, read_mark
+from .places import Mask
 from .snapshots import Snapshot, snapshot_type
 from .source import Facts
 from .store import MarkSummary, StepSummary
@@ -122,8 +123,8 @@ class BoardReader:
             mark = read_mark(name, where, self._options, self._shape)
             if isinstance(mark, Things):
                 found[name] = things = mark.moved(*self._origin)
-                extent = NOWHERE if things.shape == "wall" else box_around(things.cells())
-                summaries[name] = MarkSummary(extent, things.shape, things.is_ordered)
+                extent = NOWHERE if things.default_shape == "wall" else box_around(things.cells())
+                summaries[name] = MarkSummary(extent, things.default_shape, things.is_ordered)
             else:
                 edit, self._masks[name] = mask_edit(mark, before.get(name))
                 found[name] = edit.moved(*self._origin)

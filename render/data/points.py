@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..base.errors import Error
 
 FARTHEST = 2**60
+HEX_PITCH = 0.8660254037844386  # The distance between rows of hexagons, in cells.
 
 _EXPECTED = {"rc": "a (row, column)", "xy": "an (x, y)", "axial": "a (q, r) or a (q, r, s)"}
 
@@ -32,15 +33,20 @@ def place_of(key: Any, coords: str) -> tuple[int, int]:
     return (second, first) if coords == "xy" else (second, first + second // 2)
 
 
+def point_lengths(coords: str) -> tuple[int, ...]:
+    """Return how many numbers a point may have."""
+    return (2, 3) if coords == "axial" else (2,)
+
+
 def rows_and_columns(points: NDArray[Any], coords: str) -> NDArray[np.float64]:
     """Return an array of points, which may be fractional, as rows and columns on its last axis."""
     if points.dtype.kind == "c":
         points, coords = np.stack([points.real, points.imag], -1), coords.replace("rc", "xy")
-    if points.dtype.kind not in "iuf" or points.shape[-1] not in (2, 2 + (coords == "axial")):
+    if points.dtype.kind not in "iuf" or points.shape[-1] not in point_lengths(coords):
         raise Error(f"expected each point to be {_EXPECTED[coords]}")
-    if not (np.abs(points := points.astype(np.float64)) < FARTHEST).all():
-        raise Error("a point is NaN, or past the limit of 2**60")
-    if points.shape[-1] == 3 and not np.allclose(points.sum(axis=-1), 0, atol=1e-6):
+    if (np.abs(points := points.astype(np.float64)) >= FARTHEST).any():
+        raise Error("a point is past the limit of 2**60")
+    if points.shape[-1] == 3 and (np.abs(points.sum(axis=-1)) > 1e-6).any():
         raise Error("the three numbers of a point must add up to 0")
     if coords == "rc":
         return points

@@ -74,7 +74,7 @@ class _Contents:
         self.side = max(self.side, summary.side)
         for name, (box, shape, is_ordered) in summary.marks.items():
             self.marked = self.marked.union(box)
-            if self.marks.get(name, "fill") == "fill":
+            if self.marks.get(name, "fill") == "fill" or shape == "text":
                 self.marks[name] = shape
             if is_ordered and box.height:
                 self.ordered_marks.add(name)
@@ -239,7 +239,7 @@ class RecordedSource(Source):
 def _check_glide(options: Options, shortest_own: int | None, pictures: int) -> None:
     glide = option("glide", count := options.look.glide)
     if min(options.timing.delay or math.inf, shortest_own or math.inf) < count * SHORTEST_IN_A_GIF:
-        raise Error(f"{glide} needs each step to show for {20 * count} ms or more; lower it")
+        raise Error(f"{glide} needs {20 * count} ms for each step; glide less, or slow the steps")
     if pictures > limits.PICTURES:
         raise Error(f"{glide} is past the limit of {limits.PICTURES:,} pictures; lower it")
 

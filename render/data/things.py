@@ -11,27 +11,35 @@ from numpy.typing import NDArray
 from ..base.boxes import Box
 from ..base.edits import Edit, box_around
 from ..base.errors import Error
-from ..options.marks import MarkStyle
+from ..options.marks import MarkStyle, key_of
+from .points import HEX_PITCH, point_lengths
 
 ARROWS = {"^": -1j, ">": 1 + 0j, "v": 1j, "<": -1 + 0j}
-HEX_PITCH = 0.8660254037844386  # The distance between rows of hexagons, in cells.
-
-_NO_DIRECTION = ("", " ", ".", None)
+BLANKS = ("", " ", ".")  # Text that stands for no thing.
 
 
 class Things(NamedTuple):
+    """The places of a mark that is not a mask."""
+
     points: NDArray[Any]  # A row and a column each. Whole numbers are the middles of cells.
-    # Floats, text, or directions as x + yj. For a wall, the way to the cell on its other side.
+    # Floats, text, or directions as x + yj. For a pair of cells, the way to the second.
     values: NDArray[Any] | None = None
-    is_ordered: bool = False  # Whether the nth is the same thing from step to step.
-    shape: str = "fill"  # How they look if the user does not say.
+    is_ordered: bool = False  # Whether each is the same thing from step to step.
+    default_shape: str = "fill"
+    ids: NDArray[Any] | None = None  # Their names, or their numbers if some are absent.
+
+    def identities(self) -> NDArray[Any]:
+        return np.arange(len(self.points)) if self.ids is None else self.ids
 
     def moved(self, rows: int, columns: int) -> "Things":
         return self._replace(points=self.points + np.array([rows, columns]))
 
     def where(self, keep: NDArray[Any]) -> "Things":
+        if keep.all():
+            return self
         values = None if self.values is None else self.values[keep]
-        return self._replace(points=self.points[keep], values=values)
+        ids = self.identities()[keep] if self.is_ordered else None
+        return self._replace(points=self.points[keep], values=values, ids=ids)
 
     def cells(self) -> NDArray[np.int64]:
         """Return the row and the column of the cell that each is in."""
@@ -51,12 +59,17 @@ class Things(NamedTuple):
         found &= (box.left <= columns) & (columns < box.right)
         return found
 
-    def drawn_as(self, style: MarkStyle) -> "Things":
+    def suited_to(self, style: MarkStyle) -> "Things":
         """Return those that show in a style, with values that it can use, or else refuse them."""
-        if style.shape == "wall" and self.shape != "wall" and len(self.points):
+        if not len(self.points):
+            return self
+        are_pairs = self.default_shape == "wall"
+        if style.shape == "wall" and not are_pairs:
             raise Error("a wall is given as pairs of neighbouring cells")
+        if style.shape == "line" and len(self.points) > 2 and not (self.is_ordered or are_pairs):
+            raise Error("a line joins its points in order, so give them in a list")
         if (values := self.values) is None:
-            if len(self.points) and (style.shapes or style.colors or style.color_map):
+            if style.needs_values:
                 raise Error("its look is picked by a value, so give a dict or an array of values")
             return self
         if style.is_directed:
@@ -64,11 +77,14 @@ class Things(NamedTuple):
             return self._replace(values=values).where(np.isfinite(values) & (values != 0))
         if style.color_map and values.dtype.kind == "U":
             raise Error(f"a colour map needs numbers, not {values[0].item()!r}")
-        if style.shapes and (
-            unknown := set(values.tolist()) - style.shapes.keys() - {0, "", " ", "."}
-        ):
-            raise Error(f"{text_of(min(unknown, key=str))!r} has no image or shape in its dict")
-        return self.where(np.isin(values, list(style.shapes))) if style.shapes else self
+        return self._with_shapes(values, style) if style.shapes else self
+
+    def _with_shapes(self, values: NDArray[Any], style: MarkStyle) -> "Things":
+        distinct, which = np.unique(values, return_inverse=True)
+        keys = list(map(key_of, distinct.tolist()))
+        if unknown := [key for key in keys if key not in (*style.shapes, *BLANKS, "0")]:
+            raise Error(f"{unknown[0]!r} has no image or shape in its dict")
+        return self.where(np.array([key in style.shapes for key in keys])[which])
 
 
 def text_of(value: Any) -> str:
@@ -76,7 +92,14 @@ def text_of(value: Any) -> str:
     if isinstance(value, complex):
         arrows = (text for text, way in ARROWS.items() if value and way == value / abs(value))
         return next(arrows, f"{value.real:.3g}{value.imag:+.3g}j")
-    return value if isinstance(value, str) else f"{value + 0:.{7 if value % 1 == 0 else 3}g}"
+    return value if isinstance(value, str) else _few_digits(value)
+
+
+def _few_digits(number: float) -> str:
+    """Return a whole number in full, and any other to three digits, or one past the point."""
+    if number % 1 == 0:
+        return key_of(number)
+    return f"{number:.1f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
 def directions_of(values: NDArray[Any], coords: str) -> NDArray[np.complex128]:
@@ -97,13 +120,15 @@ def directions_of(values: NDArray[Any], coords: str) -> NDArray[np.complex128]:
 def _direction_of(value: Any, coords: str) -> complex:
     value = value.value if isinstance(value, Enum) else value
     if isinstance(value, str) or value is None:
-        if value not in ARROWS and value not in _NO_DIRECTION:
+        if value not in ARROWS and value not in (*BLANKS, None):
             raise _no_direction(value)
         return ARROWS.get(str(value), 0)
     if isinstance(value, Real) and value and not cmath.isnan(value):
         raise _no_direction(value)
     array = np.array([value])
-    is_pair = array.shape[1:] in ((2,), (2 + (coords == "axial"),)) and array.dtype.kind in "iuf"
+    is_pair = (
+        array.ndim == 2 and array.shape[1] in point_lengths(coords) and array.dtype.kind in "iuf"
+    )
     if not (is_pair or isinstance(value, Complex)):
         raise _no_direction(value)
     return complex(directions_of(array, coords)[0])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..base.boxes import NOWHERE, Box
 from ..base.changes import box_of
-from ..data.source import Field, Mirror, Step, Target
+from ..data.source import Field, Mirror, Source, Step, Target
 from ..solvers import blocks
 from .geometry import Geometry, Lattice
 from .layers.grid import Grid
@@ -56,8 +56,10 @@ class Follow:
     middle, is from then on followed by its nearest piece.
     """
 
-    def __init__(self, grid: Box, layer: Grid) -> None:
-        self._grid, self._layer, self._cells = grid, layer, Mirror()
+    def __init__(self, source: Source, layer: Grid) -> None:
+        self._grid, self._layer, self._cells = source.view.grid, layer, Mirror()
+        self._pictures_per_step, self._pictures_left = source.pictures_per_step, 0
+        self._window, self._move = NOWHERE, np.zeros(2, int)
         self._middle = self._centre = NOWHERE
         self._is_apart = False
         self._marked: NDArray[np.bool] | None = None
@@ -75,7 +77,20 @@ class Follow:
             self._middle = self._middle.holding(self._centre)
         top, left, height, width = self._middle if self._middle.height else self._grid
         window = Box(top + (height - rows) // 2, left + (width - columns) // 2, rows, columns)
-        return geometry.with_window(window.inside(self._grid))
+        geometry = geometry.with_window(window.inside(self._grid))
+        return self._gliding(geometry, step) if geometry.bleed else geometry
+
+    def _gliding(self, geometry: Geometry, step: Step) -> Geometry:
+        """Return the view on its way from the last window, which takes the pictures of a step."""
+        window, (width, pitch, _, _) = geometry.window, geometry.lattice
+        if not step.is_between:
+            before = self._window if self._window.height else window
+            self._move = np.subtract(window[:2], before[:2]).clip(-1, 1)
+            self._window, self._pictures_left = window, self._pictures_per_step
+        down, across = self._move * (pitch, width) * self._pictures_left // self._pictures_per_step
+        self._pictures_left -= 1
+        shown = geometry.area.overlap(self._grid)
+        return geometry._replace(window=shown, lag=(int(down), int(across)))
 
     def _target(self, step: Step) -> Target:
         for mark in step.marks.values():  # Only the first, since two may be far apart.

@@ -49,7 +49,7 @@ class Brushes:
         self._is_flat = panel.shape == "square" and panel.layers[0].is_flat
         if self.hexagons:
             palette.entries(self._page)
-        elif not (panel.is_tiled or self._is_flat):
+        elif not (panel.is_tiled or self._is_flat):  # `filler` may need any of these.
             styled = (layer for layer in self.layers if isinstance(layer, TileLayer))
             palette.entries(*(style.ground for layer in styled for style in layer.styles))
 
@@ -103,7 +103,7 @@ class Compositor:
         self._cache = TileCache.for_stacks(math.prod(self._counts)) if has_tiles else None
         self.grid = cast(Grid, self.layers[0])
         is_following = panel.look.camera == "follow"
-        self._follow = Follow(panel.source.view.grid, self.grid) if is_following else None
+        self._follow = Follow(panel.source, self.grid) if is_following else None
 
     @property
     def codes(self) -> list[Codes]:
@@ -123,7 +123,7 @@ class Compositor:
         self.step = step
         geometry = before = self.geometry
         if self._follow:
-            geometry = self._follow.aim(geometry, step)
+            geometry = self._follow.aim(self.panel.geometry, step)
         changed, area, changes = NOWHERE, geometry.area, []
         for at, layer in enumerate(self.layers):
             codes = layer.codes(step, geometry)
@@ -137,14 +137,14 @@ class Compositor:
         self.changed, self.geometry = changed, geometry
         cells = changed.moved(area.top, area.left)
         if self._is_tiled:
-            return self._part_with(cells) if cells.height else None
+            return self._part_for_cells(cells) if cells.height else None
         pixels = self._update_drawings(step, geometry)
         if cells == area or geometry != before:
             pixels = geometry.stage
         elif (cells := cells.overlap(geometry.shot)).height:
             pixels = pixels.union(geometry.pixels_of(cells))
         pixels = pixels.overlap(geometry.stage)
-        return self._part_of(pixels) if pixels.height else None
+        return self._part_for_pixels(pixels) if pixels.height else None
 
     def cells_image(self, box: Box) -> Image:
         """Return a new image of a box of the stage's pixels, without any overlays."""
@@ -199,7 +199,11 @@ class Compositor:
         grid.forget()
         for mirror in others:
             mirror.cells[:] = 0
-        return self._part_with(area) if self._is_tiled else self._part_of(self.geometry.stage)
+        return (
+            self._part_for_cells(area)
+            if self._is_tiled
+            else self._part_for_pixels(self.geometry.stage)
+        )
 
     def _show_watchers(self, step: Step) -> Step:
         """Show a step to the layers that watch, and return it as a change to the last picture."""
@@ -214,14 +218,14 @@ class Compositor:
             return self._cache.draw(np.ravel_multi_index(codes, self._counts), self.draw_stacks)
         return self.brushes.draw(codes, self.geometry.cell_size)
 
-    def _part_with(self, cells: Box) -> Part:
+    def _part_for_cells(self, cells: Box) -> Part:
         """Draw some cells of a panel that is all tiles."""
         (top, left, _, _), scale = self.geometry.area, self.geometry.scale
         return Part(
             (cells.top - top) * scale, (cells.left - left) * scale, self._image(cells), self._zoom
         )
 
-    def _part_of(self, pixels: Box) -> Part:
+    def _part_for_pixels(self, pixels: Box) -> Part:
         """Draw a box of the stage's pixels, of any panel."""
         image = self.cells_image(pixels)
         for drawing in filter(None, self._drawings.values()):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.boxes import Box
+from ..data.points import HEX_PITCH, hex_shift
 
 
 class Lattice(NamedTuple):
@@ -20,7 +21,7 @@ class Lattice(NamedTuple):
     def of(cls, size: int, is_hex: bool) -> "Lattice":
         if not is_hex:
             return cls(size, size, size, 0)
-        pitch = (size * 866 + 500) // 1000
+        pitch = round(size * HEX_PITCH)
         return cls(size, pitch, pitch + 2 * ((pitch + 3) // 6), size // 2)
 
     def span(self, rows: int, columns: int) -> tuple[int, int]:
@@ -40,9 +41,9 @@ class Geometry(NamedTuple):
     scale: int  # Pixels across a cell.
     shot: Box  # The part of the area that is on the stage: all, unless a camera has come close.
     cell_size: int  # In the shot.
-    hex_row: int | None = (
-        None  # For hexagons, the number of the grid's row 0. Odd rows are shifted.
-    )
+    hex_row: int | None = None  # For hexagons, the number of row 0. Odd rows are shifted.
+    bleed: int = 0  # The area reaches so many cells past the stage, for a camera that glides.
+    lag: tuple[int, int] = (0, 0)  # Pixels down and across by which such a camera is still behind.
 
     @classmethod
     def of(
@@ -62,7 +63,8 @@ class Geometry(NamedTuple):
     @property
     def stage(self) -> Box:
         """The pixels that show cells."""
-        height, width = Lattice.of(self.scale, self.is_hex).span(*self.area[2:])
+        on_stage = self.area.grown(-self.bleed, -self.bleed)
+        height, width = Lattice.of(self.scale, self.is_hex).span(*on_stage[2:])
         if self.is_hex:  # Even, as video needs.
             height, width = height + height % 2, width + width % 2
         return Box(0, 0, height, width)
@@ -70,6 +72,10 @@ class Geometry(NamedTuple):
     def with_window(self, window: Box) -> "Geometry":
         area = self.area.moved(window.top - self.window.top, window.left - self.window.left)
         return self._replace(window=window, area=area, shot=area)
+
+    def with_bleed(self) -> "Geometry":
+        area = self.area.grown(1, 1)
+        return self._replace(area=area, shot=area, bleed=1)
 
     def is_shifted(self, row: int) -> bool:
         return self.hex_row is not None and (self.hex_row + row) % 2 == 1
@@ -80,7 +86,7 @@ class Geometry(NamedTuple):
         tall, wide = lattice.span(*shot[2:])
         top = (height - tall) // 2 + (cells.top - shot.top) * lattice.pitch
         left = (width - wide) // 2 + (cells.left - shot.left) * lattice.width
-        return Box(top, left, *lattice.span(*cells[2:]))
+        return Box(top, left, *lattice.span(*cells[2:])).moved(*self.lag)
 
     def cells_of(self, pixels: Box) -> Box:
         """Return a box around the cells of the shot that have any of those pixels."""
@@ -95,7 +101,7 @@ class Geometry(NamedTuple):
         (width, pitch, height, shift), corner = self.lattice, self.pixels_of(Box(0, 0, 1, 1))
         middles: NDArray[np.float64] = points * (pitch, width) + (height / 2, width / 2)
         if self.hex_row is not None:
-            middles[:, 1] += shift * (1 - np.abs((points[:, 0] + self.hex_row % 2) % 2 - 1))
+            middles[:, 1] += 2 * shift * hex_shift(points[:, 0] + self.hex_row % 2)
         return middles + corner[:2]
 
     def cell_at(self, y: int, x: int) -> tuple[int, int]:

@@ -18,6 +18,8 @@ _BLENDS = 3  # Steps from a cell's colour to that of the lines.
 
 
 class Hexagons:
+    """The cutter for one size of cell."""
+
     def __init__(
         self, lattice: Lattice, palette: Palette, theme: Theme, colors: Iterable[Color]
     ) -> None:
@@ -47,6 +49,11 @@ class Hexagons:
             cells = place[:, : columns * width].reshape(len(some), 2 * pitch, columns, width)
             np.copyto(cells[:, :height].swapaxes(1, 2), some, where=zones >= 0)
         return image[: lattice.span(rows, columns)[0]]
+
+
+def hexagon_mask(width: int) -> NDArray[np.bool]:
+    """Return the pixels of one hexagon."""
+    return _zones(Lattice.of(width, is_hex=True), is_shifted=False) >= 0
 
 
 def _zones(lattice: Lattice, is_shifted: bool) -> NDArray[np.int8]:

@@ -166,7 +166,9 @@ class _Layout:
         more = max(0, -((self._area.width * scale - self._narrowest) // (2 * scale)))
         (top, *_), shrink = self._source.view
         hex_row = (top if shrink == 1 else 0) if self._look.is_hex else None
-        return Geometry.of(self._window, (self._margin, self._margin + more), scale, hex_row)
+        geometry = Geometry.of(self._window, (self._margin, self._margin + more), scale, hex_row)
+        glides = self._look.camera == "follow" and self._source.gliding_marks
+        return geometry.with_bleed() if glides and geometry.area == geometry.window else geometry
 
     def _at(self, scale: int) -> Figure:
         source, look, geometry = self._source, self._look, self._geometry(scale)

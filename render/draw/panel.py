@@ -30,15 +30,18 @@ class Panel(NamedTuple):
     @property
     def zoom(self) -> int:
         """How much writers enlarge its image. Flat cells stay one value each until then."""
-        is_square = self.shape == "square" and not self.geometry.is_hex
-        is_flat = is_square and all(layer.is_flat for layer in self.layers)
-        return self.geometry.scale if is_flat and len(self.cell_sizes) == 1 else 1
+        is_flat = self.shape == "square" and all(layer.is_flat for layer in self.layers)
+        return self.geometry.scale if is_flat and self.is_steady else 1
+
+    @property
+    def is_steady(self) -> bool:
+        """Whether its cells are squares that keep their size, and fill the stage exactly."""
+        return len(self.cell_sizes) == 1 and not (self.geometry.is_hex or self.geometry.bleed)
 
     @property
     def is_tiled(self) -> bool:
         """Whether each cell is a square of one size, whose pixels follow from its own codes."""
-        is_steady = len(self.cell_sizes) == 1 and not self.geometry.is_hex
-        return is_steady and not any(isinstance(layer, Overlay) for layer in self.layers)
+        return self.is_steady and not any(isinstance(layer, Overlay) for layer in self.layers)
 
     @property
     def needs_every_step(self) -> bool:

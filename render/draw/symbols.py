@@ -27,7 +27,7 @@ SIZES = {"circle": 0.76, "ring": 0.78, "square": 0.68, "diamond": 0.88, "triangl
 SIZES |= {"star": 0.98, "cross": 0.7, "arrow": 0.7, "text": 0.9, "line": 0.2, "wall": 0.16}
 
 _PIECE = 8  # Pixels, into which strokes are cut.
-_PIECES_AT_A_TIME = 2**20  # In pixels.
+_PIXELS_AT_A_TIME = 2**20
 _EDGE_LEVELS = 4  # Of a smooth edge. With more, a GIF's palette would be spent on edges.
 
 
@@ -69,7 +69,7 @@ def symbol(shape: str, cell: int, size: float, color: Color, direction: complex 
 
 
 def block(cell: int, size: float, color: Color) -> Cells:
-    """Return a plain square, as `symbol` does."""
+    """Return a square with no casing, which can be centred exactly on a cell."""
     side = max(2 - cell % 2, cell + 2 * round((size - 1) * cell / 2))
     return np.full((side, side, 4), (*color, 255), np.uint8)
 
@@ -83,7 +83,7 @@ def strokes(segments: Floats, within: Box, cell: int, size: float, color: Color)
     starts, ends = _pieces(np.floor(segments + 0.5 - offset) + offset, within.grown(reach, reach))
     distance = np.full((within.height + 1, within.width + 1), np.inf)
     window = np.arange(_PIECE + 2 * reach + 1)
-    for at in range(0, len(starts), count := max(1, _PIECES_AT_A_TIME // len(window) ** 2)):
+    for at in range(0, len(starts), count := max(1, _PIXELS_AT_A_TIME // len(window) ** 2)):
         start, end = (points[at : at + count, :, None, None] for points in (starts, ends))
         corner = np.floor(np.minimum(start, end)).astype(np.int64) - reach
         rows, columns = corner[:, 0] + window[:, None], corner[:, 1] + window
@@ -99,7 +99,7 @@ def strokes(segments: Floats, within: Box, cell: int, size: float, color: Color)
 
 
 def lettering(text: str, font: Font, zoom: int, cell: int, color: Color) -> Cells:
-    """Return text with a casing, as `symbol` does."""
+    """Return text with a casing, which can be centred exactly on a cell."""
     dots, digit = font.lettering(text), np.flatnonzero(font.lettering("0").any(axis=1))
     columns = np.flatnonzero(dots.any(axis=0))
     if not len(columns):

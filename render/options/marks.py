@@ -66,16 +66,15 @@ class Art:
 
 
 Shape: TypeAlias = str | Art
-Key: TypeAlias = str | float | complex  # A value, as marks store it.
 
 
 class MarkStyle(NamedTuple):
     """A `Mark` that has been read. None leaves the choice to us."""
 
-    shape: Shape | None = None
-    shapes: Mapping[Key, Shape] = {}
+    shape: Shape | None = None  # Or "wash", which is ours: a fill whose opacity shows a number.
+    shapes: Mapping[str, Shape] = {}
     color: Color | None = None
-    colors: Mapping[Key, Color] = {}
+    colors: Mapping[str, Color] = {}
     color_map: ColorChoice | None = None
     size: float | None = None
     opacity: float | None = None
@@ -85,21 +84,38 @@ class MarkStyle(NamedTuple):
         return self.shape in ("arrow", "triangle")
 
     @property
+    def alpha(self) -> float:
+        return 1 if self.opacity is None else self.opacity
+
+    @property
+    def needs_values(self) -> bool:
+        return bool(self.shapes or self.colors or self.color_map)
+
+    @property
+    def is_picked(self) -> bool:
+        """Whether each different value has a look of its own."""
+        return bool(self.shape == "text" or self.shapes or self.colors)
+
+    @property
     def is_plain(self) -> bool:
         """Whether it says no more than a shape and one colour."""
-        return not (self.shapes or self.colors or self.color_map or self.size) and (
-            self.opacity is None
-        )
+        return not (self.needs_values or self.size) and self.opacity is None
+
+    @property
+    def shows_zero(self) -> bool:
+        """Whether a 0 in an array is a value like any other."""
+        return bool(self.color_map or self.shape == "text" or "0" in {*self.colors, *self.shapes})
 
     @property
     def art(self) -> list[Art]:
         return [shape for shape in (self.shape, *self.shapes.values()) if isinstance(shape, Art)]
 
 
-def key_of(value: Any) -> Key:
-    """Return a value as a number or as text, which can be stored and looked up."""
+def key_of(value: Any) -> str:
+    """Return the text by which a value is looked up, which is the same for 1, 1.0 and True."""
     if isinstance(value, Real | np.bool):
-        return float(value)
+        number = float(value) + 0  # Adding zero turns -0.0 into 0.0.
+        return f"{number:.15g}" if number % 1 == 0 else f"{number:.6g}"
     return value.name if isinstance(value, Enum) else str(value)
 
 
@@ -124,7 +140,7 @@ def cell_styles(value: Any) -> dict[Any, MarkStyle]:
     for name, style in styles.items():
         if style.shape in ("tint", "outline", *STROKES):
             raise Error(f"{name!r}: {style.shape} is only for marks; try a shape such as square")
-        if style.shapes or style.colors or style.color_map:
+        if style.needs_values:
             raise Error(f"{name!r}: one value has one shape and one colour")
     return styles
 
@@ -135,11 +151,15 @@ def _style(look: Any) -> MarkStyle:
         look = Mark(found and found[0], _SHAPE.sub("", look, 1).strip() or None)
     elif isinstance(look, tuple) and len(look) == 3:
         look = Mark(color=look)
+    elif isinstance(look, Mapping) and look and look.keys() <= vars(Mark()).keys():
+        look = Mark(**look)
     elif not isinstance(look, Mark):
         look = Mark(shape=look)
     style = MarkStyle(
         size=_number("size", look.size, _LARGEST_SIZE), opacity=_number("opacity", look.opacity, 1)
     )
+    if style.size == 0:
+        raise Error("expected its size to be more than 0")
     if isinstance(look.shape, Mapping):
         shapes = {key_of(key): _shape(shape) for key, shape in look.shape.items()}
         if odd := set(shapes.values()) & {*CELL_STYLES, *STROKES}:

@@ -32,7 +32,7 @@ class PanelData:
         self._placed, self._figure, panel = placed, figure, placed.panel
         self.stage = panel.geometry.stage.moved(placed.top, placed.left)
         self._is_true_color = panel.source.colors.is_true_color
-        self._is_steady = len(panel.cell_sizes) == 1 and not panel.geometry.is_hex
+        self._is_steady = panel.is_steady
         self._explainer = None if panel.look.shows_history else panel.source.explainer
         self._is_bare = len(panel.layers) == 1 and not self._is_true_color
         # A lone layer's codes can be their own numbers.
@@ -57,8 +57,8 @@ class PanelData:
         }
         if self._is_true_color:
             data["colors"] = packed(panel.codes[0], _TRUE_COLOR)
-        if geometry.window != panel.panel.geometry.window:
-            data["shift"] = geometry.window[:2]
+        if geometry.area != (first := panel.panel.geometry.area):
+            data["shift"] = geometry.area.moved(-first.top, -first.left)[:2]
         if not self._is_steady:
             data["placing"] = *geometry.pixels_of(geometry.area)[:2], *geometry.lattice
             data["shown"] = geometry.shot.moved(-geometry.area.top, -geometry.area.left)

@@ -76,3 +76,40 @@ def test_the_caption_and_the_grid_change_only_with_the_step():
     steps = [Frame([[n, 0]], facts={"n": n}) for n in range(3)]
     first, second, last = render.animate(steps)
     assert_same(render.animate(steps, glide=2), [first, first, second, second, last])
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        [[(1, 1), (3, 3), (5, 5)], [None, (3, 4), (5, 6)]],
+        [{7: (1, 1), 8: (3, 3), 9: (5, 5)}, {9: (5, 6), 8: (3, 4)}],
+        [{(1, 1): 1, (3, 3): 1, (5, 5): 1}, {(1, 1): None, (3, 4): 1, (5, 6): 1}],
+    ],
+    ids=["None", "names", "values"],
+)
+def test_the_others_glide_on_when_one_dies(run):
+    _, between, _ = filmed(run, glide=2)
+    assert_same([between], filmed([[(1, 1), (3, 3.5), (5, 5.5)]]))
+
+
+@pytest.mark.parametrize(
+    ("run", "look"),
+    [
+        ([[(1, 1), (3, 3), (5, 5)], [(3, 4), (5, 6)]], "circle"),
+        ([{(0, 1): ">", (0, 2): ">"}, {(0, 0): ">", (0, 1): ">", (0, 2): ">"}], "arrow"),
+        ([[(0, n) for n in range(4)], [(n, 0) for n in range(5)]], "line"),
+    ],
+    ids=["a list that closed up", "a growing policy", "another route"],
+)
+def test_nothing_is_swept_to_the_place_of_another(run, look):
+    before, between, _ = filmed(run, glide=2, marks={"m": look})
+    assert np.array_equal(before, between)
+
+
+def test_a_following_camera_glides_too():
+    run = [(4, column) for column in range(10)]
+    shots = list(filmed(run, glide=4, camera="follow", window=(5, 5)))
+    across = [np.argwhere((shot == (255, 0, 0)).all(axis=2))[:, 1].mean() for shot in shots]
+    assert {shot.shape for shot in shots} == {(60, 60, 3)}
+    assert set(np.diff(across).round()) == {0, 3}  # It never falls back.
+    assert np.array_equal(shots[20][:12, 3:], shots[21][:12, :-3])

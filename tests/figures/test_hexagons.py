@@ -96,3 +96,8 @@ def test_a_following_camera_keeps_each_row_where_it_belongs():
     followed = render.animate(steps, cells="hex", camera="follow", window=(7, 6), **options)
     across = [red_middle(picture)[1] for picture in followed]
     assert across == pytest.approx([70, 80] * 15, abs=1)
+
+
+def test_one_cube_point_is_a_mark():
+    one, listed = ([Frame({(1, -1)}, marks={"m": at})] for at in ((1, -1, 0), [(1, -1)]))
+    assert_same(render.animate(one, coords="axial"), render.animate(listed, coords="axial"))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import render
+from outside import library
 from render import Frame, Mark
 from viewing import assert_same, pictures
 
@@ -114,6 +115,11 @@ MASK[1, 2] = MASK[3, 0] = True
         ({(2, 1), (0, 3)}, "xy"),
         ([2 + 1j, 3j], "rc"),
         (np.array([2 + 1j, 3j]), "rc"),
+        (np.where(MASK), "xy"),
+        ((np.array([1, 2]), np.array([3, 0])), "rc"),
+        ({"ann": (1, 2), "bob": None, "cy": (3, 0)}, "rc"),
+        ([None, (1, 2), (np.nan, 0), (3, 0)], "rc"),
+        (np.ma.masked_equal([(1, 2), (9, 9), (3, 0)], 9), "rc"),
         (zip((1, 3), (2, 0), strict=True), "rc"),
     ],
 )
@@ -152,6 +158,7 @@ def over_the_grid(value, blank):
         (over_the_grid((-1, 0), (np.nan, np.nan)), "xy"),
         (over_the_grid(-1 + 0j, 0j), "rc"),
         (over_the_grid("<", " "), "rc"),
+        (list(over_the_grid((0, -1), (0, 0)).transpose(2, 0, 1)), "rc"),
         ([".....", "..<..", ".....", "....."], "rc"),
     ],
 )
@@ -262,7 +269,10 @@ def test_a_printed_level_needs_no_code(cli, tmp_path):
         ([(0, 0)], Mark("circle", {1: RED}), "give a dict or an array"),
         ([((0, 0), (1, 1))], "wall", "not neighbours"),
         ([(0, 0), (0, 1), (0, 2)], "wall", "pairs of neighbouring cells"),
-        ([(0, np.nan)], "circle", "NaN"),
+        ([(0, np.inf)], "circle", "limit"),
+        ({(0, 0), (0, 1), (1, 1)}, "line", "in order"),
+        (np.int64(5), "circle", "expected a mask"),
+        (np.ones((4, 5, 3)), "arrow", "not the shape"),
     ],
 )
 def test_a_bad_mark_is_named_with_its_step(where, look, words):
@@ -286,3 +296,57 @@ def test_a_bad_mark_is_named_with_its_step(where, look, words):
 def test_a_bad_look_is_refused_before_any_step(look, words):
     with pytest.raises(render.Error, match=f"'m': .*{words}"):
         render.Recorder(marks={"m": look})
+
+
+@pytest.mark.parametrize("scale", [24, 200])
+def test_translucent_shapes_add_up_where_they_overlap(scale):
+    picture = drawn([(2, 2), (2, 3)], Mark("circle", RED, size=3, opacity=0.4), scale)
+    assert picture[int(2.5 * scale), 3 * scale].tolist() == [199, 36, 36]
+
+
+def test_a_large_shape_shows_from_outside_the_viewport():
+    assert has(drawn((1, 3), Mark("circle", RED, size=4), viewport=(0, 0, 4, 3))).any()
+
+
+def test_numbers_and_text_may_share_a_dict():
+    where = {(0, 0): np.float32(0.1), (0, 1): 1, (0, 2): "boss"}
+    picture = drawn(where, Mark("circle", {0.1: RED, 1: GREEN, "boss": BLUE}))
+    assert list(map(tuple, picture[20, 20:120:40])) == [RED, GREEN, BLUE]
+
+
+@pytest.mark.parametrize(("rows", "shape"), [(["...", ".v.", "A.."], "text"), (["> v"], "arrow")])
+def test_the_default_shape_suits_the_whole_run(rows, shape):
+    steps = [Frame("...", marks={"m": [row]}) for row in rows]
+    assert_same(render.animate(steps), render.animate(steps, marks={"m": shape}))
+
+
+def test_a_field_of_both_signs_shows_both():
+    field = np.linspace(-1, 1, 20).reshape(4, 5)
+    picture = drawn(field, "red", 1)
+    assert picture[0, 0, 2] > 200 < picture[-1, -1, 0]
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        [(1, 3), (1, 4), None, (1, 0), (1, 1)],
+        [((1, 3), (1, 4)), ((1, 0), (1, 1))],
+        [(1, 3), (1, 4), (1, 0), (1, 1)],
+    ],
+    ids=["a gap", "pairs", "a wrapped edge"],
+)
+def test_a_line_may_be_in_pieces(where):
+    picture = drawn(where, Mark("line", RED, size=0.4), 20)
+    assert_covers(picture, from_segments([[(1, 3), (1, 4)], [(1, 0), (1, 1)]]) - 0.2, 0.1)
+
+
+def test_with_no_blanks_shapes_lie_on_the_commonest_plain_value():
+    options = {"cells": {"H": "red circle"}, "colors": {"F": BLUE}, "scale": 20}
+    (picture,) = render.animate([["HFF", "SFF"]], **options)
+    assert tuple(picture[0, 0]) == BLUE
+
+
+@pytest.mark.slow
+def test_points_from_other_libraries():
+    for where in (library("torch").tensor([1, 2]), library("pandas").Series([(1, 2)])):
+        assert np.array_equal(drawn(where, "red star"), drawn((1, 2), "red star"))

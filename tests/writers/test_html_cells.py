@@ -397,10 +397,10 @@ def test_a_hexagon_is_named_with_what_stands_on_it(player, top):
         assert ("wind (<)" in said) == ((row, column) == (2, 3))
 
 
-@pytest.mark.parametrize("cells", ["square", "hex"])
-def test_the_player_draws_shapes_as_they_glide(player, cells):
+@pytest.mark.parametrize("view", [{}, {"cells": "hex"}, {"camera": "follow", "window": (2, 2)}])
+def test_the_player_draws_shapes_as_they_glide(player, view):
     steps = [render.Frame([[0, 1, 2]] * 3, marks={"m": [(n, n), (2, 0)]}) for n in range(3)]
-    animation = render.animate(steps, marks={"m": "gold star"}, cells=cells, glide=2, **BARE)
+    animation = render.animate(steps, marks={"m": "gold star"}, glide=2, **view, **BARE)
     page = player(animation)
     for number, picture in enumerate(animation):
         reach(page, number)

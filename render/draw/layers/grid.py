@@ -29,7 +29,7 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
     if look.cell_styles:
         from .pictured import PicturedGrid
 
-        return [PicturedGrid(source.colors, look)]
+        return [PicturedGrid(source, look)]
     kind = TrueColorGrid if source.colors.is_true_color else Grid
     return [kind(source.colors, look)]
 

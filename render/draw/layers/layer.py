@@ -115,6 +115,22 @@ class Layer(ABC):
         return np.not_equal(codes, background)
 
 
+class MarkLayer(Layer):
+    """The layer of one mark. Its code is 1 where the mark is, unless a subclass says more."""
+
+    is_mark = True
+    code_count = 2
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def codes(self, step: Step, geometry: Geometry) -> Field:
+        return step.marks[self._name]
+
+    def describe(self, code: int, below: str, in_brief: bool) -> str:
+        return marked(below, self._name, in_brief) if code and self._name else below
+
+
 def marked(words: str, mark: str, in_brief: bool) -> str:
     """Return what is said of a cell, with one more of its marks."""
     lead = ", marked " if in_brief else "\nmarked: "

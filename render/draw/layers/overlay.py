@@ -2,59 +2,57 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Callable
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.boxes import NOWHERE, Box, Cells, View
+from ...base.errors import Error
 from ...color.palette import Image, Palette
-from ...data.source import Field, Step
+from ...data.source import Source, Step
 from ...data.things import Things
 from ...options.marks import MarkStyle
 from ..geometry import Geometry
-from .layer import Layer, marked
+from .layer import Brush, MarkLayer, Surface
 
 
 class Drawing(NamedTuple):
     """What an overlay has on the stage in one picture."""
 
-    # For each thing, the top, left, bottom and right of its pixels, and whatever else tells it.
-    items: NDArray[np.float64]
+    boxes: NDArray[Any]  # For each thing, the top, left, bottom and right of its pixels.
+    looks: NDArray[Any]  # For each thing, a row of numbers that differs if its pixels do.
     draw: Callable[[Image, Box], None]  # Draws on the image of a box of the stage.
 
     def changed_since(self, before: "Drawing | None") -> Box:
         """Return a box of pixels around all that differs."""
-        items = self.items
+        boxes = self.boxes
         if before:
-            count = min(len(items), len(before.items))
-            differ = np.flatnonzero((items[:count] != before.items[:count]).any(axis=1))
-            both = (
-                each[rows]
-                for each in (items, before.items)
-                for rows in (differ, slice(count, None))
-            )
-            items = np.concatenate(list(both))
-        if not len(items):
+            count = min(len(boxes), len(before.boxes))
+            differs = (boxes[:count] != before.boxes[:count]).any(axis=1)
+            differs |= (self.looks[:count] != before.looks[:count]).any(axis=1)
+            same = np.flatnonzero(~differs)
+            boxes = np.concatenate([np.delete(each, same, 0) for each in (boxes, before.boxes)])
+        if not len(boxes):
             return NOWHERE
-        top, left = map(int, np.floor(items[:, :2].min(axis=0)))
-        bottom, right = map(int, np.ceil(items[:, 2:4].max(axis=0)))
+        top, left = map(int, np.floor(boxes[:, :2].min(axis=0)))
+        bottom, right = map(int, np.ceil(boxes[:, 2:].max(axis=0)))
         return Box(top, left, bottom - top, right - left)
 
 
-class Overlay(Layer):
-    """A mark that is drawn in pixels, over all other layers. Its codes only say where it is.
-
-    A subclass defines `drawing`, and a `brush` that asks for its colours and then draws nothing.
-    """
+class Overlay(MarkLayer):
+    """A mark that is drawn in pixels, over all other layers. Its codes only say where it is."""
 
     order = 4
-    is_mark = True
-    code_count = 2
 
     def __init__(self, name: str, style: MarkStyle, view: View) -> None:
-        self._name, self._style, self._view = name, style, view
+        super().__init__(name)
+        self._style, self._view = style, view
+
+    @abstractmethod
+    def reserve_colors(self, palette: Palette, cell: int) -> None:
+        """Ask for every colour that it may draw on cells of that size."""
 
     @abstractmethod
     def drawing(self, step: Step, geometry: Geometry, palette: Palette) -> Drawing:
@@ -67,11 +65,17 @@ class Overlay(Layer):
     def for_one_play(self) -> Self:
         return copy.copy(self)
 
-    def codes(self, step: Step, geometry: Geometry) -> Field:
-        return step.marks[self._name]
+    def brush(self, surface: Surface) -> Brush:
+        self.reserve_colors(surface.palette, surface.side)
+        return lambda codes, image, unmarked: image
 
-    def describe(self, code: int, below: str, in_brief: bool) -> str:
-        return marked(below, self._name, in_brief) if code and self._name else below
+    def all_things(self, source: Source) -> Iterator[Things]:
+        """Yield its things in each drawn step, and refuse any that its style cannot draw."""
+        for number, things in source.things_of(self._name):
+            try:
+                yield things.suited_to(self._style)
+            except Error as error:
+                raise Error(f"step {number}: the mark {self._name!r}: {error}") from None
 
     def things_in(self, step: Step, geometry: Geometry) -> Things:
         """Return its things, in the rows and columns of the grid."""
@@ -79,7 +83,7 @@ class Overlay(Layer):
             window = geometry.window
             return Things(np.argwhere(step.marks[self._name].read(window)) + window[:2])
         (top, left, _, _), shrink = self._view
-        things = things.drawn_as(self._style).moved(-top, -left)
+        things = things.suited_to(self._style).moved(-top, -left)
         return (
             things if shrink == 1 else things._replace(points=(things.points + 0.5) / shrink - 0.5)
         )

@@ -8,7 +8,8 @@ from ...base.boxes import Cells
 from ...base.errors import Error, option
 from ...color.choosing import entry_for, is_blank
 from ...color.palette import Image
-from ...color.scale import Codes, ColorScale
+from ...color.scale import Codes
+from ...data.source import Source
 from ...data.things import ARROWS
 from ...options.groups import Look
 from ...options.marks import MarkStyle
@@ -16,19 +17,19 @@ from .. import symbols
 from ..picture import on_tile
 from .grid import Grid
 from .layer import Chip, LegendItems, Surface
-from .stamps import Stamp, rgba_of
+from .stamp_looks import Stamp
 
 _PREFERRED_SCALE = 12
 
 
 class PicturedGrid(Grid):
-    """They lie on an empty cell, which has its own image if a blank has one."""
+    """Shapes and images lie on a floor, which is a blank or else the commonest plain value."""
 
     is_flat = False
     preferred_scale = _PREFERRED_SCALE
 
-    def __init__(self, colors: ColorScale, look: Look) -> None:
-        super().__init__(colors, look)
+    def __init__(self, source: Source, look: Look) -> None:
+        super().__init__(colors := source.colors, look)
         if not (values := colors.values()):
             raise Error(
                 f"a look for each value in {option('cells')} needs steps with few values,"
@@ -39,15 +40,22 @@ class PicturedGrid(Grid):
         floors = (style for key, style in look.cell_styles.items() if is_blank(key) and style.art)
         self._floor, self._ground = next(floors, None), colors.adjust(look.theme).ground
         self._blanks = {code for code, value in values.items() if is_blank(value)}
+        if not self._blanks and (floor := self._commonest_plain_code(source)) is not None:
+            self._ground = self.styles[floor].color
         sides = (max(art.rgba.shape[:2]) for style in self._looks.values() for art in style.art)
         self.art_side = max(sides, default=0)
 
+    def _commonest_plain_code(self, source: Source) -> int | None:
+        """Return the code that most cells of the first step have, of those that may be a floor."""
+        codes = self.encoded(next(source.steps()).cells).read(source.view.grid)
+        counts, values = np.bincount(codes.ravel()), self._colors.values()
+        present: list[int] = np.flatnonzero(counts).tolist()
+        plain = [c for c in present if c not in self._looks and values.get(c) != "#"]
+        return max(plain, key=counts.__getitem__, default=None)
+
     def tiler(self, surface: Surface) -> Callable[[Codes], Image]:
-        side, rgb = (
-            surface.side,
-            np.stack([self._tile(n, surface.side) for n in range(self.code_count)]),
-        )
-        tiles = surface.entries_of(rgb)
+        side = surface.side
+        tiles = surface.entries_of(np.stack([self._tile(n, side) for n in range(self.code_count)]))
         return lambda codes: tiles[codes].swapaxes(1, 2).reshape(len(codes) * side, -1)
 
     def legend(self, items: LegendItems) -> LegendItems:
@@ -74,8 +82,8 @@ class PicturedGrid(Grid):
         own = self.styles[code]
         # A blank's colour is like the ground's, on which its shape would be lost.
         color = style.color or (self._look.theme.ink if code in self._blanks else own.color)
-        opacity, way = 1 if style.opacity is None else style.opacity, symbols.UP
+        opacity, way = style.alpha, symbols.UP
         if style.is_directed:
             way = ARROWS.get(own.label, way)
         stamp = Stamp(style.shape or "fill", color, opacity, way, own.label)
-        return rgba_of(stamp, side, style.size, self._look)
+        return stamp.rgba(side, style.size, self._look)
