@@ -10,6 +10,9 @@ from pathlib import Path
 from measure import RENDER, SAMPLES, medians, once, report
 
 SAND_STEPS = 21_481
+ON_A_TERMINAL = """import os, pty, sys
+os.environ["TERM"] = "xterm"
+sys.exit(pty.spawn(sys.argv[1:]))"""
 DECODE = """import sys
 from PIL import Image, ImageSequence
 for frame in ImageSequence.Iterator(Image.open(sys.argv[1])): frame.load()"""
@@ -122,10 +125,26 @@ def mark(folder, arguments):
     report("with a moving mark / without", took["mark"] / took["recorder"], 1.5, 1.2)
 
 
-JOBS = {
-    job.__name__: job
-    for job in (sand, field, colour, memory, flash, lint, outputs, figure, rings, things, mark)
-}
+def paper(folder, arguments):
+    commands = {t: workload("field", t, folder / "a.gif") for t in ("recorder", "paper")}
+    took = compare(commands, arguments.runs)
+    print(
+        f"  with axes, a legend and a robust range / without: {took['paper'] / took['recorder']:.2f}"
+    )
+
+
+def live(folder, arguments):
+    """On a terminal of 80x24, whose output is thrown away."""
+    on_terminal = [sys.executable, "-c", ON_A_TERMINAL]
+    commands = {
+        t: on_terminal + workload("field", t, folder / "a.gif", 3) for t in ("recorder", "live")
+    }
+    took = compare(commands, arguments.runs)
+    report("with the live view / without", took["live"] / took["recorder"], 1.1)
+
+
+RUNS = sand, field, colour, memory, flash, lint, outputs, figure, rings, things, mark, paper, live
+JOBS = {job.__name__: job for job in RUNS}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -224,6 +224,14 @@ def with_mark(name, output, size):
     recorder.save(output)
 
 
+def with_live(name, output, size):
+    with_recorder(name, output, size, live=True)
+
+
+def with_paper(name, output, size):
+    with_recorder(name, output, size, axes=True, legend=True, range="robust", title="Field")
+
+
 def with_no_copy(name, output, size):
     with_recorder(name, output, size, copy=False)
 

@@ -1,17 +1,22 @@
 """The public face of a figure. What only some runs need is imported when they ask."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
 
 from .base import limits
 from .base.boxes import Cells
-from .base.errors import Error
+from .base.errors import Error, note
 from .base.files import PathLike
+from .data.flipped import Flipped
 from .data.source import Source
 from .draw.canvas import Canvas
 from .draw.figure import Figure
 from .draw.layout import figure_of, template_of
 from .draw.painter import pictures_of
 from .draw.picture import colored
+from .draw.text import caption
+from .draw.text.choosing import with_font, words_of
 from .options.groups import Look, Options
 from .publish.file import File
 from .publish.output import Output, Saved, publish
@@ -131,6 +136,27 @@ class Animation:
         """
         return self._publish(File(path, max_size, for_))
 
+    def show(self) -> Path:
+        """Open the animation in your browser, in a player that can pause, step and zoom.
+
+        Returns
+        -------
+        pathlib.Path
+            The page, which stays in the system's temporary folder for the browser to read.
+
+        Examples
+        --------
+        >>> import render
+        >>> render.day11(frames=5).show()  # doctest: +SKIP
+        """
+        import webbrowser
+        from tempfile import mkdtemp
+
+        page = self.save(Path(mkdtemp(prefix="gridreel-"), "player.html")).path
+        if not webbrowser.open(page.as_uri()):
+            note(f"found no browser; the player is in {page}")
+        return page
+
     def sheet(self, path: PathLike, steps: Iterable[int] | str | None = None) -> Saved:
         """Write one still picture that shows several steps side by side, each with a label.
 
@@ -226,15 +252,33 @@ class Animation:
 
 def animation_of(source: Source, options: Options) -> Animation:
     """Return the animation of a lone grid."""
+    source = Flipped(source) if options.look.y_up else source
     return Animation(figure_of(source, options.look, options.timing.stretched(len(source))))
 
 
 def batch_of(boards: Sequence[Source], options: Options) -> Animation:
     """Return the animation of boards that share their colours, and so their legend and caption."""
-    bare = options.look._replace(title="", caption="", legend=False, chart=None)
-    panels = [animation_of(board, options._replace(look=bare)) for board in boards]
-    whole = options.look._replace(caption=template_of(boards[0], options.look))
-    return side_by_side(panels, list(map(str, range(len(boards)))), whole)
+    first, own_facts, template = (
+        boards[0],
+        boards[0].own_facts,
+        template_of(boards[0], options.look),
+    )
+    look = with_font(options.look, words_of(first, options.look, template))
+    whole = look._replace(caption=template)
+    bare = look._replace(title="", caption="", legend=False, chart=(), charts_lines=False)
+    # What tells of the boards' own facts goes under each of them.
+    if look.caption is None:
+        bare = bare._replace(caption="  ".join(f"{name} {{{name}}}" for name in own_facts))
+    elif set(own_facts) & caption.fields_of(template):
+        bare, whole = bare._replace(caption=template), whole._replace(caption="")
+    if set(own_facts) & set(look.chart):
+        bare = bare._replace(chart=look.chart, charts_lines=look.charts_lines)
+        whole = whole._replace(chart=(), charts_lines=False)
+    # A board's number goes above it, or else at the start of its own caption.
+    labels = ["" if bare.caption else str(number) for number in range(len(boards))]
+    looks = (bare._replace(caption=bare.caption and f"{n}: {bare.caption}") for n in count())
+    panels = [animation_of(board, options._replace(look=next(looks))) for board in boards]
+    return side_by_side(panels, labels, whole)
 
 
 def side_by_side(animations: Sequence[Animation], labels: Sequence[str], look: Look) -> Animation:

@@ -178,7 +178,7 @@ def panels(
         The widest that the whole picture may be, in pixels. Panels without a `scale` of their own
         get the largest that fits, and there are fewer in a row if need be.
     font : path, optional
-        A TrueType, OpenType or BDF font for the labels and the title.
+        The font of the labels and the title: "sans", or a TrueType, OpenType or BDF file.
 
     Returns
     -------
@@ -300,7 +300,7 @@ def _simulated(
         each = options._replace(look=options.look._replace(title=""))
         animations = [_paced(kind(board, each), each) for board in boards]
     labels = list(map(str, range(len(boards))))
-    own = options.look._replace(caption="", legend=False, chart=None)
+    own = options.look._replace(caption="", legend=False, chart=(), charts_lines=False)
     return side_by_side(animations, labels, own)
 
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from collections.abc import Set as AbstractSet
+from functools import partial
 from time import perf_counter
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from .options import keywords
 from .options.groups import resolve, restyled
 from .options.keywords import listing_options
 from .publish.output import Saved
+
+if TYPE_CHECKING:
+    from .publish.live import LiveView, Shot
 
 _SLOW_SECONDS = 0.5
 _NONE_SKIPPED: tuple[int, object, Mapping[str, object]] = -1, None, {}
@@ -52,7 +56,13 @@ class Recorder:
     @listing_options("frames")
     def __init__(self, **options: Unpack[keywords.AnimateKeywords]) -> None:
         """Start with no steps."""
-        self._given, self._options = options, resolve("frames", options)
+        self._given: Any = {**options, "live": None}  # We show the run, so a save need not.
+        self._options = resolve("frames", self._given)
+        self._view: LiveView | None = None
+        if options.get("live") is not None and resolve("frames", options).look.live:
+            from .publish import live
+
+            self._view = live.LiveView.if_watched()
         # These two are replaced whole, so that no failure can leave either half changed.
         self._recording = Recording.start(self._options, None, None)
         self._skipped = _NONE_SKIPPED  # The last step, its number and its facts, if it was skipped.
@@ -99,6 +109,8 @@ class Recorder:
             self._copying_seconds += self._last_copied - before
         else:
             self._skipped = number, step, facts
+        if self._view and number <= self._last_wanted:
+            self._view.offer(partial(self._shot, number, step, facts))
 
     @listing_options("look")
     def animation(self, **options: Unpack[keywords.LookKeywords]) -> Animation:
@@ -133,6 +145,10 @@ class Recorder:
                 f"copying skipped steps took most of the loop's time; give {option('copy', False)}"
                 " if the grid does not change after the last step is added"
             )
+        if self._view:
+            from .preview import last_shot_of
+
+            self._view.end(partial(last_shot_of, recording))
         with computing():
             boards, chosen = sources_of(recording), recording.options
             return (
@@ -175,6 +191,11 @@ class Recorder:
         True
         """
         return self.animation(**options).save(path, max_size=max_size, for_=for_)
+
+    def _shot(self, number: int, step: object, facts: Mapping[str, object]) -> "Shot | None":
+        from .preview import shot_of
+
+        return shot_of(self._recording, number, step, facts)
 
     def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
         readers, self._readers = self._readers or {}, None

@@ -98,8 +98,8 @@ def test_the_player_needs_no_font(cli, visit, limit):
 
 @pytest.mark.parametrize("output", ["-o x.gif", "-o pngs/", "--sheet s.png", "--embed post"])
 def test_pixels_do_and_nothing_is_written(cli, output):
-    refusal = cli(f"day20 --caption 'done ✓' -o x.html {output}").refusal
-    assert "no '✓' (U+2713 CHECK MARK)" in refusal
+    refusal = cli(f"day20 --caption 'done 章' -o x.html {output}").refusal
+    assert "no '章' (U+7AE0 CJK UNIFIED IDEOGRAPH-7AE0)" in refusal
     assert "--font" in refusal
     assert not list(Path().iterdir())
 

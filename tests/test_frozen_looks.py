@@ -97,3 +97,9 @@ def test_things(golden, cells, scale):
     step = render.Frame([list(range(7))] * 4, marks=marks)
     looks = {name: name for name in marks}
     golden.check(render.animate([step], marks=looks, cells=cells, scale=scale, legend=True))
+
+
+def test_a_figure_for_a_paper(golden):
+    steps = [render.Frame([[n / 7 - k for n in range(12)]] * 5, facts={"a": k}) for k in range(2)]
+    look = {"axes": True, "legend": True, "range": "robust", "chart": ["a", "step"], "digits": True}
+    golden.check(render.animate(steps, title="Wave βЖ↑∑", labels="depth", theme="ink", **look))

@@ -32,6 +32,11 @@ SHARED = {
     "title": {"title": "Title"},
     "legend": {"legend": True},
     "chart": {"chart": "step"},
+    "chart lines": {"chart": ["step", "steps"]},
+    "axes": {"axes": True},
+    "y_up": {"y_up": True},
+    "labels": {"labels": {1: "β", "m": "mark"}},
+    "font": {"font": "sans"},
     "outline": {"outline": (1, 1, 2, 2)},
     "camera fit": {"camera": "fit"},
     "window": {"camera": "follow", "window": (2, 3)},
@@ -58,6 +63,7 @@ OPTIONS = {
         "bounds": {"bounds": (-1, -1, 8, 9)},
         "range fixed": {"range": (0, 9)},
         "range auto": {"range": "auto"},
+        "range robust": {"range": "robust"},
         "clip": {"range": (0, 2), "clip": True},
         **{f"marks {style}": {"marks": {"m": style}} for style in ("fill", "tint", "outline")},
         **{f"marks {shape}": {"marks": {"m": shape}} for shape in ("star", "text", "line")},
@@ -80,14 +86,15 @@ NOT_ABOUT_THE_PICTURE = {
     "max_steps",
     "channels",
     "copy",
+    "live",
 }
-NEEDS_A_FILE = {"font"}
 
 MEANINGLESS = {
     ("caption", "no_caption"),
     ("delay", "fps"),
     ("cells text", "digits"),  # Both write the value.
     ("color_by reach", "trail"),  # What was reached never goes.
+    ("cells looks", "shrink"),  # A mean of integers is none of them.
     # A block has no one value to write.
     *((shrunk, text) for shrunk in ("shrink", "blocks") for text in ("digits", "cells text")),
 }
@@ -115,7 +122,7 @@ def animation(command, options):
 @pytest.mark.parametrize("command", OPTIONS)
 def test_every_option_is_tried(command):
     tried = {name for options in OPTIONS[command].values() for name in options}
-    untried = declared(command).keys() - tried - NOT_ABOUT_THE_PICTURE - NEEDS_A_FILE
+    untried = declared(command).keys() - tried - NOT_ABOUT_THE_PICTURE
     assert untried == ({"camera", "window"} if command == "day11" else set())
 
 

@@ -53,7 +53,7 @@ def test_a_tall_grid_stops_at_the_limit_on_height():
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("day11 --width 200 --legend", "leave out its caption, title, legend or chart"),
+        ("day11 --width 200 --legend", "leave out its caption, title, legend, axes or chart"),
         ("day11 --width 80 --digits --no-caption", "needs 90 pixels .* at most 8 columns"),
         ("day11 --width 80 --margin 50 --no-caption", "lower --margin"),
         ("day11 --width 160 --sheet s.png", "no room for a picture, its label"),

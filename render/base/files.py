@@ -4,7 +4,9 @@ import errno
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from io import BufferedReader
 from pathlib import Path
 from typing import TypeAlias
 
@@ -14,6 +16,8 @@ from .errors import Error
 PathLike: TypeAlias = str | os.PathLike[str]
 
 STANDARD_INPUT = Path("-")
+# It is given all that has been read of an input, whenever more has come.
+input_watcher = ContextVar[Callable[[bytearray], None] | None]("input_watcher", default=None)
 
 
 def as_path(path: PathLike) -> Path:
@@ -60,12 +64,22 @@ def _with_home_hidden(path: Path) -> Path:
     return "~" / whole.relative_to(home) if whole.is_relative_to(home) else whole
 
 
+def _read_as_it_comes(file: BufferedReader) -> bytes:
+    """Return a file's bytes, or one more than the limit."""
+    data, watcher = bytearray(), input_watcher.get()
+    while chunk := file.read1(min(1 << 20, limits.TEXT_BYTES + 1 - len(data))):
+        data += chunk
+        if watcher:
+            watcher(data)
+    return bytes(data)
+
+
 def read_text(path: Path) -> str:
     """Return the text of a file, a gzip file or standard input, unless it is binary or too big."""
     if path != STANDARD_INPUT and path.is_dir():  # Windows would say that permission is denied.
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     with open(0, "rb", closefd=False) if path == STANDARD_INPUT else path.open("rb") as file:
-        data = file.read(limits.TEXT_BYTES + 1)
+        data = _read_as_it_comes(file)
     if path.suffix.lower() == ".gz" and data.startswith(b"\x1f\x8b"):  # A browser may unpack one.
         data = _read_gzip(path)
     if len(data) > limits.TEXT_BYTES:

@@ -7,7 +7,7 @@ from typing import Any
 from .. import api
 from ..animation import Animation, check_panel_count
 from ..base.errors import Error
-from ..base.files import short_names
+from ..base.files import STANDARD_INPUT, short_names
 from ..options.keywords import Option, Topic, declared
 from .flags import Flags, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
@@ -106,6 +106,11 @@ def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Anima
     if not (path.is_dir() or path.suffix.lower() in _PICTURE_SUFFIXES) or format:
         from ..readers.frames_file import read_steps
 
+        if path == STANDARD_INPUT and options.pop("live", None):
+            from .watching import watching_input
+
+            with watching_input(options, format):
+                return api.animate(read_steps(path, format), **options)
         return api.animate(read_steps(path, format), **options)
     from ..readers.pictures import read_pictures
 

@@ -182,7 +182,9 @@ class Categorical(UserScale):
         ordered = sorted(categories, key=int if are_numbers else str)
         entries = [(categories[value], str(getattr(value, "name", value))) for value in ordered]
         is_ramp = are_numbers and len(entries) > _MOST_NUMBERED_CHIPS and not self._are_labels
-        return Key(entries, is_ramp, others=others)
+        return Key(
+            entries, is_ramp, others=others, amounts=list(map(int, ordered)) if is_ramp else ()
+        )
 
     def _as_text(self, styles: list[CellStyle], theme: Theme) -> list[CellStyle]:
         if all(isinstance(value, bool) for value in self._categories):  # As a set's cells are.
@@ -283,8 +285,8 @@ def _style_of(value: Hashable, color: Color, page: Color, is_shrunk: bool) -> Ce
     name = str(value.name if isinstance(value, Enum) else value)
     # An enum that is also a number or a letter is written in its cell as that.
     label = str(+value if isinstance(value, int) else value if isinstance(value, str) else name)
-    name = label if isinstance(value, bool) else name
     words = "includes " * is_shrunk + (repr(name) if type(value) is str else name)
+    name = label if isinstance(value, bool) else name
     return CellStyle(color, page, label=label, meaning=repr(name), explanation=words)
 
 

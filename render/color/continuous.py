@@ -1,7 +1,6 @@
 """The colour scale for numbers in a fixed range."""
 
 import copy
-import math
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -93,14 +92,9 @@ class Continuous(UserScale):
         return styles
 
     def key(self) -> Key:
-        low, high = self.range[:2]
-        # Three digits of the span, however far it is from zero.
-        digits = 3 + math.ceil(math.log10(max(1, max(abs(low), abs(high)) / (high - low))))
-        digits = max(digits, len(f"{max(-low, high):.0f}") if max(-low, high) < 1e7 else 0)
-        labels = (f"{amount:.{digits}g}" for amount in self.range.amounts)
-        return Key(
-            list(enumerate(labels)), True, others=[(NO_DATA_LEVEL, "no data")] * self._has_no_data
-        )
+        amounts, others = self.range.amounts.tolist(), [(NO_DATA_LEVEL, "no data")]
+        entries = [(level, "") for level in range(len(amounts))]
+        return Key(entries, True, "", others * self._has_no_data, amounts, (self.range.clips,) * 2)
 
     def blank_color(self, theme: Theme) -> Color | None:
         if not self.range.low < 0 <= self.range.high:

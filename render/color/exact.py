@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -24,6 +24,8 @@ from .scale import CellStyle, Codes, ColorScale, Key, Shrinker, Values
 from .themes import Theme
 from .user_scale import Drawn, labelled_styles
 
+_ROBUST_PERCENTILES = 2, 98
+_OF_A_SHAPE = 255, 79, 129  # Unlike the usual ramps.
 _GREATEST = 1e300  # So that a span is still a float.
 # From the most negative to just before zero, and from just after it to the most positive.
 # They leave zero quickly, since most of a wave is far smaller than its peak.
@@ -47,6 +49,8 @@ class ExactContinuous(Continuous):
         """Steps are checked against `span`, if it is given."""
         super().__init__(choice, span or Range(0, 1))
         self._fixed_range, self._diverges = span, False
+        self._clipped_ends: tuple[bool, bool] | None = None  # If that is known.
+        self._is_off_centre = False  # Whether a diverging ramp has its zero away from the middle.
         self._named: dict[float, Color] = {}  # Numbers that have a colour of their own.
 
     def for_next_step(self) -> Self:
@@ -87,7 +91,8 @@ class ExactContinuous(Continuous):
             return ManyLabels(drawn, self.choice)
         self._drawn = drawn
         self._has_holes = drawn.has_holes and not isinstance(drawn.range, Range)
-        self._named = self.choice.numbers if self.choice else {}
+        self._named = dict.fromkeys(drawn.pictured, _OF_A_SHAPE)
+        self._named |= self.choice.numbers if self.choice else {}
         self.choice = None if self.choice and self.choice.keyed else self.choice
         low, high, are_whole = self._survey_values(drawn)
         if are_whole and drawn.range is None and self.side == 1:
@@ -99,7 +104,9 @@ class ExactContinuous(Continuous):
             self.range = drawn.range
             if low <= high:
                 self.range.check(_narrowest(np.array([low, high])))
-        elif drawn.range == "auto" or low > high:
+        elif drawn.range == "robust" and low < high:
+            self.range = self._robust_range(drawn, low, high)
+        elif drawn.range or low > high:
             self.range = _from(low, high) if low <= high else Range(0, 1)
         else:
             self.range = self._default_range(low, high, are_whole)
@@ -118,11 +125,23 @@ class ExactContinuous(Continuous):
             are_whole = are_whole and bool((values == np.rint(values)).all())
         return max(low, -_GREATEST), min(high, _GREATEST), are_whole
 
+    def _robust_range(self, drawn: Drawn, least: float, greatest: float) -> Range:
+        """Return the range of all but the outliers. Between both signs, zero keeps its colour."""
+        sample = drawn.sample(self).astype(np.float64)
+        sample = sample[np.isfinite(sample) & ~self._is_named(sample)]
+        low, high = np.percentile(sample, _ROBUST_PERCENTILES).tolist() if len(sample) else (0, 0)
+        if not low < high:  # Nearly all are the same, so the outliers are the picture.
+            low, high = least, greatest
+        self._clipped_ends = least < low, high < greatest
+        self._is_off_centre = _has_both_signs(low, high) and (
+            not self.choice or self.choice.diverges
+        )
+        return Range(low, high, clips=True)
+
     def _default_range(self, low: float, high: float, are_whole: bool) -> Range:
         """Return a range about zero for floats of both signs, or else that of the numbers."""
         reach = max(-low, high)
-        has_both_signs = min(-low, high) > reach / LEVELS  # Less than that is rounding.
-        if has_both_signs and (self.choice.diverges if self.choice else not are_whole):
+        if _has_both_signs(low, high) and (self.choice.diverges if self.choice else not are_whole):
             self._diverges = not self.choice
             return Range(-reach, reach, level_count=LEVELS - 1)  # Odd, so that zero has a level.
         return _from(min(low, 0), max(high, 0)) if low == high else Range(low, high)
@@ -168,18 +187,26 @@ class ExactContinuous(Continuous):
     def key(self) -> Key:
         key, first = super().key(), LEVELS + 1 + self._has_no_data
         named = [(code, f"{number:g}") for code, number in enumerate(self._named, start=first)]
-        return key._replace(others=[*named, *key.others])
+        return key._replace(others=[*named, *key.others], clips=self._clipped_ends or key.clips)
+
+    def values(self) -> Mapping[int, Any]:
+        numbers = (int(number) if number % 1 == 0 else number for number in self._named)
+        return dict(enumerate(numbers, start=LEVELS + 1 + self._has_no_data))
 
     def for_text(self) -> ColorScale:
         return _Rounded(self, self._drawn)
 
     def _ramp(self, theme: Theme) -> list[Color]:
-        if not self._diverges:
+        if not (self._diverges or self._is_off_centre):
             return super()._ramp(theme)
         sides = _DIVERGING_ON_DARK if is_dark(theme.page) else _DIVERGING_ON_LIGHT
         below, above = (list(map(from_hex, side.split())) for side in sides)
         zero = mix(theme.page, theme.ink, 18 * self._has_holes)
-        return ramp([*below, zero, *above], self.range.level_count)
+        stops = self.choice.listed if self.choice else [*below, zero, *above]
+        if not self._is_off_centre:
+            return ramp(stops, self.range.level_count)
+        centred, reach = ramp(stops, 2 * LEVELS + 1), max(-self.range.low, self.range.high)
+        return [centred[round(LEVELS * (1 + amount / reach))] for amount in self.range.amounts]
 
     def _is_named(self, values: Values) -> NDArray[np.bool]:
         found = np.zeros(values.shape, bool)
@@ -226,6 +253,10 @@ class _Rounded(ColorScale):
 
     def _round(self, values: Values) -> Values:
         return np.round(values, self._decimals) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+
+def _has_both_signs(low: float, high: float) -> bool:
+    return min(-low, high) > max(-low, high) / LEVELS  # Less than that is rounding.
 
 
 def _narrowest(values: Values) -> Values:

@@ -86,7 +86,7 @@ class IntegerMeans(ColorScale):
 
     def key(self) -> Key:
         others = [(self.top + 2, "no data")] if self._no_data else []
-        return Key(list(enumerate(self._labels())), is_ramp=True, others=others)
+        return Key(list(enumerate(self._labels())), True, "", others, self.amounts.tolist())
 
     def _lacks_data(self, stored: Values) -> Values:
         lacks: Values = (stored == self._no_data) & (stored.dtype.kind != "f")

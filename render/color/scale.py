@@ -36,6 +36,8 @@ class Key(NamedTuple):
     is_ramp: bool = False  # If so, they are in order, and the legend is a colour bar.
     name: str = ""
     others: Sequence[tuple[int, str]] = ()  # Those that are not on the bar.
+    amounts: Sequence[float] = ()  # The number that each entry stands for, on a bar of numbers.
+    clips: tuple[bool, bool] = False, False  # Whether its ends stand for all beyond them too.
 
 
 class Pattern(NamedTuple):

@@ -35,11 +35,13 @@ class Drawn(NamedTuple):
     is_text: bool  # Whether cells are drawn as their characters.
     has_gaps: bool  # Whether any cell of the canvas has no value.
     has_holes: bool  # Whether they are dicts, of which one leaves out some of the canvas.
-    range: Range | Literal["auto"] | None
+    range: Range | Literal["auto", "robust"] | None
     needs_exact_values: bool  # Whether numbers are written in cells, or have colours of their own.
+    pictured: Sequence[float]  # The numbers that have a shape or an image.
     may_be_boards: bool  # Whether nothing says that arrays with channels hold colours.
     # Plays them with a scale, and yields the values in view that each changes, and its background.
     replay: Callable[[ColorScale], Iterator[tuple[Values, Any]]]
+    sample: Callable[[ColorScale], Values]  # All their cells, or a fair million of them.
 
 
 class UserScale(ColorScale):

@@ -1,6 +1,6 @@
 """A step of a user's simulation, with what a bare grid cannot say."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -45,3 +45,9 @@ class Frame:
     duration: str | timedelta | None = None
     facts: Mapping[str, Any] = field(default_factory=dict)
     marks: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # An iterator could be read only once, and perhaps only after its agents have moved on.
+        if isinstance(self.marks, Mapping) and self.marks:
+            marks = {n: list(m) if isinstance(m, Iterator) else m for n, m in self.marks.items()}
+            object.__setattr__(self, "marks", marks)

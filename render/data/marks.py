@@ -42,6 +42,8 @@ def marks_by_board(marks: Any, boards: int) -> list[dict[str, Any]]:
 def read_mark(name: str, where: Any, options: Options, grid: tuple[int, int]) -> Mask | Things:
     """Return a mark as a mask, or else as its things. `grid` is the shape of its step."""
     style = options.look.marks.get(name, MarkStyle())
+    if options.look.y_up and style.is_directed and isinstance(where, Mapping):
+        where = _with_arrows_as_pairs(where)
     try:
         mark = read_places(where, style, options.input.coords, grid)
         if isinstance(mark, Things):
@@ -64,6 +66,14 @@ def mask_edit(mask: Mask, before: Mask | None) -> tuple[Edit, Mask]:
         return Edit(Box(0, 0, *mask.shape), mask, is_keyframe=True), mask.copy()
     changed = catch_up(before, mask)
     return Edit(changed, mask[changed.slices]), before
+
+
+def _with_arrows_as_pairs(where: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Among directions in the grid's own rows, which run upwards, "^" is the way that they grow."""
+    if all(isinstance(way, str) for way in where.values()):
+        return where
+    turned = {"^": "v", "v": "^"}
+    return {at: turned.get(way, way) if isinstance(way, str) else way for at, way in where.items()}
 
 
 def _check_neighbours(walls: Things, is_hex: bool) -> None:

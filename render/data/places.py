@@ -154,6 +154,12 @@ def _from_points(array: NDArray[Any], coords: str) -> Things:
 def _with_values(things: Things, values: NDArray[Any], style: MarkStyle, coords: str) -> Things:
     """Return things with their values as floats, text or directions, less any that have none."""
     has_value = np.ones(len(values), bool)
+    if values.dtype.kind == "O" and all(isinstance(value, str) for value in values):
+        values = values.astype(str)
+    if (
+        values.dtype.kind == "U"
+    ):  # Arrows stay text, so that `y_up` leaves them pointing as they do.
+        return things._replace(values=values)
     if style.is_directed or values.ndim == 2 or values.dtype.kind == "c":
         values = directions_of(values, coords)
     elif values.dtype.kind == "O":
@@ -161,7 +167,7 @@ def _with_values(things: Things, values: NDArray[Any], style: MarkStyle, coords:
         values = np.where(has_value, values, 0)
         are_numbers = all(isinstance(value, Real | np.bool) for value in values)
         values = values.astype(np.float64) if are_numbers else np.array(list(map(key_of, values)))
-    elif values.dtype.kind != "U":
+    else:
         values = values.astype(np.promote_types(values.dtype, np.float32))
     if values.dtype.kind != "U":
         has_value &= np.isfinite(values)

@@ -7,6 +7,9 @@ from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..base import limits
 from ..base.boxes import NOWHERE, Box, View
 from ..base.errors import Error, option
@@ -26,6 +29,9 @@ from .source import Defaults, Facts, Source, Step
 from .store import StepSummary, Store
 from .things import Things
 
+_SAMPLE = 2**20
+_GOLDEN_RATIO = 0.6180339887498949
+
 
 class _Contents:
     """What the steps of a schedule hold, on all the boards together."""
@@ -37,6 +43,7 @@ class _Contents:
         self.marks: dict[str, str] = {}  # The default shape of each.
         self.ordered_marks: set[str] = set()
         self.fact_is_number: dict[str, bool] = {}
+        self.fact_characters: dict[str, str] = {}
         self.shortest_nanoseconds: int | None = None
         self.are_dicts = True  # With no background.
         self.fewest_entries: float = math.inf
@@ -81,6 +88,8 @@ class _Contents:
         for name, fact in summary.facts.items():
             is_number = self.fact_is_number.get(name, True) and not isinstance(fact, str)
             self.fact_is_number[name] = is_number
+            if isinstance(fact, str) and not fact.isascii():
+                self.fact_characters[name] = "".join({*fact, *self.fact_characters.get(name, "")})
         if isinstance(own_step := summary.facts.get("step"), int):
             self.own_steps = (
                 own_step,
@@ -124,6 +133,14 @@ def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Mea
                 if (changed := step.cells.changed.overlap(view.grid)).height:
                     yield step.cells.read(changed), step.cells.background
 
+    def sample(scale: ColorScale) -> Values:
+        size = math.prod(view.grid[2:])
+        count = min(size, max(1, _SAMPLE // (len(schedule) * len(recording.boards))))
+        steps = (s for store in recording.boards for s in store.play(schedule, view, canvas, scale))
+        return np.concatenate(
+            [s.cells.read(view.grid).take(_spread(count, size, at)) for at, s in enumerate(steps)]
+        )
+
     assert recording.scale
     given = recording.options.input
     choice = look.colors if isinstance(recording.scale, TrueColor) else look.value_colors
@@ -138,10 +155,26 @@ def _measure(recording: Recording, schedule: Schedule, side: int | None) -> _Mea
         has_holes=contents.are_dicts and contents.fewest_entries < math.prod(contents.extent[2:]),
         range=Range(*given.range, given.clip) if isinstance(given.range, tuple) else given.range,
         needs_exact_values=look.needs_exact_values,
+        pictured=list(filter(math.isfinite, map(_number, look.cell_styles))),
         may_be_boards=given.may_be_boards,
         replay=replay,
+        sample=sample,
     )
     return _Measurements(contents, canvas, view, recording.scale.fitted(drawn))
+
+
+def _number(key: Any) -> float:
+    try:
+        return float(key)
+    except (TypeError, ValueError):
+        return math.nan
+
+
+def _spread(count: int, size: int, turn: int) -> NDArray[np.intp]:
+    """Return so many of the indices below `size`, in no rhythm that a grid's rows could share."""
+    if count == size:
+        return np.arange(size)
+    return ((np.arange(count) + turn * count) * _GOLDEN_RATIO % 1 * size).astype(np.intp)
 
 
 class RecordedSource(Source):
@@ -164,6 +197,7 @@ class RecordedSource(Source):
         contents, self.canvas, self.view, self._colors = measure(counted, side)
         self.marks, self.pictures_per_step = contents.marks, recording.options.look.glide
         self.gliding_marks = contents.ordered_marks if self.pictures_per_step > 1 else ()
+        self.fact_characters, self.own_facts = contents.fact_characters, recording.own_facts
         self.title = f"A {self.canvas.width} by {self.canvas.height} grid changing"
         names = [name for name in contents.fact_is_number if name not in ("step", "steps")]
         self._blank_facts, self._has_facts = dict.fromkeys(names, ""), bool(contents.fact_is_number)
@@ -181,7 +215,7 @@ class RecordedSource(Source):
 
     @property
     def defaults(self) -> Defaults:
-        facts = (f"{name} {{{name}}}" for name in self._blank_facts)
+        facts = (f"{name} {{{name}}}" for name in self._blank_facts if name not in self.own_facts)
         caption, delay = "  ".join([self._heading, *facts]), delay_for(self._untimed)
         return Defaults(width=480, delay=delay, caption=caption, has_caption=self._has_facts)
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ..base import limits
 from ..base.boxes import NOWHERE, Box
 from ..base.errors import Error, note, option
+from ..base.host import on_host
 from ..color.categorical import Categorical
 from ..color.continuous import Continuous
 from ..color.exact import ExactContinuous
@@ -44,6 +46,7 @@ class Recording(NamedTuple):
     extent: Box = NOWHERE  # Around every stored step.
     batch_shape: tuple[int, ...] = ()
     mark_names: frozenset[str] = frozenset()
+    own_facts: tuple[str, ...] = ()  # Those that have had a value for each board of a batch.
 
     @classmethod
     def start(cls, options: Options, first_step: object, count: int | None) -> "Recording":
@@ -95,7 +98,7 @@ class Recording(NamedTuple):
         return self._replace(scale=wider, boards=tuple(s.converted(table) for s in self.boards))
 
     def _plus(self, number: int, step: object, facts: Facts, readers: Readers) -> "Recording":
-        options, sampler, stacks, scale, stores, _, extent, batch_shape, mark_names = self
+        options, sampler, stacks, scale, stores, _, extent, batch_shape, mark_names, own = self
         given, is_reduced = options.input, options.framing.is_reduced
         frame = step if isinstance(step, Frame) else None
         boards = [frame.cells if frame else step]
@@ -119,19 +122,33 @@ class Recording(NamedTuple):
             marks = marks_by_board(frame.marks or {}, len(boards) if given.batch else 0)
             if len(mark_names := mark_names.union(marks[0])) > limits.MARKS:
                 raise Error(f"past the limit of {limits.MARKS} marks")
-        facts = facts and {name: _plain_fact(name, fact) for name, fact in facts.items()}
+        shared_out = _facts_by_board(facts, len(boards)) if given.batch else {}
+        own = tuple(dict.fromkeys([*own, *shared_out])) if shared_out else own
 
-        heading, longer = (number, facts, background, nanoseconds), []
+        longer = []
         for at, store in enumerate(stores or [Store() for _ in boards]):
             reader = readers.get(at) or readers.setdefault(at, BoardReader(options, stacks))
             reader.start_step((origin[0] + number * stacks, origin[1]), background, extent)
+            its = {**facts, **{n: each[at] for n, each in shared_out.items()}} if own else facts
+            its = its and {name: _plain_fact(name, fact) for name, fact in its.items()}
+            heading = number, its, background, nanoseconds
             read = reader.read(heading, forms[at], marks[at] if marks else {}, scale)
             longer.append(store.plus(*read))
             extent = reader.extent
         sampler, stores = sampler.after(number), tuple(longer)
         return Recording(
-            options, sampler, stacks, scale, stores, number, extent, batch_shape, mark_names
+            options, sampler, stacks, scale, stores, number, extent, batch_shape, mark_names, own
         )
+
+
+def _facts_by_board(facts: Facts, boards: int) -> dict[str, Sequence[Any]]:
+    """Return those facts that are a sequence with a value for each board."""
+    found: dict[str, Sequence[Any]] = {}
+    for name, fact in facts.items():
+        each = on_host(fact).ravel() if getattr(fact, "ndim", 0) else fact
+        if isinstance(each, list | tuple | range | np.ndarray) and len(each) == boards:
+            found[name] = list(each)
+    return found
 
 
 def _looks_like_points(form: Form) -> bool:
@@ -162,7 +179,7 @@ def _first_scale(options: Options, holds_colors: bool) -> UserScale:
     given, look = options.input, options.look
     span = Range(*given.range, given.clip) if isinstance(given.range, tuple) else None
     if holds_colors:
-        if given.range == "auto":
+        if isinstance(given.range, str):
             raise Error(f"colours need a fixed range, such as {option('range', (0, 1))}")
         return TrueColor(look.colors, span)
     if given.range is None:

@@ -1,7 +1,7 @@
 """What every source of steps provides, whether it is a recording or a built-in simulation."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -85,8 +85,11 @@ class Source(ABC):
     view: View
     marks: Mapping[str, str] = {}  # The shape that each has if the user does not say.
     gliding_marks: Collection[str] = ()
-    pictures_per_step = 1  # They share its delay.
+    pictures_per_step: int = 1  # They share its delay.
     chart: str | None = None  # The fact that the player plots.
+    fact_characters: Mapping[str, str] = {}  # Those of each fact that is not all ASCII.
+    own_facts: Sequence[str] = ()  # In a batch, those that have a value for each board.
+    is_flipped: bool = False  # If so, its view counts each of the simulation's rows r as -r.
     caveat: str = ""  # Added to any caption, when the view is not the true one.
     blinks: bool = False  # Whether an even stride would hide something.
     is_infinite: bool = False  # Whether the cells around the view really are background.
@@ -107,6 +110,10 @@ class Source(ABC):
     @abstractmethod
     def facts(self) -> Iterator[Facts]:
         """Yield the facts of each picture."""
+
+    def cell_at(self, row: int, column: int) -> tuple[int, int]:
+        """Return the simulation's first cell in the block at that place in the grid."""
+        return self.view.cell_at(row, column)
 
     def things_of(self, mark: str) -> Iterator[tuple[int, Things]]:
         """Yield the number of each drawn step in which a mark is not a mask, and its things."""

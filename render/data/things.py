@@ -104,6 +104,8 @@ def _few_digits(number: float) -> str:
 
 def directions_of(values: NDArray[Any], coords: str) -> NDArray[np.complex128]:
     """Return pairs, complex numbers or arrows as x + yj, where y points down."""
+    if values.dtype.kind == "U" and len(texts := np.unique(values)) < len(values):
+        return directions_of(texts, coords)[texts.searchsorted(values)]
     if values.dtype.kind in "UO":
         found = [_direction_of(value, coords) for value in values.tolist()]
         return np.array(found, np.complex128)

@@ -7,13 +7,14 @@ from typing import Any
 
 from ..base.errors import option
 from ..options.groups import Look
-from .decorations.chart import Chart
-from .decorations.table import PANELS, Table
+from ..options.values import SANS
+from .decorations.table import PANELS, SMOOTH_PANELS, Spacing, Table
 from .figure import Arrangement, Figure, PlacedDecoration, PlacedPanel
 from .layers import layers_for
 from .layout import Surroundings, TooWideError, check_size, figure_of, smallest_scale, stored
 from .panel import Panel
 from .text import caption
+from .text.choosing import with_font
 from .text.font import font_of
 
 _WIDEST = 960  # Pixels, to which panels without a scale of their own are fitted.
@@ -22,7 +23,9 @@ _SMALL_LETTERS_BELOW = 320  # Pixels across, in which a caption has them, but a 
 
 def side_by_side(figures: Sequence[Figure], labels: Sequence[str], look: Look) -> Figure:
     """Return those figures as one. `look` has the title, legend, chart and caption of the whole."""
-    count = len(figures)
+    if not look.font and any(figure.look.font == SANS for figure in figures):
+        look = look._replace(font=SANS)
+    count, look = len(figures), with_font(look, [look.title, *labels])
     most = min(count, look.columns or (count if count <= 3 else math.ceil(math.sqrt(count))))
     if look.width:
         return _within_width(Arrangement(_on_one_chart_scale(figures), tuple(labels), most), look)
@@ -140,7 +143,7 @@ def _within_width(arrangement: Arrangement, look: Look) -> Figure:
     """Arrange them in the most columns that fit. A figure's own scale or lesser width stays."""
     width, most = look.width or 0, arrangement.columns
     for columns in [most] if look.columns else range(most, 0, -1):
-        room = max(1, PANELS.room_for_each(width, columns) // 2 * 2)
+        room = max(1, _spacing(look).room_for_each(width, columns) // 2 * 2)
         with suppress(TooWideError):
             narrowed = tuple(
                 figure
@@ -195,18 +198,22 @@ def _table_for(arrangement: Arrangement, look: Look) -> Table:
     if any(figure.arrangement for figure in figures):  # Then rows may be very unlike.
         rows = (figures[at : at + columns] for at in range(0, len(figures), columns))
         heights = [_even(max(figure.size[1] for figure in row)) for row in rows]
-    return Table(width, heights, labels, lines, columns, PANELS, figures[0].theme)
+    return Table(width, heights, labels, lines, columns, _spacing(look), figures[0].theme)
+
+
+def _spacing(look: Look) -> Spacing:
+    return SMOOTH_PANELS if look.font == SANS else PANELS
 
 
 def _on_one_chart_scale(figures: Sequence[Figure]) -> tuple[Figure, ...]:
     """Give the charts of one fact the same scale, since they are there to be compared."""
-    ends: dict[str | None, list[float]] = {}
-    for chart, *_ in (placed for figure in figures for placed in figure.decorations):
-        if isinstance(chart, Chart):
-            ends.setdefault(chart.fact, []).extend(chart.span)
+    ends: dict[tuple[str, ...], list[float]] = {}
+    for figure in figures:
+        for decoration, _, _, panel in figure.decorations:
+            ends.setdefault(figure.panels[panel].panel.look.chart, []).extend(decoration.span)
 
     def rescaled(part: Figure) -> Figure:
-        found = ends.get(part.look.chart)
+        found = part.look.chart and ends.get(part.look.chart)
         return with_options(part, chart_span=(min(found), max(found))) if found else part
 
     return tuple(each_panel(figure, rescaled) for figure in figures)

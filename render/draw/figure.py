@@ -86,9 +86,14 @@ class Figure:
         return self.panels[0].panel.theme
 
     @property
+    def is_all_cells(self) -> bool:
+        """Whether one panel fills the stage, with no labels or axes beside it."""
+        return not (self.arrangement or self.look.axes)
+
+    @property
     def zoom(self) -> int:
         """How much writers enlarge the stage."""
-        return 1 if self.arrangement else self.leader.zoom
+        return self.leader.zoom if self.is_all_cells else 1
 
     @property
     def blinks(self) -> bool:

@@ -1,6 +1,7 @@
 """Laying out a lone grid: how large its cells are, its margin, and what goes above and below."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from ..base import limits
 from ..base.boxes import Box
@@ -9,19 +10,23 @@ from ..color.themes import Theme
 from ..data.source import Source
 from ..options.groups import Look, Timing
 from .cameras import DEFAULT_WINDOW
-from .decorations.chart import Chart, series_of
-from .decorations.decoration import Decoration
+from .decorations.chart import Chart, series_of, steps_of
+from .decorations.decoration import Decoration, Inset
 from .decorations.legend import Legend
 from .decorations.words import Caption, Title
 from .figure import Figure, PlacedDecoration, PlacedPanel
 from .geometry import Geometry
 from .layers import layers_for
-from .layers.layer import Layer
+from .layers.layer import Layer, LegendItems
 from .panel import Panel, legend_of
 from .shapes import SMALLEST_SCALE_FOR_DEFAULT_SHAPE
 from .text import caption
+from .text.choosing import with_font, words_of
 from .text.font import font_of
 from .text.pen import Pen
+
+if TYPE_CHECKING:
+    from .decorations.axes import Axes
 
 _NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
 _WIDEST_WITH_LARGE_LETTERS = 1400
@@ -38,6 +43,7 @@ def figure_of(source: Source, look: Look, timing: Timing) -> Figure:
     if look.chart:  # Its scale depends on the whole run.
         grid = source.view.grid
         source = stored(source, look, detailed=grid.height * grid.width <= _CHEAP_TO_DETAIL)
+    look = with_font(look, words_of(source, look, template_of(source, look)))
     return _Layout(source, look, timing).choose()
 
 
@@ -71,8 +77,11 @@ class Surroundings:
         self._font = font_of(look.font)
         facts = source.widest_facts() if template else ()
         self._captions = caption.outlines(template, facts, self._font)
-        self._series = series_of(look.chart, source.facts()) if look.chart else None
-        self._legend = legend_of(layers) if look.legend else None
+        self._series = {name: series_of(name, source.facts()) for name in look.chart}
+        self._steps = steps_of(source) if look.charts_lines else None
+        items = legend_of(layers, look) if look.legend or look.charts_lines else LegendItems()
+        self._named_colors = {chip.label: chip.color for chip in [*items.values, *items.marks]}
+        self._legend = items if look.legend else None
         if self._legend and not (self._legend.values or self._legend.marks):
             raise Error(f"{option('legend')}: these steps have no values or marks to explain")
 
@@ -84,26 +93,40 @@ class Surroundings:
         return max(needed, _NARROWEST_FIGURE) if self._look.legend or self._look.chart else needed
 
     def around(
-        self, width: int, height: int, panel: int
+        self, width: int, height: int, panel: int, grid: Box | None = None
     ) -> tuple[Box, int, list[PlacedDecoration]]:
-        """Place them around a stage. Return its box, the height of the whole, and their places."""
-        look, font, theme = self._look, self._font, self._theme
-        placed = []
-        if look.title:
-            placed.append(PlacedDecoration(Title(look.title, width, font, theme), 0, 0, panel))
-        stage = Box(sum(each.decoration.height for each in placed), 0, height, width)
+        """Place them around a stage. Return its box, the height of the whole, and their places.
+
+        They line up with `grid`, if that is only a part of the stage.
+        """
+        padding = Pen.for_width(self._font, width).padding
+        left = max(0, grid.left - padding) if grid else 0
+        above, below = self._decorations(min(width, grid.right + padding) - left if grid else width)
+        stage = Box(sum(each.height for each in above), 0, height, width)
+        placed, top = [], 0
+        for decoration in [*above, None, *below]:
+            if decoration:
+                inset = Inset(decoration, left, width, self._theme.page) if grid else decoration
+                placed.append(PlacedDecoration(inset, top, 0, panel))
+            top += decoration.height if decoration else height
+        return stage, top, placed
+
+    def _decorations(self, width: int) -> tuple[list[Decoration], list[Decoration]]:
+        """Return those that go above the stage, and those that go below it."""
+        look, font, theme, span = self._look, self._font, self._theme, self._look.chart_span
         below, pen = list[Decoration](), Pen.for_width(font, width)
         if self._legend:
             below.append(Legend(self._legend, pen, width, theme))
-        if look.chart and self._series is not None:
-            below.append(Chart(look.chart, self._series, look.chart_span, pen, width, theme))
+        if self._steps is not None:
+            from .decorations.line_chart import LineChart
+
+            colors = self._named_colors
+            below.append(LineChart(self._series, self._steps, span, colors, pen, width, theme))
+        elif look.chart:
+            below.append(Chart(look.chart[0], self._series[look.chart[0]], span, pen, width, theme))
         if self._template:
             below.append(Caption(self._template, self._captions, width, font, theme))
-        bottom = stage.bottom
-        for decoration in below:
-            placed.append(PlacedDecoration(decoration, bottom, 0, panel))
-            bottom += decoration.height
-        return stage, bottom, placed
+        return [Title(look.title, width, font, theme)] if look.title else [], below
 
 
 class _Layout:
@@ -170,14 +193,32 @@ class _Layout:
         glides = self._look.camera == "follow" and self._source.gliding_marks
         return geometry.with_bleed() if glides and geometry.area == geometry.window else geometry
 
+    def _axes(self, geometry: Geometry) -> "Axes | None":
+        if not self._look.axes:
+            return None
+        from .decorations.axes import Axes
+
+        pen = Pen.for_width(font_of(self._look.font), geometry.stage.width)
+        return Axes(self._source, geometry, pen, self._theme)
+
+    def _width_at(self, scale: int) -> int:
+        return (self._axes(geometry := self._geometry(scale)) or geometry.stage).width
+
     def _at(self, scale: int) -> Figure:
         source, look, geometry = self._source, self._look, self._geometry(scale)
         has_room = scale >= SMALLEST_SCALE_FOR_DEFAULT_SHAPE
         shape = look.cells or (source.defaults.cells if has_room else "square")
         panel = Panel(source, look, self._timing, self._theme, self._layers, geometry, shape)
-        _, _, height, width = geometry.stage
-        stage, bottom, decorations = self._surroundings.around(width, height, panel=0)
+        axes = self._axes(geometry)
+        height, width = (axes.height, axes.width) if axes else geometry.stage[2:]
+        grid = axes.panel if axes else None
+        stage, bottom, decorations = self._surroundings.around(width, height, 0, grid)
         placed = PlacedPanel(panel, stage.top, 0)
+        if axes:
+            placed = PlacedPanel(panel, stage.top + axes.panel.top, axes.panel.left)
+            decorations.append(PlacedDecoration(axes, stage.top, 0, 0))
+            for ruler in axes.rulers():
+                decorations.append(PlacedDecoration(ruler, *ruler.box.moved(stage.top, 0)[:2], 0))
         return Figure(look, (width, bottom), stage, self._template, (placed,), tuple(decorations))
 
     def _scales_within(self, width: int) -> Iterator[int]:
@@ -188,11 +229,11 @@ class _Layout:
             if scale > self._art_side > 0 and scale % self._art_side:
                 continue  # The art's pixels would be unequal.
             stage = self._geometry(scale).stage
-            if stage.width <= width and limits.fits(stage.width, stage.height):
+            if self._width_at(scale) <= width and limits.fits(stage.width, stage.height):
                 yield scale
 
     def _check_width(self, width: int) -> None:
-        if (least := self._geometry(self._smallest).stage.width) > width:
+        if (least := self._width_at(self._smallest)) > width:
             raise TooWideError(
                 f"{option('width', width)}: the picture needs {least:,} pixels at its smallest"
                 f" {'even ' if self._look.is_even else ''}scale, {self._smallest};"
@@ -202,7 +243,7 @@ class _Layout:
     def _how_to_narrow(self, width: int) -> str:
         columns = width // self._smallest - 2 * self._margin
         if columns >= self._window.width or self._narrowest > width:
-            return "leave out its caption, title, legend or chart"
+            return "leave out its caption, title, legend, axes or chart"
         if columns < 1:
             return f"lower {option('margin')}"
         if self._look.writes_in_cells or self._look.camera == "follow":

@@ -46,20 +46,22 @@ class Painter:
         """Return the next picture, given the step of each panel that has not ended."""
         figure, parts = self._figure, []
         moving, ending = list[Milliseconds](), list[Milliseconds]()
-        for update, top, left, panel in self._decorations:
-            if (step := steps[panel]) and (part := update(step)):
-                parts.append(part.moved(top, left))
         for at, step in enumerate(steps):
             compositor, clock = self.panels[at], self._clocks[at]
             if not step:
                 compositor.changed = NOWHERE
                 continue
             if part := compositor.draw(step):
-                if part.zoom > 1 and figure.arrangement:
+                if part.zoom > 1 and not figure.is_all_cells:
                     part = Part(part.top, part.left, Band(part.indices, part.zoom).enlarged())
                 parts.append(part.moved(*figure.panels[at][1:3]))
             milliseconds = clock.advance(step.nanoseconds)
             (ending if clock.has_ended else moving).append(milliseconds)
+        parts[:0] = [
+            part.moved(top, left)
+            for update, top, left, panel in self._decorations
+            if (step := steps[panel]) and (part := update(step, self.panels[panel].geometry))
+        ]
         if self._is_first:
             self._is_first, parts = False, self._as_bands(parts)
         # The slowest panel that is still moving sets the pace.
@@ -118,6 +120,11 @@ class Pass:
                 return sinks
         feeds.append((figure, []))
         return feeds[-1][1]
+
+    @property
+    def first_figure(self) -> Figure | None:
+        """A figure that is to be drawn, so that one more sink for it costs no more drawing."""
+        return next((figure for feeds in self._feeds.values() for figure, _ in feeds), None)
 
     def run(self, label: str, detailed: bool) -> None:
         # There are several runs only under a size limit, and then the steps are stored.

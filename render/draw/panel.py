@@ -69,8 +69,8 @@ class Panel(NamedTuple):
         return " ".join(filter(None, sentences))
 
 
-def legend_of(layers: Sequence[Layer]) -> LegendItems:
+def legend_of(layers: Sequence[Layer], look: Look) -> LegendItems:
     items = LegendItems()
     for layer in layers:
         items = layer.legend(items)
-    return items
+    return items._replace(name=look.bar_name or items.name)

@@ -77,10 +77,19 @@ def block(cell: int, size: float, color: Color) -> Cells:
 def strokes(segments: Floats, within: Box, cell: int, size: float, color: Color) -> Cells:
     """Return a box of pixels with strokes from y, x to y, x, which join up where they meet."""
     radius = max(0.5, round(size * cell) / 2)
-    reach = math.ceil(radius + _casing_width(cell)) + 1
     # The middle of a stroke of odd thickness lies in a row of pixels, so that it is crisp.
     offset = radius % 1
-    starts, ends = _pieces(np.floor(segments + 0.5 - offset) + offset, within.grown(reach, reach))
+    crisp = np.floor(segments + 0.5 - offset) + offset
+    distance = from_strokes(crisp, within, radius, _casing_width(cell))
+    image, near = np.zeros((*within[2:], 4), np.uint8), np.isfinite(distance)
+    image[near] = _cased(distance[near], cell, color)
+    return image
+
+
+def from_strokes(segments: Floats, within: Box, radius: float, beyond: float = 0) -> Floats:
+    """Return each pixel's distance from the edge of strokes, or infinity if it is well `beyond`."""
+    reach = math.ceil(radius + beyond) + 1
+    starts, ends = _pieces(segments, within.grown(reach, reach))
     distance = np.full((within.height + 1, within.width + 1), np.inf)
     window = np.arange(_PIECE + 2 * reach + 1)
     for at in range(0, len(starts), count := max(1, _PIXELS_AT_A_TIME // len(window) ** 2)):
@@ -93,9 +102,7 @@ def strokes(segments: Floats, within: Box, cell: int, size: float, color: Color)
         row = (rows - within.top).clip(-1, within.height) % (within.height + 1)
         column = (columns - within.left).clip(-1, within.width) % (within.width + 1)
         np.minimum.at(distance.ravel(), (row * (within.width + 1) + column).ravel(), found.ravel())
-    image, near = np.zeros((*within[2:], 4), np.uint8), distance[:-1, :-1] < reach
-    image[near] = _cased(distance[:-1, :-1][near], cell, color)
-    return image
+    return distance[:-1, :-1]
 
 
 def lettering(text: str, font: Font, zoom: int, cell: int, color: Color) -> Cells:
@@ -107,12 +114,14 @@ def lettering(text: str, font: Font, zoom: int, cell: int, color: Color) -> Cell
     # A digit's middle goes on the cell's, so that all texts stand on one line.
     spare = int(digit[0] + digit[-1] + 1 - len(dots))
     dots = np.pad(dots[:, columns[0] : columns[-1] + 1], [(max(0, -spare), max(0, spare)), (0, 0)])
-    letters = enlarged(dots, zoom).astype(bool)
+    letters = enlarged(dots, zoom)
     letters = np.pad(letters, [(1, 1 + (length - cell) % 2) for length in letters.shape])
-    around = letters | np.roll(letters, 1, 0) | np.roll(letters, -1, 0)
-    around = around | np.roll(around, 1, 1) | np.roll(around, -1, 1)
-    colors = [(0, 0, 0, 0), (*casing_of(color), 255), (*color, 255)]
-    return _looked_up(colors, around.astype(np.uint8) + letters)
+    around = letters
+    for axis in (0, 1):
+        around = np.max([np.roll(around, by, axis) for by in (-1, 0, 1)], axis=0)
+    casing, levels = casing_of(color), font.levels
+    rgb = _looked_up(font.shades(casing, color), letters)
+    return np.dstack([rgb, _looked_up(np.arange(levels + 1) * 255 // levels, around)])
 
 
 def resized(art: Art, cell: int, size: float) -> Cells:

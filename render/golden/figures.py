@@ -23,10 +23,9 @@ from ..readers.clip import Geometry, Place
 def clip_of(figure: Figure) -> Clip:
     figure.check_font()
     clip = Clip(partial(_stills, figure), figure.plays, place_at=partial(_place_at, figure))
-    if (
-        figure.arrangement or figure.leader.look.camera or figure.leader.look.is_hex
-    ):  # No one map from pixels to cells holds.
-        return clip
+    look = figure.leader.look
+    if not figure.is_all_cells or look.camera or look.is_hex or look.y_up:
+        return clip  # A golden cannot store such a map from pixels to cells.
     view, geometry = figure.leader.source.view, figure.leader.geometry
     return clip._replace(
         geometry=Geometry(
@@ -77,12 +76,13 @@ def _place_at(figure: Figure, number: int, y: int, x: int) -> Place:
         top, left = (geometry.middles_of(np.array([cell[:2]]))[0] - size / 2).astype(int).tolist()
         stack = [codes[cell.within(geometry.area)].item() for codes in panel.codes]
         return Place(
-            f"{panel_name}cell {placed.panel.source.view.cell_at(cell.top, cell.left)}",
+            f"{panel_name}cell {placed.panel.source.cell_at(cell.top, cell.left)}",
             Box(placed.top + top, placed.left + left, size, size),
             partial(_meaning, figure, panel, stack),
         )
     if figure.stage.top <= y < figure.stage.bottom:
-        return Place(f"the words beside the panels, at pixel x={x}, y={y}")
+        beside = "the words beside the panels" if figure.arrangement else "the axes"
+        return Place(f"{beside}, at pixel x={x}, y={y}")
     return Place("the title" if y < figure.stage.top else "the caption, legend or chart")
 
 

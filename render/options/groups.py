@@ -34,7 +34,7 @@ class Input(NamedTuple):
     seed: int | None = None
     rule: object = None
     format: str | None = None
-    range: tuple[float, float] | Literal["auto"] | None = None
+    range: tuple[float, float] | Literal["auto", "robust"] | None = None
     clip: bool = False
     coords: str = "rc"
     batch: bool = False
@@ -94,11 +94,17 @@ class Look(NamedTuple):
     is_hex: bool = False
     digits: bool = False
     caption: str | None = None  # Empty for none.
-    font: Path | None = None  # None for ours.
+    font: Path | str | None = None  # A file, "sans", or None for the pixel font.
     title: str = ""
     legend: bool = False
-    chart: str | None = None
-    chart_span: tuple[float, float] = (0, 0)  # Its scale holds at least this.
+    labels: Mapping[Any, str] = {}
+    bar_name: str = ""
+    axes: bool = False
+    y_up: bool = False
+    live: bool = False
+    chart: tuple[str, ...] = ()
+    charts_lines: bool = False  # If not, it has one fact, as bars.
+    chart_span: tuple[float, ...] = ()  # Its scale holds at least these.
     outline: Box | None = None
     marks: Mapping[str, MarkStyle] = {}
     glide: int = 1
@@ -143,7 +149,8 @@ class Look(NamedTuple):
     def needs_exact_values(self) -> bool:
         """Whether numbers are written in cells or have colours of their own, so levels won't do."""
         colors = self.colors
-        return bool(self.writes_in_cells or (colors and (colors.numbers or colors.is_labels)))
+        has_own_looks = self.cell_styles or (colors and (colors.numbers or colors.is_labels))
+        return bool(self.writes_in_cells or has_own_looks)
 
     @property
     def shows_history(self) -> bool:
@@ -235,6 +242,10 @@ def resolve(command: str, raw: Mapping[str, Any]) -> Options:
         implied |= {"cell_styles": cells, "cells": "square"}
     if cells == "hex" or given.get("coords") == "axial":  # They are cut from square tiles.
         implied |= {"is_hex": True, "cells": cells if cells in _ON_HEXAGONS else "square"}
+    if "chart" in given:
+        is_list = isinstance(chart := given["chart"], tuple)
+        implied |= {"chart": chart if is_list else (chart,) * bool(chart), "charts_lines": is_list}
+    implied["bar_name"] = given.get("labels", {}).get(values.BAR, "")
     if given.get("no_caption"):
         implied["caption"] = ""
     if given.get("coords") == "xy":

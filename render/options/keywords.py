@@ -220,7 +220,7 @@ class _Look(TypedDict, total=False):
         ),
     ]
     digits: Annotated[
-        bool | None, Option(Topic.NOTES, values.switch, None, "write each cell's value in it")
+        bool | None, Option(Topic.COLOR, values.switch, None, "write each cell's value in it")
     ]
     caption: Annotated[
         str | Literal[False] | None,
@@ -235,9 +235,9 @@ class _Look(TypedDict, total=False):
         PathLike | None,
         Option(
             Topic.NOTES,
-            values.file,
-            "FILE",
-            "a TrueType, OpenType or BDF font, for text in any script",
+            values.font,
+            "FONT",
+            "sans, which is smooth; or a TrueType, OpenType or BDF file, for text in any script",
         ),
     ]
     no_caption: Annotated[
@@ -262,9 +262,22 @@ class _Figure(TypedDict, total=False):
         bool | None, Option(Topic.NOTES, values.switch, None, "say what the colours mean")
     ]
     chart: Annotated[
-        str | None,
-        Option(Topic.NOTES, values.text, "FACT", "draw that fact under the grid as the run goes"),
+        str | Sequence[str] | None,
+        Option(Topic.NOTES, values.facts, "FACTS", "chart one fact as bars, or several as lines"),
     ]
+    labels: Annotated[
+        str | Mapping[Any, str] | None,
+        Option(
+            Topic.NOTES,
+            values.labels,
+            "NAMES",
+            "the colour bar's name, or names for values and marks: '#=wall', in Python a dict",
+        ),
+    ]
+    axes: Annotated[
+        bool | None, Option(Topic.NOTES, values.switch, None, "number the rows and columns")
+    ]
+    y_up: Annotated[bool | None, Option(Topic.VIEW, values.switch, None, "put row 0 at the bottom")]
     outline: Annotated[Region | None, Option(Topic.NOTES, values.box, _REGION, "frame these cells")]
     camera: Annotated[
         Camera | None,
@@ -353,7 +366,13 @@ class _Timing(TypedDict, total=False):
     ]
 
 
-class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Batch, _Timing): ...
+class _Drawing(_Steps, _Viewport, _Look, _Past, _Figure, _Batch, _Timing, total=False):
+    live: Annotated[
+        bool | None,
+        Option(
+            Topic.STEPS, values.switch, None, "show the run as it goes, in a terminal or notebook"
+        ),
+    ]
 
 
 class Day11Keywords(_Random, _Search, _Drawing, _Shrink, _Backend, total=False):
@@ -384,7 +403,8 @@ class _Values(TypedDict, total=False):
             Topic.COLOR,
             values.interval,
             "LOW,HIGH",
-            "spread the colours over these values, or with auto over all that are drawn",
+            "spread the colours over these values; auto: over all that are drawn; robust: over"
+            " all but the outliers",
         ),
     ]
     marks: Annotated[
@@ -402,7 +422,7 @@ class _Values(TypedDict, total=False):
             Topic.TIMING,
             values.whole(1, 50),
             "N",
-            "draw N pictures for each step, in which the points of marks move smoothly",
+            "in Python: draw N pictures for each step, in which marks move smoothly",
         ),
     ]
     clip: Annotated[

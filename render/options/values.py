@@ -14,13 +14,15 @@ import numpy as np
 from ..base import limits
 from ..base.boxes import Box
 from ..base.computing import is_the_users
-from ..base.errors import Error, option
+from ..base.errors import Error, on_command_line, option
 from ..base.files import as_path
 from ..color.choice import ColorChoice
 from ..color.colors import parse_color
 
 T = TypeVar("T")
 
+SANS = "sans"  # The name of our smooth font.
+BAR = "colorbar"  # The key of the colour bar among labels.
 MILLISECOND = 10**6
 SECOND = 10**9
 SHORTEST_IN_A_GIF, LONGEST_IN_A_GIF = 20 * MILLISECOND, 655_350 * MILLISECOND
@@ -88,6 +90,28 @@ def file(value: Any) -> Path:
     if not os.path.isfile(path := as_path(value)):  # noqa: PTH113 (pathlib's can raise)
         raise Error(f"there is no file {os.fspath(value)!r}")
     return path.absolute()
+
+
+def font(value: Any) -> Path | str:
+    return SANS if isinstance(value, str) and value == SANS else file(value)
+
+
+def facts(value: Any) -> str | tuple[str, ...]:
+    """Parse one fact's name, or a list of them, which as text has commas."""
+    if isinstance(value, str) and "," not in value:
+        return value
+    if not (names := tuple(dict.fromkeys(filter(None, map(text, listed(value)))))):
+        raise Error("expected the name of at least one fact")
+    return names
+
+
+def labels(value: Any) -> dict[Any, str]:
+    """Parse a dict of names, or the name of the colour bar. A flag may say "#=wall,.=floor"."""
+    if isinstance(value, str):
+        value = pairs(value, "NAME") if "=" in value and on_command_line.get() else {BAR: value}
+    if not isinstance(value, Mapping):
+        raise Error(f"expected a name for the colour bar, or a dict of names; not {value!r}")
+    return {key: words(name) for key, name in value.items()}
 
 
 def template(value: Any) -> str:
@@ -269,15 +293,17 @@ def dimensions(value: Any) -> tuple[int, int]:
     return height, width
 
 
-def interval(value: Any) -> tuple[float, float] | Literal["auto"]:
-    if isinstance(value, str) and value == "auto":
-        return "auto"
+def interval(value: Any) -> tuple[float, float] | Literal["auto", "robust"]:
+    if isinstance(value, str) and value in ("auto", "robust"):
+        return "auto" if value == "auto" else "robust"
     try:
         low, high = map(float, listed(value))
     except (TypeError, ValueError):
         low = high = math.nan
     if not 0 < high - low < math.inf:
-        raise Error(f"expected a lowest and a higher value, such as 0,1, or auto; not {value!r}")
+        raise Error(
+            f"expected a lowest and a higher value, such as 0,1, or auto or robust; not {value!r}"
+        )
     return low, high
 
 

@@ -119,5 +119,11 @@ def _write(
         job = Job(Pass(), drafts, held, [*inputs, *(output.path for output in outputs)])
         for output in outputs:
             output.open(figure, job)
+        if figure.leader.look.live:
+            from .live import LiveSink, LiveView
+
+            if view := LiveView.if_watched():
+                drawn = job.run.first_figure or figure
+                job.run.sinks_of(drawn).append(LiveSink(drawn, view))
         job.run.run(", ".join(output.path.name for output in outputs), detailed)
         return [output.close() for output in outputs]

@@ -37,7 +37,7 @@ class FlashCheck:
         self._can_slow = can_slow(figure)
         self._check: CellCheck | PixelCheck | None = None
         panel, is_indexed = figure.leader, figure.palette is not None
-        is_steady = not figure.arrangement and panel.is_tiled
+        is_steady = figure.is_all_cells and panel.is_tiled
         self._stacks = math.prod(layer.code_count for layer in panel.layers)
         is_worth_it = len(panel.layers) == 1 or panel.zoom < panel.geometry.scale
         self._watches_cells = is_steady and is_indexed and is_worth_it and self._stacks <= COLORS

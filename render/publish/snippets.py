@@ -16,6 +16,8 @@ _DARK = "(prefers-color-scheme: dark)"
 _REDUCED_MOTION = "(prefers-reduced-motion: reduce)"
 # A site's padding or border, such as that of MkDocs, would be taken out of the picture's width.
 _FITTED = "max-width: 100%; height: auto; padding: 0; border: 0"
+# Properties of Bootstrap, on which MkDocs's own theme is built, and of Material for MkDocs.
+_SIGNS_OF_A_SWITCH = "--bs-body-bg", "--md-default-bg-color"
 _NARROWEST_COLUMN = 280  # CSS pixels, on a small phone.
 # A line break ends Markdown's HTML block, and braces start a site generator's tags. The rest is
 # markup, mathematics or an emoji's name wherever the block is read as a paragraph, as in a list.
@@ -24,7 +26,8 @@ _MARKUP = re.compile(r"[\t\r\n{}\[\]`*_\\|$~^\ud800-\udfff]|:(?=\S)")
 _OUR_FORM = re.compile(
     r"(<(figure|div)[^<>]*>\n)?<picture[^<>]*>\n"
     r'(?P<tags>  <source media="\(prefers-reduced-motion[^<>]*>\n(  <(source|img) [^<>]*>\n)+)'
-    r"</picture>\n(</div>\n|(<div><button[^\n]*\n)?<script>\n.*</script>\n</figure>\n)?",
+    r"</picture>\n(</div>\n|(<div><button[^\n]*\n)?"
+    r"(<script>\n.*</script>|<style onload=[^<>]*></style>)\n</figure>\n)?",
     re.DOTALL,
 )
 
@@ -55,8 +58,8 @@ class Snippet(NamedTuple):
             self._source_tag(variant.poster, " and ".join([_REDUCED_MOTION, *scheme]))
             for scheme, variant in self._schemes()
         ]
-        # Without blank lines or comments, it survives Markdown, and minifiers that join lines.
-        script = script_lines("embed")
+        # In an attribute, neither Markdown nor a site's search takes the script for text.
+        script = _as_attribute(" ".join(line.strip() for line in script_lines("embed")))
         return _text(
             f'<figure style="margin-left: 0; margin-right: 0"{data}>',
             "<picture>",
@@ -64,9 +67,7 @@ class Snippet(NamedTuple):
             *self._animations(),
             self._image(),
             "</picture>",
-            "<script>",
-            *script,
-            "</script>",
+            f'<style onload="{script}"></style>',
             "</figure>",
         )
 
@@ -86,10 +87,23 @@ class Snippet(NamedTuple):
             '<picture style="container-type: inline-size">',
             self._source_tag(still.poster, _REDUCED_MOTION),
             *self._animations(),
-            self._image(crisp),
+            self._image(crisp, self._following_a_switch()),
             "</picture>",
             "</div>",
         )
+
+    def _following_a_switch(self) -> str:
+        """Return a style that picks the animation by the page's scheme, on sites known to set one.
+
+        Elsewhere a dark page may set none. A browser that cannot do this keeps to the <source>s.
+        """
+        if len(self.variants) < 2:
+            return ""
+        urls = (self._url(each.smallest.path).replace("&#x27;", "%27") for each in self.variants)
+        dark, light = (f"url('{url}')" for url in urls)
+        sets_scheme = " or ".join(f"style({name})" for name in _SIGNS_OF_A_SWITCH)
+        choice = f"{sets_scheme}: light-dark({light}, {dark})"
+        return f"; content: if(media(prefers-reduced-motion): normal; {choice})"
 
     def _schemes(self) -> Iterator[tuple[list[str], Variant]]:
         """Pair each variant with its colour scheme's media queries. The last variant has none."""
@@ -108,14 +122,14 @@ class Snippet(NamedTuple):
         pairs = (f'{name}="{value}"' for name, value in attributes.items() if value)
         return f"  <source {' '.join(pairs)}>"
 
-    def _image(self, crisp: str = "") -> str:
+    def _image(self, crisp: str = "", switch: str = "") -> str:
         saved, fallback, *_ = self.variants[-1]
         if saved.width <= _NARROWEST_COLUMN:
             crisp = "; image-rendering: pixelated"
-        alt = _MARKUP.sub(lambda found: f"&#{ord(found[0])};", html.escape(self.alt))
+        alt = _as_attribute(self.alt)
         return (
             f'  <img src="{self._url(fallback)}" width="{saved.width}" height="{saved.height}"'
-            f' alt="{alt}" style="{_FITTED}{html.escape(crisp)}">'
+            f' alt="{alt}" style="{_FITTED}{html.escape(crisp)}{switch}">'
         )
 
     def _url(self, path: Path) -> str:
@@ -137,6 +151,10 @@ def pictures_shown(text: str) -> Shown | None:
     urls = re.findall(r' src(?:set)?="([^"]*)"', found["tags"])
     names = [PureWindowsPath(unquote(url)).name for url in urls]  # Splits at either slash.
     return Shown(names, (int(size[1]), int(size[2])))
+
+
+def _as_attribute(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", html.escape(text))
 
 
 def _text(*lines: str) -> str:

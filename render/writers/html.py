@@ -8,9 +8,10 @@ from ..base.boxes import Box
 from ..base.drafts import Drafts
 from ..color.colors import BLACK, WHITE, contrast, is_dark, legible, mix, to_hex
 from ..color.themes import Theme
-from ..data.source import Facts
+from ..data.source import Facts, Step
 from ..draw.canvas import Canvas
 from ..draw.figure import Figure
+from ..draw.layout import template_of
 from ..draw.painter import Picture
 from ..draw.text import caption
 from .html_panels import PanelData, depth_of, packed
@@ -29,7 +30,7 @@ class Player(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
         title = figure.look.title or figure.subject
-        self._page = Page(lambda text: self._write(text.encode()), "player", title)
+        self._page = Page(lambda text: self._write(text.encode(errors="replace")), "player", title)
         self._canvas, self._depth = Canvas(), depth_of(figure.palette)
         self._panels = [PanelData(placed, figure) for placed in figure.panels]
         stage = figure.stage
@@ -38,7 +39,13 @@ class Player(FileWriter):
             for decoration, top, left, _ in figure.decorations
             if not decoration.is_text or stage.top <= top < stage.bottom
         ]
-        self._chart = None if figure.arrangement else figure.leader.source.chart
+        self._chart = figure.leader.source.chart
+        self._charted_panels = [
+            at for at, each in enumerate(figure.panels) if each.panel.source.chart == self._chart
+        ]
+        self._templates = [
+            template_of(each.panel.source, each.panel.look) for each in figure.panels
+        ]
         self._last_facts: Facts | None = None
 
     def add(self, picture: Picture) -> None:
@@ -47,10 +54,13 @@ class Player(FileWriter):
         item: dict[str, Any] = {
             "milliseconds": picture.milliseconds,
             "step": step.number,
-            "charted": self._chart and (None if step.notice else _charted(step.facts[self._chart])),
+            "charted": self._chart and self._charted(picture),
             "caption": step.notice or self._caption(step.facts),
             "panels": [data.picture(compositor, self._canvas) for data, compositor in pairs],
         }
+        if self.figure.arrangement:
+            steps = (compositor.step for compositor in picture.panels)
+            item["words"] = list(map(_words, self._templates, steps))
         if self._regions:
             changed = self._regions if self._last_facts is None else self._changed_regions(picture)
             item["regions"] = [
@@ -79,12 +89,20 @@ class Player(FileWriter):
                 "palette": [] if figure.palette is None else figure.palette.tolist(),
                 "plays": figure.plays,
                 "chart": self._chart,
+                "series": [figure.panels[at].name for at in self._charted_panels],
+                "columns": figure.arrangement and figure.arrangement.columns,
                 "alt": figure.describe(self._last_facts or {}),
                 "flashes": self.flashes,
                 "style": _style(figure.theme),
             }
         )
         self._file.close()
+
+    def _charted(self, picture: Picture) -> object:
+        """Return the charted fact, or for several panels a list of theirs."""
+        steps = [picture.panels[at].step for at in self._charted_panels]
+        facts = [None if s.notice else _plottable(s.facts.get(self._chart or "")) for s in steps]
+        return facts if len(facts) > 1 else facts[0]
 
     def _pixels(self, region: Box) -> str:
         (band,) = self._canvas.crop(region)
@@ -117,7 +135,11 @@ class Player(FileWriter):
 WRITER = Player
 
 
-def _charted(fact: object) -> float | str | None:
+def _words(template: str, step: Step) -> str:
+    return step.notice or caption.fill(template, step.facts)
+
+
+def _plottable(fact: object) -> float | str | None:
     if isinstance(fact, int | float):
         return +fact if abs(fact) <= sys.float_info.max else None  # The plus makes True 1.
     return "infinite" if fact == "infinite" else None

@@ -88,6 +88,8 @@ class PanelData:
             "scale": geometry.scale,
             "zoom": figure.zoom,
             "shrink": source.view.shrink,
+            "isFlipped": source.is_flipped,
+            "title": placed.panel.look.title,
             "anchor": corner if is_shrunk else (0, 0),
             "explain": self._explainer,
             "codes": [panel.grid.value_of(s[0]) for s in self._stacks] if self._explainer else [],

@@ -14,6 +14,7 @@ import browser
 import render
 from embedded import ALT, NAME, built_by_hugo, built_by_mkdocs, page_of, shown
 from outside import library
+from playing import seen
 
 # For a reader with a fixed theme: github.com/github/markup, issue 1681.
 AS_GITHUB = """theme => document.querySelectorAll("source").forEach(source => {
@@ -21,6 +22,7 @@ AS_GITHUB = """theme => document.querySelectorAll("source").forEach(source => {
   const always = "(prefers-color-scheme: light),(prefers-color-scheme: dark)";
   if (source.dataset.scheme) source.media = source.dataset.scheme === theme ? always : "not all";
 })"""
+FOLLOWS_THE_READER = '<meta name="color-scheme" content="light dark">{}'
 BLACK_AND_WHITE = ["black", "white"]
 
 
@@ -111,7 +113,7 @@ def test_each_figure_pauses_alone(go, tmp_path):
 
 
 def test_a_reader_who_likes_dark_and_still_pages(visit, figure):
-    around = "{}" + (figure / "embed.md").read_text("utf-8")
+    around = FOLLOWS_THE_READER + (figure / "embed.md").read_text("utf-8")
     page = visit(page_of(figure, around=around), color_scheme="dark", reduced_motion="reduce")
     assert (shown(page), label(page)) == (["a-dark-poster.png"] * 2, "Play animation")
     press(page)
@@ -147,9 +149,10 @@ def test_it_survives_commonmark_and_a_table(go, figure):
 @pytest.mark.parametrize("generator", ["mkdocs", "hugo"])
 def test_it_survives_a_site_generator(go, request, generator):
     page = go(request.getfixturevalue(generator))
-    assert shown(page) == [f"{NAME}-light.webp"] * 3
-    assert page.evaluate("[...document.images].map(image => image.alt)") == [ALT] * 3
-    assert widths(page) == [480] * 3
+    assert shown(page) == [f"{NAME}-light.webp"] * 4
+    assert page.evaluate("[...document.images].map(image => image.alt)") == [ALT] * 4
+    assert widths(page) == [480] * 4
+    assert page.locator("figure button").count() == 2
     assert page.locator("em").all_text_contents() == ["After"]
     press(page)
     assert shown(page)[1] == f"{NAME}-light-poster.png"
@@ -209,7 +212,7 @@ def test_it_follows_a_sites_own_switch(go, figure):
 
 
 def test_it_follows_a_reader_who_changes_their_settings(visit_chromium, figure):
-    page = visit_chromium(page_of(figure))
+    page = visit_chromium(page_of(figure, around=FOLLOWS_THE_READER))
 
     def after(change):
         if change == "click":
@@ -257,3 +260,30 @@ def test_the_button_suits_a_finger_and_a_phones_column(go, figure):
     box = page.get_by_role("button").bounding_box()
     assert min(box["width"], box["height"]) >= 44  # WCAG 2.5.5.
     assert page.evaluate("document.body.scrollWidth") == 304
+
+
+def test_the_script_stays_out_of_a_sites_search(mkdocs):
+    index = (mkdocs.parents[1] / "search/search_index.json").read_text("utf-8")
+    assert "Before." in index
+    assert "matchMedia" not in index
+
+
+def test_markdown_follows_the_switch_of_mkdocs_where_the_browser_can(visit_chromium, mkdocs):
+    page = visit_chromium(mkdocs)
+    if not page.evaluate("CSS.supports('content', 'light-dark(url(a), url(b))')"):
+        pytest.skip("this Chromium's light-dark() takes no images")
+    for look, is_dark in [("dark", True), ("light", False)]:
+        page.evaluate(f"document.querySelector('[data-bs-theme-value={look}]').click()")
+        for image in page.locator("div > picture > img").all():
+            page.wait_for_function(
+                f"e => getComputedStyle(e).content.includes('{look}')", arg=image.element_handle()
+            )
+        page.wait_for_load_state("networkidle")
+        assert (np.median(seen(page.locator("img").first)) < 128) == is_dark
+
+
+def test_a_page_with_no_background_is_white_until_its_switch_says_dark(visit, figure):
+    page = visit(page_of(figure), color_scheme="dark")
+    assert shown(page) == ["a-light.webp"]
+    page.evaluate(SET, ["html", "class", "dark"])
+    assert shown(page) == ["a-dark.webp"]

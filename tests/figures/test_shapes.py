@@ -350,3 +350,10 @@ def test_with_no_blanks_shapes_lie_on_the_commonest_plain_value():
 def test_points_from_other_libraries():
     for where in (library("torch").tensor([1, 2]), library("pandas").Series([(1, 2)])):
         assert np.array_equal(drawn(where, "red star"), drawn((1, 2), "red star"))
+
+
+def test_one_number_among_floats_may_have_a_look():
+    (picture,) = render.animate(
+        [[[0.5, -1, 2.5]]], cells={-1: "red circle"}, colors="viridis", scale=20
+    )
+    assert picture[10, 10::20].tolist() == [[68, 1, 84], list(RED), [253, 231, 37]]

@@ -7,6 +7,7 @@ import pytest
 
 import render
 from browser import canvas_pixels
+from render.draw.decorations.ticks import ticks_within
 from viewing import assert_same, pictures
 
 LIT = (79, 216, 200)  # In the default theme.
@@ -102,7 +103,7 @@ def test_the_player_explains_the_cell_under_a_camera(visit, tmp_path, camera, co
     y, x = (np.argwhere(lit).mean(axis=0) + 0.5) * canvas.bounding_box()["width"] / lit.shape[1]
     canvas.hover(position={"x": x, "y": y})
     page.get_by_text("row {}, column {}".format(*corner)).wait_for()
-    assert page.locator(".explanation").text_content().endswith("\n1")
+    assert page.locator(".explanation").text_content().endswith("\nTrue")
 
 
 def test_the_grid_and_the_caption_stay_as_they_were():
@@ -137,11 +138,9 @@ def test_a_bar_runs_through_the_ramp():
     assert (bar[0], bar[-1], len(set(bar)), np.diff(bar).min()) == (0, 255, 250, 0)
 
 
-def test_the_ends_of_a_bar_differ_however_far_from_zero():
-    key = render.animate(
-        [[[1_000_000, 1_000_025]]], range="auto"
-    )._figure.leader.source.colors.key()
-    assert (key.entries[0][1], key.entries[-1][1]) == ("1000000", "1000025")
+def test_the_ticks_of_a_bar_differ_however_far_from_zero():
+    ticks = ticks_within(1_000_000, 1_000_025, lambda ticks: len(ticks) < 4)
+    assert [text for _, text in ticks] == ["1000000", "1000010", "1000020"]
 
 
 def test_a_full_palette_gives_way_to_true_colour(tmp_path):

@@ -148,3 +148,10 @@ def test_a_turned_arrow_is_named(tmp_path, cells):
 
     said = against_golden(tmp_path, policy("^"), policy(">"))
     assert re.search(r"cell \(1, 2\): expected .*policy \(\^\).*, got .*policy \(>\)", said)
+
+
+@pytest.mark.parametrize("axes", [False, True])
+def test_y_up_and_labels_reach_the_message(tmp_path, axes):
+    look = {"y_up": True, "axes": axes, "labels": {"#": "wall", ".": "floor"}}
+    old, new = (render.animate([[first, "#.", ".."]], **look) for first in ("#.", "##"))
+    assert "cell (0, 1): expected 'floor', got 'wall'" in against_golden(tmp_path, old, new)

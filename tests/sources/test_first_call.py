@@ -298,7 +298,8 @@ def test_a_file_of_floats_with_gaps(cli):
         ({"x": 0.1 * 3}, "step 1/1  x 0.3"),
         ({"step": 200}, "step 200/200"),
         ({"steps": 17}, "step 1  steps 17"),
-        ({"β": "✓"}, "step 1/1  beta U+2713"),
+        ({"β": "✓"}, "step 1/1  β ✓"),
+        ({"x": "章"}, "step 1/1  x U+7AE0"),
     ],
 )
 def test_facts_in_the_default_caption(facts, caption):

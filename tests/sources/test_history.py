@@ -184,7 +184,8 @@ def test_a_trail_costs_only_the_cells_that_fade():
 
 def test_the_key_labels_the_ramp():
     animation = render.animate(["#...", "##..", "###.", "####"], color_by="reach", scale=1)
-    chips, is_ramp, name, _ = legend_of(animation._figure.leader.layers)
+    panel = animation._figure.leader
+    chips, is_ramp, name, *_ = legend_of(panel.layers, panel.look)
     assert (is_ramp, name, [chip.label for chip in chips]) == (True, "step reached", list("0123"))
     *_, (last,) = animation
     assert [list(chip.color) for chip in chips] == last.tolist()

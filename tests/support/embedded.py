@@ -18,7 +18,7 @@ NAME = "_été_ 1"
 _MKDOCS = """
 site_name: Test
 theme: {name: mkdocs, custom_dir: theme, highlightjs: false, user_color_mode_toggle: true}
-plugins: []
+plugins: [search]
 markdown_extensions: [admonition, attr_list, md_in_html, smarty, tables]
 exclude_docs: embed.*
 """
@@ -55,25 +55,25 @@ def page_of(folder, snippet="embed.html", around="{}"):
 
 
 def built_by_mkdocs(site):
-    """A post with embed.md, embed.html and embed.md in a note, set up as the manual says."""
+    """A post with embed.md, embed.html and each of them in a note, set up as the manual says."""
     library("mkdocs")
     markdown, html = _snippets(site / "docs/100% fun", base_url="../100% fun")
-    noted = "!!! note\n\n" + textwrap.indent(markdown, "    ")
+    noted = ["!!! note\n\n" + textwrap.indent(text, "    ") for text in (markdown, html)]
     _write(site / "mkdocs.yml", _MKDOCS)
     _write(site / "theme/main.html", _MKDOCS_PAGE)
-    _write(site / "docs/post.md", _post(markdown, html, noted))
+    _write(site / "docs/post.md", _post(markdown, html, *noted))
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=site, check=True)
     return site / "site/post/index.html"
 
 
 def built_by_hugo(site):
-    """The same, but the third is in a list, and the page is minified."""
+    """The same, but the last two are in a list, and the page is minified."""
     command = [program("hugo"), "--minify", "--cacheDir", site / "cache"]
     markdown, html = _snippets(site / "content/post")
-    listed = "- An item\n\n" + textwrap.indent(markdown, "  ")
+    listed = ["- An item\n\n" + textwrap.indent(text, "  ") for text in (markdown, html)]
     _write(site / "config.toml", _HUGO)
     _write(site / "layouts/_default/single.html", "<!doctype html><meta charset=utf-8>{{.Content}}")
-    _write(site / "content/post/index.md", "---\ntitle: A\n---\n" + _post(markdown, html, listed))
+    _write(site / "content/post/index.md", "---\ntitle: A\n---\n" + _post(markdown, html, *listed))
     subprocess.run(command, cwd=site, check=True)
     return site / "public/post/index.html"
 

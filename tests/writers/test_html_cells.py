@@ -346,7 +346,7 @@ def test_a_chosen_cell_stays_put_when_the_camera_leaves_it(player):
     page = player(render.animate(steps, camera="follow", window="9x9", **BARE))
     page.mouse.click(*middle_of(page, 0, 0, columns=9))
     page.mouse.move(0, 0)
-    assert explanation(page, 0, 0).endswith("\n1")
+    assert explanation(page, 0, 0).endswith("\nTrue")
     press(page, ".")
     assert text_of(page, ".spoken", "step 1").endswith("row 0, column 0\nnot in this picture")
     goes(page, ".marker")

@@ -11,7 +11,8 @@ from ...base.errors import Error, option
 from ...color.colors import mix
 from ...color.palette import Image, Palette
 from ...color.themes import Theme
-from ...data.source import Facts, Step
+from ...data.source import Facts, Source, Step
+from ..geometry import Geometry
 from ..picture import Part
 from ..text.pen import Pen
 from .decoration import Decoration, Update, faint
@@ -35,25 +36,36 @@ def series_of(name: str, all_facts: Iterable[Facts]) -> NDArray[np.float64]:
     return series
 
 
+def steps_of(source: Source) -> NDArray[np.float64]:
+    """Return each picture's step. Pictures that share one are spread out towards the next."""
+    steps = np.array([facts["step"] for facts in source.facts()])
+    if steps.dtype.kind not in "iuf" or (np.diff(steps) < 0).any():  # The user's own may be any.
+        steps = np.array(list(source.schedule)).repeat(source.pictures_per_step)[: len(steps)]
+    distinct, firsts = np.unique(steps, return_index=True)
+    return np.asarray(np.interp(np.arange(len(steps)), firsts, distinct))
+
+
 class Chart(Decoration):
+    """One fact, with a bar for each picture."""
+
     def __init__(
         self,
         fact: str,
         series: NDArray[np.float64],
-        span: tuple[float, float],
+        span: tuple[float, ...],
         pen: Pen,
         width: int,
         theme: Theme,
     ) -> None:
-        """Its scale holds the series and `span`."""
-        self.fact, self._series, self.width = fact, series, width
+        """Its scale holds the series, zero and `span`."""
+        self._fact, self._series, self.width = fact, series, width
         self._pen, self._theme = pen, theme
-        self.span = low, high = min(span[0], np.nanmin(series)), max(span[1], np.nanmax(series))
+        self.span = low, high = min(0, *span, np.nanmin(series)), max(0, *span, np.nanmax(series))
         self._low, self._high = low, high if high > low else 1
         self._labels = _number(self._high), _number(self._low)
         self._left = 2 * pen.padding + max(map(pen.width, self._labels))
-        self._top, self._rows = pen.height + 2 * pen.zoom, _PLOT_HEIGHT * pen.zoom
-        self.height = self._top + self._rows + 4 * pen.zoom
+        self._top, self._rows = pen.height + 2 * pen.unit, _PLOT_HEIGHT * pen.unit
+        self.height = self._top + self._rows + 4 * pen.unit
         self.height += self.height % 2
         columns = width - pen.padding - self._left
         # Where each picture's bar starts. Many may share a column.
@@ -65,7 +77,7 @@ class Chart(Decoration):
         plot = image[self._top : self._top + self._rows + 1, self._left :]
         dim, lit = palette.entries(mix(theme.page, theme.ink, 8), theme.lit)
 
-        def add_bar(step: Step) -> Part | None:
+        def add_bar(step: Step, geometry: Geometry) -> Part | None:
             if step.notice:
                 return None
             number = next(numbers)
@@ -86,9 +98,10 @@ class Chart(Decoration):
     def _axes(self, palette: Palette) -> Image:
         """Return the chart without any bars."""
         pen, top, left, theme = self._pen, self._top, self._left, self._theme
-        page, ink, rule = palette.entries(theme.page, theme.ink, faint(theme))
+        page, _, rule = palette.entries(theme.page, theme.ink, faint(theme))
+        ink = palette.entries(*pen.font.shades(theme.page, theme.ink))
         image = np.full((self.height, self.width), page)
-        pen.write(image, 0, left, pen.font.spelled(self.fact), ink)
+        pen.write(image, 0, left, pen.font.spelled(self._fact), ink)
         for row, label in zip((top, top + self._rows), self._labels, strict=True):
             image[row, left : self.width - pen.padding] = rule
             above = min(row - pen.height // 2, self.height - pen.height)

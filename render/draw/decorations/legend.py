@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...color.palette import Image, Palette
+from ...color.palette import Palette
 from ...color.themes import Theme
 from ..layers.layer import Chip, LegendItems
 from ..picture import on_tile
 from ..text.pen import Pen
+from .color_bar import ColorBar, NumberBar
 from .decoration import Decoration, Update, faint, unchanging
 
 _LONGEST_LABEL = 24
@@ -16,37 +17,37 @@ _LONGEST_LABEL = 24
 
 class Legend(Decoration):
     def __init__(self, items: LegendItems, pen: Pen, width: int, theme: Theme) -> None:
-        self._pen, self.width, self._name, self._theme = pen, width, items.name, theme
-        self._ramp = items.values if items.is_ramp and len(items.values) > 1 else []
-        chips = [] if self._ramp else _merged(items.values, pen)
+        self._pen, self.width, self._theme = pen, width, theme
+        kind = NumberBar if items.amounts else ColorBar
+        self._bar = kind(items, pen, width) if items.is_ramp and len(items.values) > 1 else None
+        chips = [] if self._bar else _merged(items.values, pen)
         chips += [mark._replace(label=_short(pen.font.spelled(mark.label))) for mark in items.marks]
-        self._side, self._bar_height = 7 * pen.zoom, 6 * pen.zoom
-        self._bar_top = 4 * pen.zoom
-        top = self._bar_top + self._bar_height + pen.height if self._ramp else pen.zoom
+        self._side, top = 7 * pen.unit, self._bar.height if self._bar else pen.unit
         self._chips = self._flowed(chips, top)
         bottom = self._chips[-1][0] + pen.height if chips else top
-        self.height = bottom + bottom % 2 + 2
+        self.height = bottom + bottom % 2 + (6 if pen.font.is_smooth else 2)
 
     def _flowed(self, chips: Sequence[Chip], top: int) -> list[tuple[int, int, Chip]]:
         """Return each chip with its top and left, in as many lines as they need."""
         pen, placed = self._pen, []
         left = pen.padding
         for chip in chips:
-            length = self._side + 2 * pen.zoom + pen.width(chip.label)
+            length = self._side + 2 * pen.unit + pen.width(chip.label)
             if left > pen.padding and left + length > self.width:
                 top, left = top + pen.height, pen.padding
             placed.append((top, left, chip))
-            left += length + 4 * pen.zoom
+            left += length + (7 if pen.font.is_smooth else 4) * pen.unit
         return placed
 
     def start(self, palette: Palette) -> Update:
         pen, side, theme = self._pen, self._side, self._theme
-        page, ink, frame = palette.entries(theme.page, theme.ink, faint(theme))
+        page, _, frame = palette.entries(theme.page, theme.ink, faint(theme))
+        ink = palette.entries(*pen.font.shades(theme.page, theme.ink))
         image = np.full((self.height, self.width), page)
-        if self._ramp:
-            self._draw_bar(image, palette, ink, frame)
+        if self._bar:
+            self._bar.draw(image, palette, theme, ink)
         for top, left, chip in self._chips:
-            middle = top + (pen.height - side) // 2 + pen.zoom // 2
+            middle = top + (pen.height - side) // 2 + (0 if pen.font.is_smooth else pen.unit // 2)
             square = image[middle : middle + side, left : left + side]
             if chip.image:
                 tile = on_tile(np.full((side, side, 3), theme.page, np.uint8), chip.image(side))
@@ -56,22 +57,9 @@ class Legend(Decoration):
                 # One that has the page's colour needs a frame to be seen.
                 square[:] = frame if color == page else color
                 if chip.is_hollow or color == page:
-                    square[pen.zoom : -pen.zoom, pen.zoom : -pen.zoom] = page
-            pen.write(image, top, left + side + 2 * pen.zoom, chip.label, ink)
+                    square[pen.unit : -pen.unit, pen.unit : -pen.unit] = page
+            pen.write(image, top, left + side + 2 * pen.unit, chip.label, ink)
         return unchanging(image)
-
-    def _draw_bar(self, image: Image, palette: Palette, ink: Image, frame: Image) -> None:
-        pen, ramp, top = self._pen, self._ramp, self._bar_top
-        left, right, bottom = pen.padding, self.width - pen.padding, top + self._bar_height
-        image[top - 1 : bottom + 1, left - 1 : right + 1] = frame
-        places = np.arange(right - left) * len(ramp) // (right - left)
-        image[top:bottom, left:right] = palette.entries(*(chip.color for chip in ramp))[places]
-        low, high = ramp[0].label, ramp[-1].label
-        pen.write(image, bottom, left, low, ink)
-        pen.write(image, bottom, max(0, right - pen.width(high) + pen.zoom), high, ink)
-        room = right - left - 2 * max(pen.width(f"{low} "), pen.width(f" {high}"))
-        if pen.width(self._name) <= room:
-            pen.write(image, bottom, (self.width - pen.width(self._name)) // 2, self._name, ink)
 
 
 def _merged(entries: Sequence[Chip], pen: Pen) -> list[Chip]:

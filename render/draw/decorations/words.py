@@ -8,6 +8,7 @@ from ...color.colors import BLACK, WHITE, is_dark, mix
 from ...color.palette import Palette
 from ...color.themes import Theme
 from ...data.source import Step
+from ..geometry import Geometry
 from ..picture import Part
 from ..text import caption
 from ..text.font import Font
@@ -24,7 +25,9 @@ class Title(Decoration):
 
     def start(self, palette: Palette) -> Update:
         page, ink = self._theme.page, self._theme.ink
-        inks = palette.entries(page, mix(ink, WHITE if is_dark(page) else BLACK, 70))
+        inks = palette.entries(
+            *self._lines.shades(page, mix(ink, WHITE if is_dark(page) else BLACK, 70))
+        )
         return unchanging(self._lines.image(self._text, inks))
 
 
@@ -41,10 +44,11 @@ class Caption(Decoration):
         self.refusal = font.refusal(caption.own_words(template)) or self._lines.refusal
 
     def start(self, palette: Palette) -> Update:
-        lines, inks = self._lines, palette.entries(self._theme.page, self._theme.ink)
+        lines = self._lines
+        inks = palette.entries(*lines.shades(self._theme.page, self._theme.ink))
         shown: Cells | None = None
 
-        def update(step: Step) -> Part | None:
+        def update(step: Step, geometry: Geometry) -> Part | None:
             nonlocal shown
             text = step.notice or caption.fill(self._template, step.facts)
             dots = lines.dots(text if text.isascii() else self._font.spelled(text))

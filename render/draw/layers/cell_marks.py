@@ -29,7 +29,7 @@ class _Mark(MarkLayer):
         return items._replace(marks=[*items.marks, self._chip(items)]) if self._name else items
 
     def _chip(self, items: LegendItems) -> Chip:
-        return Chip(self._color, self._name)
+        return Chip(self._color, self.label)
 
 
 class _Tint(_Mark):
@@ -56,7 +56,7 @@ class _Tint(_Mark):
 
     def _chip(self, items: LegendItems) -> Chip:
         under = items.values[len(items.values) // 2].color if items.values else self._color
-        return Chip(mix(under, self._color, TINT_PERCENT), self._name)
+        return Chip(mix(under, self._color, TINT_PERCENT), self.label)
 
 
 class _Fill(_Mark):
@@ -136,7 +136,7 @@ class _Outline(_Mark):
         return outline
 
     def _chip(self, items: LegendItems) -> Chip:
-        return Chip(self._color, self._name, is_hollow=True)
+        return Chip(self._color, self.label, is_hollow=True)
 
 
 class RegionOutline(_Outline):

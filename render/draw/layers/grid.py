@@ -17,7 +17,8 @@ from ...options.groups import Look
 from ..geometry import Geometry
 from ..picture import enlarged
 from ..shapes import SHAPES
-from .layer import Brush, Layer, LegendItems, Surface
+from .labels import labelled_styles, labels_by_code
+from .layer import Brush, Chip, Layer, LegendItems, Surface
 from .tiles import TileLayer, draw_style
 
 
@@ -52,7 +53,7 @@ class Encoder:
 
 class Grid(TileLayer):
     def __init__(self, colors: ColorScale, look: Look) -> None:
-        super().__init__(colors.styles(look.theme), look)
+        super().__init__(labelled_styles(colors, look), look)
         self._colors, self.encoded = colors, Encoder(colors.encode, colors.dtype)
 
     def codes(self, step: Step, geometry: Geometry) -> Field:
@@ -72,12 +73,27 @@ class Grid(TileLayer):
         return super().as_drawn(style)
 
     def legend(self, items: LegendItems) -> LegendItems:
-        key = self._colors.key()
+        key, labels = self._colors.key(), labels_by_code(self._colors, self._look)
         values, others = (
-            [self.chip(self.styles[code], label) for code, label in entries]
+            [self._chip_of(code, labels.get(code, label)) for code, label in entries]
             for entries in (key.entries, key.others)
         )
-        return LegendItems(values, key.is_ramp, key.name, others)
+        if key.is_ramp and key.amounts:  # A bar has no room for names.
+            others += [self._chip_of(c, labels[c]) for c, _ in key.entries if c in labels]
+        return LegendItems(values, key.is_ramp, key.name, others, key.amounts, key.clips)
+
+    def _chip_of(self, code: int, label: str) -> Chip:
+        """Return a chip in the shape of its cells, if that is more than a square."""
+        style, look = self.styles[code], self._look
+        is_letter = look.cells == "text" and label != style.label and style.label.strip()
+        is_shaped = look.is_hex or look.cells in ("dot", "glow", "spark")
+        if style.color == style.ground or not (is_letter or is_shaped):
+            return self.chip(style, label)
+        from .stamp_looks import Stamp
+
+        shape = "text" if is_letter else "fill" if look.is_hex else "circle"
+        stamp = Stamp(shape, style.color, text=style.symbol or style.label)
+        return Chip(style.color, label, image=partial(stamp.rgba, size=0.86, look=look))
 
     def filled(self, codes: Codes, background: int) -> NDArray[np.bool]:
         return np.take(self._kinds != self._kinds[background], codes)

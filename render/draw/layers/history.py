@@ -94,7 +94,8 @@ class History(TileLayer):
         if (key := self._scale.key()) is None:
             return items
         chips = [self.chip(style, label) for style, label in key]
-        return items._replace(values=chips, is_ramp=bool(self._scale.name), name=self._scale.name)
+        name = self._scale.name
+        return items._replace(values=chips, is_ramp=bool(name), name=name, amounts=())
 
 
 class _Memory:

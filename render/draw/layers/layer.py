@@ -61,6 +61,10 @@ class LegendItems(NamedTuple):
     is_ramp: bool = False  # If so, the values are in order, and are shown as a colour bar.
     name: str = ""  # Of the bar.
     marks: Sequence[Chip] = ()
+    amounts: Sequence[
+        float
+    ] = ()  # The number that each value stands for, if the bar is of numbers.
+    clips: tuple[bool, bool] = False, False  # Whether its ends stand for all beyond them too.
 
 
 class Layer(ABC):
@@ -123,12 +127,13 @@ class MarkLayer(Layer):
 
     def __init__(self, name: str) -> None:
         self._name = name
+        self.label = name  # What the legend, the player and a failed golden call it.
 
     def codes(self, step: Step, geometry: Geometry) -> Field:
         return step.marks[self._name]
 
     def describe(self, code: int, below: str, in_brief: bool) -> str:
-        return marked(below, self._name, in_brief) if code and self._name else below
+        return marked(below, self.label, in_brief) if code and self._name else below
 
 
 def marked(words: str, mark: str, in_brief: bool) -> str:

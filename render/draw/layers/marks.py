@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from ...base.errors import Error, option
 from ...color.choosing import distinct_hues
 from ...color.colors import BLACK, WHITE, Color, from_hex, is_dark
+from ...data.flipped import mirrored
 from ...data.source import Source
 from ...options.groups import Look
 from ...options.marks import MarkStyle
 from .cell_marks import CELL_MARKS, TINT_PERCENT, RegionOutline, TextFill
-from .layer import Layer
+from .layer import Layer, MarkLayer
 from .overlay import Overlay
 from .text import Text
 
@@ -28,6 +29,9 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
     colors = _colors_of(styles, source, look)
     by_name = {n: _layer_of(n, styles[n], colors[n], source, look, below[-1]) for n in styles}
 
+    for name, layer in by_name.items():
+        layer.label = look.labels.get(name, name)
+
     def rank(name: str) -> tuple[int, int]:
         """Shapes lie in the option's order. Of those left out, washes go below, others above."""
         if not isinstance(by_name[name], Overlay):
@@ -36,7 +40,7 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
             return 2, list(look.marks).index(name)
         return 1 if styles[name].shape == "wash" else 3, 0
 
-    found = [by_name[name] for name in sorted(by_name, key=rank)]
+    found: list[Layer] = [by_name[name] for name in sorted(by_name, key=rank)]
     return [*found, _frame_of_region(source, look)] if look.outline else found
 
 
@@ -62,7 +66,7 @@ def _colors_of(styles: dict[str, MarkStyle], source: Source, look: Look) -> dict
 
 def _layer_of(
     name: str, style: MarkStyle, color: Color, source: Source, look: Look, below: Layer
-) -> Layer:
+) -> MarkLayer:
     """Return a layer that draws within cells if it can, and otherwise an overlay."""
     shape = str(style.shape)
     if shape == "fill" and style.is_plain and look.cells == "text" and isinstance(below, Text):
@@ -88,9 +92,10 @@ def _layer_of(
 
 def _frame_of_region(source: Source, look: Look) -> Layer:
     assert look.outline
-    if look.camera != "follow" and not look.outline.overlap(source.view.box).height:
+    cells = mirrored(look.outline) if source.is_flipped else look.outline
+    if look.camera != "follow" and not cells.overlap(source.view.box).height:
         raise Error(f"{option('outline')}: that region is not in the picture")
-    region, color = source.view.blocks_of(look.outline), source.colors.adjust(look.theme).finale
+    region, color = source.view.blocks_of(cells), source.colors.adjust(look.theme).finale
     if not look.is_hex:
         return RegionOutline(region, color)
     from .strokes import Boundary

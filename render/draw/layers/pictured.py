@@ -58,17 +58,15 @@ class PicturedGrid(Grid):
         tiles = surface.entries_of(np.stack([self._tile(n, side) for n in range(self.code_count)]))
         return lambda codes: tiles[codes].swapaxes(1, 2).reshape(len(codes) * side, -1)
 
+    def _chip_of(self, code: int, label: str) -> Chip:
+        def image(side: int) -> Cells:
+            return np.pad(self._tile(code, side), [(0, 0), (0, 0), (0, 1)], constant_values=255)
+
+        return Chip(self.styles[code].color, label, image=image if code in self._looks else None)
+
     def legend(self, items: LegendItems) -> LegendItems:
-        def chip(code: int, label: str) -> Chip:
-            def image(side: int) -> Cells:
-                return np.pad(self._tile(code, side), [(0, 0), (0, 0), (0, 1)], constant_values=255)
-
-            return Chip(
-                self.styles[code].color, label, image=image if code in self._looks else None
-            )
-
-        key = self._colors.key()
-        return LegendItems([chip(code, label) for code, label in [*key.entries, *key.others]])
+        items = super().legend(items)  # A bar would hide the looks of those on it.
+        return items._replace(is_ramp=items.is_ramp and not any(c.image for c in items.values))
 
     def _tile(self, code: int, side: int) -> Cells:
         if not (style := self._looks.get(code)):

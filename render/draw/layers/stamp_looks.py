@@ -1,7 +1,7 @@
 """Which stamp each thing of a mark gets, given its style and all its values in the run."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +62,7 @@ class StampChooser:
     def __init__(
         self, name: str, style: MarkStyle, color: Color, theme: Theme, run: Iterable[Things]
     ) -> None:
-        self._name, self._style = name, style
+        self._style = style
         self._plain = Stamp(style.shape or "fill", color, style.alpha, text=name)
         self._is_graded = bool(style.color_map) or style.shape == "wash"
         self._ramp = ramp(style.color_map.listed, _LEVELS) if style.color_map else []
@@ -103,15 +103,16 @@ class StampChooser:
         if self._style.colors or self._style.shapes:
             yield from dict.fromkeys(map(self._picked, self.values))
 
-    def examples(self) -> list[tuple[Stamp, str]]:
+    def examples(self, name: str, labels: Mapping[str, str]) -> list[tuple[Stamp, str]]:
         """Return the stamps for a legend, each with its label."""
-        name, style = self._name, self._style
+        style = self._style
         if self._is_graded:
             ends = (0, self._low), (_LEVELS - 1, self._high)
             return [(self._graded(n), f"{name} {text_of(amount)}") for n, amount in ends]
         drawn = set(map(key_of, self.values))
         keys = [key for key in {**style.shapes, **self._colors} if key in drawn][:_MOST_CHIPS]
-        return [(self._picked(key), f"{name} {key}") for key in keys] or [(self._plain, name)]
+        picked = [(self._picked(key), labels.get(key, f"{name} {key}")) for key in keys]
+        return picked or [(self._plain, name)]
 
     def _survey(self, run: Iterable[Things]) -> tuple[float, float, set[Any]]:
         """Return the least and the greatest amount in the run, and its values."""

@@ -37,7 +37,9 @@ class Stamps(Overlay):
         super().__init__(name, style, source.view)
         theme, self._look = source.colors.adjust(look.theme), look
         self._chooser = StampChooser(name, style, color, theme, self.all_things(source))
-        values = self._chooser.values
+        values, picking = self._chooser.values, {*style.colors, *style.shapes}
+        labels = ((key_of(value), label) for value, label in look.labels.items())
+        self._value_labels = {key: label for key, label in labels if key in picking}
         self._longest_text = 0  # In dots, so that all the texts have one size.
         if style.shape == "text":
             font = font_of(look.font)
@@ -71,7 +73,9 @@ class Stamps(Overlay):
     def describe(self, code: int, below: str, in_brief: bool) -> str:
         if code < 2:
             return super().describe(code, below, in_brief)
-        return marked(below, f"{self._name} ({text_of(self._coded_values[code - 2])})", in_brief)
+        value = self._coded_values[code - 2]
+        name = self._value_labels.get(key_of(value)) or text_of(value)
+        return marked(below, f"{self.label} ({name})", in_brief)
 
     def reserve_colors(self, palette: Palette, cell: int) -> None:
         for stamp in self._chooser.every_color():
@@ -107,7 +111,7 @@ class Stamps(Overlay):
         return self._rgba(stamp, cell)
 
     def legend(self, items: LegendItems) -> LegendItems:
-        examples = self._chooser.examples()
+        examples = self._chooser.examples(self.label, self._value_labels)
         chips = [Chip(s.color, label, image=partial(self._chip, s)) for s, label in examples]
         return items._replace(marks=[*items.marks, *chips])
 

@@ -55,7 +55,7 @@ class _Strokes(Overlay):
         return Drawing(np.hstack([ends.min(1) - reach, ends.max(1) + reach]), segments, draw)
 
     def legend(self, items: LegendItems) -> LegendItems:
-        chip = Chip(self._color, self._name, image=self._dash)
+        chip = Chip(self._color, self.label, image=self._dash)
         return items._replace(marks=[*items.marks, chip]) if self._name else items
 
     def _other_ends(self, pairs: Things) -> NDArray[Any]:

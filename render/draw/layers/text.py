@@ -8,16 +8,19 @@ from numpy.typing import NDArray
 from ...base.boxes import Cells
 from ...base.errors import Error, option
 from ...color.colors import BLACK, WHITE, Color, is_dark, legible, mix
-from ...color.palette import Image
+from ...color.palette import Image, PaletteFullError
+from ...color.pixels import channels_of
 from ...color.scale import CellStyle, Codes
 from ...color.themes import Theme
 from ...data.source import Field, Source, Step
 from ...options.groups import Look
 from ..geometry import Geometry
+from ..picture import blended
 from ..text import box_art
 from ..text.font import font_of
 from ..text.glyphs import Characters, Labels
 from .grid import Encoder
+from .labels import labelled_styles
 from .layer import Brush, Layer, Surface
 from .tiles import TileLayer
 
@@ -40,9 +43,9 @@ class Text(Layer):
 
     def __init__(self, source: Source, look: Look, below: Sequence[TileLayer]) -> None:
         scale, self._are_characters = (colors := source.colors).for_text(), look.cells == "text"
-        self._styles, self._is_finer = scale.styles(look.theme), scale is not colors
+        self._styles, self._is_finer = labelled_styles(scale, look), scale is not colors
         self._texts = [self._text_of(style) for style in self._styles]
-        font = font_of(look.font)
+        self._font = font = font_of(look.font)
         self._glyphs = (
             Characters(self._texts, font)
             if self._are_characters
@@ -62,11 +65,20 @@ class Text(Layer):
 
     def masks(self, side: int) -> NDArray[np.bool]:
         """Return the pixels that each code writes in a cell of that size."""
-        by_text = self._glyphs.masks(side)
-        return np.array([np.zeros((side, side)), *map(by_text.__getitem__, self._texts)], bool)
+        return self._coverage(side) > 127
+
+    def _coverage(self, side: int) -> Cells:
+        """Return how much of each pixel each code covers, up to 255."""
+        by_text, levels = self._glyphs.masks(side), self._font.levels
+        shades = np.array([np.zeros((side, side), np.uint8), *map(by_text.get, self._texts)])
+        covered: Cells = (np.arange(levels + 1) * 255 // levels).astype(np.uint8)[shades]
+        return covered
 
     def brush(self, surface: Surface) -> Brush:
-        side, masks = surface.side, self.masks(surface.side)
+        side, coverage = surface.side, self._coverage(surface.side)
+        masks = coverage > 0
+        if self._font.is_smooth and surface.palette.colors is not None:
+            raise PaletteFullError
         middles = list(surface.colors_below) if self._is_over_images else self._middles
         surface.entries(*map(_standing_out_on, middles))
         stand_out = surface.palette.mapping(_standing_out_on_each, middles)
@@ -83,7 +95,15 @@ class Text(Layer):
                 inks = np.where(is_covered, stand_out(middles), own_inks[codes])
             else:
                 inks = own_inks[codes]
-            tiles += (inks[:, :, None, None] - tiles) * masks[codes]
+            if self._font.is_smooth:
+                over = np.broadcast_to(inks[:, :, None, None], tiles.shape).copy()
+                channels_of(over)[..., 3], under = coverage[codes], tiles.copy()
+                channels_of(under)[..., :3] = blended(
+                    channels_of(under)[..., :3], channels_of(over)
+                )
+                tiles[:] = under
+            else:
+                tiles += (inks[:, :, None, None] - tiles) * masks[codes]
             return image
 
         return write

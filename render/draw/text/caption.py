@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from ...base import limits
 from ...base.boxes import Box, Cells
 from ...base.errors import Error, option
+from ...color.colors import Color
 from ...data.source import Facts
-from .font import LINE_HEIGHT, OURS, Font
+from .font import OURS, Font
 
-_PADDING = 3  # In dots of the font.
 _PIXELS_PER_ZOOM = 270
 _ZOOMED_FROM = 320
 _FEWEST_COLUMNS = 24
@@ -59,6 +59,11 @@ def fill(template: str, facts: Facts) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
+def fields_of(template: str) -> set[str]:
+    """Return the names of the facts that a template shows."""
+    return set(re.findall(r"\{([^{}:!]+)", template.replace("{{", "")))
+
+
 def own_words(template: str) -> str:
     """Return what a template says besides its facts and their names."""
     parts = list(string.Formatter().parse(template))
@@ -77,7 +82,7 @@ def outlines(template: str, widest_facts: Iterable[Facts], font: Font) -> set[st
 def narrowest_width(texts: Iterable[str], font: Font = OURS) -> int:
     """Return the smallest width, in pixels, at which these texts stay readable."""
     longest = max(font.room(line) for text in texts for line in text.split("\n"))
-    return min(longest, font.room("0" * _FEWEST_COLUMNS)) + 2 * _PADDING
+    return min(longest, font.room("0" * _FEWEST_COLUMNS)) + 2 * font.padding
 
 
 class Lines:
@@ -86,40 +91,44 @@ class Lines:
     def __init__(
         self, texts: Collection[str], width: int, font: Font = OURS, larger_by: int = 0
     ) -> None:
-        self.width, self._font = width, font
+        self.width = width
         # Not raised until `check`, since the player shows text as text and needs no font.
         self.refusal = font.refusal(" ".join(sorted(texts)).replace("0", string.digits))
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
-        largest = max(1, round((largest + larger_by) * LINE_HEIGHT / font.line_height))
-        for self.zoom in range(largest, 0, -1):
+        for self._font, self.zoom in font.sizes(largest + larger_by):
             self.lines = max(len(self._wrap(text)) for text in texts)
             typed = max(text.count("\n") + 1 for text in texts)
             if self.lines <= typed + (self.zoom == 2):  # One more line beats tiny letters.
                 break
-        self.height = (self.lines * font.line_height + 4) * self.zoom  # Even, as video needs.
+        self._top, spare = (5, 8) if font.is_smooth else (1, 4)
+        self.height = (self.lines * self._font.line_height + spare) * self.zoom  # Even, for video.
+
+    def shades(self, page: Color, ink: Color) -> list[Color]:
+        return self._font.shades(page, ink)
 
     def _wrap(self, text: str) -> list[str]:
-        width = self.width // self.zoom - 2 * _PADDING + 1
+        width = self.width // self.zoom - 2 * self._font.padding + 1
         lines = text.replace("\t", " ").split("\n")
         return [part for line in lines for part in self._font.wrap(line, width)]
 
     def dots(self, text: str) -> Cells:
-        """Return the whole strip at a zoom of 1, with 1 for the letters and 0 for the page."""
+        """Return the whole strip at a zoom of 1, in the shades of its font."""
         dots = np.zeros((self.height // self.zoom, -(-self.width // self.zoom)), np.uint8)
         for number, line in enumerate(self._wrap(text)):
             letters = self._font.lettering(line)
-            place = dots[1 + number * len(letters) :, _PADDING:][: len(letters), : letters.shape[1]]
+            top, left = self._top + number * len(letters), self._font.padding
+            place = dots[top:, left:][: len(letters), : letters.shape[1]]
             # Kerning, or a hexadecimal fact, can make a line wider than the widest facts did.
             place[:] = letters[: len(place), : place.shape[1]]
         return dots
 
     def enlarged(self, dots: Cells, box: Box, colors: NDArray[Any]) -> NDArray[Any]:
-        """Return a box of `dots` as zoomed pixels. `colors` has the page's and the text's."""
+        """Return a box of `dots` as zoomed pixels. `colors` has the font's shades."""
         wide = colors.take(dots[box.slices], axis=0).repeat(self.zoom, axis=1)
         return wide[:, : self.width - box.left * self.zoom].repeat(self.zoom, axis=0)
 
     def image(self, text: str, colors: NDArray[Any]) -> NDArray[Any]:
-        """Return the whole strip with that text. `colors` has the page's and the text's."""
+        """Return the whole strip with that text. `colors` has the font's shades."""
         dots = self.dots(text)
         return self.enlarged(dots, Box(0, 0, *dots.shape), colors)
 

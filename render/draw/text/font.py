@@ -4,13 +4,16 @@ import re
 import textwrap
 import unicodedata
 from abc import ABC, abstractmethod
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from ...base.boxes import Cells
 from ...base.errors import option
+from ...base.graphemes import cells_of
+from ...color.colors import Color, mix
 
 ADVANCE = 6
 HEADROOM = 3  # Rows above a capital, for accents.
@@ -21,10 +24,25 @@ _X_HEIGHT_DROP = 2
 
 class Font(ABC):
     line_height: int  # Even.
+    levels = 1  # The shade of a pixel that a letter covers whole. With more, its edges are smooth.
+    padding = 3  # Dots between the edge of a picture and its text.
+
+    @property
+    def is_smooth(self) -> bool:
+        return self.levels > 1
+
+    def shades(self, page: Color, ink: Color) -> list[Color]:
+        """Return the colour of each number in its lettering."""
+        return [mix(page, ink, level, self.levels) for level in range(self.levels + 1)]
+
+    def sizes(self, largest: float) -> Sequence[tuple["Font", int]]:
+        """Return fonts and their zooms, from about that zoom of the pixel font down."""
+        zoom = max(1, round(largest * LINE_HEIGHT / self.line_height))
+        return [(self, smaller) for smaller in range(zoom, 0, -1)]
 
     @abstractmethod
     def lettering(self, text: str) -> Cells:
-        """Return one line of text as a bitmap, with 1 for the letters.
+        """Return one line of text as a bitmap, with `levels` for the letters.
 
         A character that the font lacks is left blank, so check `refusal` first.
         """
@@ -67,6 +85,29 @@ class Font(ABC):
         return self, room // needed
 
 
+class ProportionalFont(Font):
+    """A font whose letters differ in width."""
+
+    def room(self, text: str) -> int:
+        return self.width(re.sub("[0-9]", self._widest_digit, text))
+
+    def wrap(self, line: str, width: int) -> list[str]:
+        if self.room(line) <= width:
+            return [line]
+        lines = [""]
+        for word in re.findall(r" *[^ ]+", line):
+            for piece in [word] if self.room(word.lstrip()) <= width else cells_of(word):
+                if not lines[-1] or self.room(lines[-1] + piece) <= width:
+                    lines[-1] += piece
+                else:
+                    lines.append(piece.lstrip())
+        return lines
+
+    @cached_property
+    def _widest_digit(self) -> str:
+        return max("0123456789", key=self.width)
+
+
 class _BuiltInFont(Font):
     """The built-in bitmap font."""
 
@@ -91,10 +132,7 @@ class _BuiltInFont(Font):
 
     def refusal(self, text: str) -> str | None:
         if character := self.missing(text):
-            return (
-                f"the font has no {named(character)}; it has Latin letters only,"
-                f" so choose another with {option('font', 'FILE')}"
-            )
+            return f"the font has no {named(character)}; choose one with {option('font', 'FILE')}"
         return None
 
 
@@ -102,13 +140,22 @@ OURS: Font = _BuiltInFont()
 
 
 @cache
-def font_of(path: Path | None) -> Font:
-    """Return the font in that file, or the built-in font for None."""
+def font_of(path: Path | str | None) -> Font:
+    """Return the font in that file, the smooth font for "sans", or the pixel font for None."""
     if path is None:
         return OURS
+    if isinstance(path, str):
+        from .sans import Sans
+
+        return Sans()
     from .font_file import open_font
 
     return open_font(path)
+
+
+def is_invisible(character: str) -> bool:
+    is_selector = unicodedata.name(character, "").startswith("VARIATION SELECTOR")
+    return is_selector or unicodedata.category(character) == "Cf"
 
 
 def named(character: str) -> str:

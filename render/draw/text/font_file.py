@@ -4,7 +4,6 @@ import io
 import re
 import unicodedata
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ...base.boxes import Cells
 from ...base.errors import Error, option
-from ...base.graphemes import cells_of
-from .font import Font, named
+from .font import Font, ProportionalFont, is_invisible, named
 
 _SIZE = 16  # Pixels to the em: enough for Chinese, and the grid of most pixel fonts.
 _BITMAP_SIZES = sorted(range(4, 65), key=lambda size: abs(size - _SIZE))
@@ -43,7 +41,7 @@ def _read_contents(path: Path) -> tuple[frozenset[str], bool]:
     return frozenset(map(chr, tables.getBestCmap() or ())), has_outlines
 
 
-class _FontFile(Font):
+class _FontFile(ProportionalFont):
     def __init__(self, path: Path, size: int, characters: frozenset[str]) -> None:
         self._path, self._characters = path, characters
         self._face = ImageFont.FreeTypeFont(path, size)
@@ -64,23 +62,8 @@ class _FontFile(Font):
         left, right = self._span(self._drawable(text))
         return right - left
 
-    def room(self, text: str) -> int:
-        return self.width(re.sub("[0-9]", self._widest_digit, text))
-
-    def wrap(self, line: str, width: int) -> list[str]:
-        if self.room(line) <= width:
-            return [line]
-        lines = [""]
-        for word in re.findall(r" *[^ ]+", line):
-            for piece in [word] if self.room(word.lstrip()) <= width else cells_of(word):
-                if not lines[-1] or self.room(lines[-1] + piece) <= width:
-                    lines[-1] += piece
-                else:
-                    lines.append(piece.lstrip())
-        return lines
-
     def missing(self, text: str) -> str | None:
-        visible = (c for c in unicodedata.normalize("NFC", text) if not _is_invisible(c))
+        visible = (c for c in unicodedata.normalize("NFC", text) if not is_invisible(c))
         return next((c for c in visible if not (c.isspace() or c in self._characters)), None)
 
     def refusal(self, text: str) -> str | None:
@@ -91,17 +74,13 @@ class _FontFile(Font):
             return "right-to-left text needs Pillow's Raqm layout; install the FriBiDi library"
         return None
 
-    @cached_property
-    def _widest_digit(self) -> str:
-        return max("0123456789", key=self.width)
-
     def _span(self, text: str) -> tuple[int, int]:
         left, _, right, _ = self._face.getbbox(text, "1", anchor="ls")
         return min(0, int(left)), int(right)
 
     def _drawable(self, text: str) -> str:
         return "".join(
-            c if c in self._characters and c != "\n" else "" if _is_invisible(c) else " "
+            c if c in self._characters and c != "\n" else "" if is_invisible(c) else " "
             for c in unicodedata.normalize("NFC", text)
         )
 
@@ -109,11 +88,6 @@ class _FontFile(Font):
 class _Outlines(_FontFile):
     def grown(self, room: int, needed: int) -> tuple[Font, int]:
         return _Outlines(self._path, _SIZE * room // needed, self._characters), 1
-
-
-def _is_invisible(character: str) -> bool:
-    is_selector = unicodedata.name(character, "").startswith("VARIATION SELECTOR")
-    return is_selector or unicodedata.category(character) == "Cf"
 
 
 def _runs_leftwards(text: str) -> bool:

@@ -40,7 +40,7 @@ class Characters:
         return {
             text: _centred(letters[text], zoom, side)
             if text in letters
-            else box_art.drawn(text, side).astype(np.uint8)
+            else box_art.drawn(text, side).astype(np.uint8) * np.uint8(font.levels)
             for text in self._all
         }
 

@@ -8,7 +8,7 @@ class Cursor {
   // `onchoose` is called when the reader has chosen a cell, and its explanation is ready.
   constructor(root, stage, onchoose) {
     Object.assign(this, { stage, onchoose, pointer: null, chosen: null });
-    [this.canvas, this.marker, this.note] = ["canvas", ".marker", ".explanation"].map((selector) => root.querySelector(selector));
+    [this.canvas, this.marker, this.note, this.controls] = ["canvas", ".marker", ".explanation", ".transport"].map((selector) => root.querySelector(selector));
   }
 
   listen() {
@@ -95,19 +95,28 @@ class Cursor {
     marker.style.cssText = `left:${left}px;top:${top}px;width:${size}px;height:${size}px`;
     if (!picture.explain) return void picture.loadExplainer().then(() => this.refresh());
     note.textContent = picture.explain(cell);
-    if (!marker.hidden) this.placeNote();
+    this.placeNote();
   }
 
-  // Above the cell if there is room, where neither a finger nor the controls are.
+  // Near the cell, and never over the caption or the controls. Above is best, clear of a finger.
   placeNote() {
-    const { note } = this;
-    const [cell, stage] = [this.marker, this.stage.element].map((part) => part.getBoundingClientRect());
-    const down = document.documentElement.clientHeight;
-    const [top, bottom] = [Math.max(cell.top, stage.top, 0), Math.min(cell.bottom, stage.bottom, down)];
-    const [left, right] = [Math.max(cell.left, stage.left), Math.min(cell.right, stage.right)];
-    note.hidden = top >= bottom || left >= right; // It has been scrolled away.
+    const { note, marker } = this;
+    const [cell, stage, controls] = [marker, this.stage.element, this.controls].map((part) => part.getBoundingClientRect());
+    const { clientHeight } = document.documentElement;
+    const floor = this.stage.isAboveControls ? Math.min(stage.bottom, clientHeight) : clientHeight;
+    // A cell that has left the camera has no marker, and is explained in the corner.
+    const [top, bottom] = marker.hidden ? [stage.top, stage.top] : [Math.max(cell.top, stage.top, 0), Math.min(cell.bottom, stage.bottom, floor)];
+    const [left, right] = marker.hidden ? [stage.left, stage.left] : [Math.max(cell.left, stage.left), Math.min(cell.right, stage.right)];
+    note.hidden = !marker.hidden && (top >= bottom || left >= right); // It has been scrolled away.
+    note.style.maxWidth = `min(24rem, ${stage.width}px)`;
     const { offsetWidth: width, offsetHeight: height } = note;
-    note.style.left = `${Math.max(0, Math.min(stage.right - width, (left + right - width) / 2))}px`;
-    note.style.top = `${top > height + GAP ? top - height - GAP : Math.min(down - height, bottom + 2 * GAP)}px`;
+    let [x, y] = [(left + right - width) / 2, top - height - GAP];
+    if (y < 0) y = bottom + 2 * GAP;
+    if (y + height > floor && height <= floor) {
+      y = top > floor - bottom ? 0 : floor - height;
+      x = left - stage.left > stage.right - right ? left - GAP - width : right + GAP;
+    } else if (y + height > floor) y = this.stage.isAboveControls ? controls.bottom + GAP : 0;
+    note.style.left = `${Math.max(stage.left, Math.min(stage.right - width, x))}px`;
+    note.style.top = `${y}px`;
   }
 }

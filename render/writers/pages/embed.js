@@ -1,7 +1,8 @@
 {
-  // No ids and no globals, so a page can hold many of these. Comments take whole lines, and no
-  // two braces touch, because this is pasted into Markdown and templates.
-  const figure = document.currentScript.parentElement;
+  // No ids and no globals, so a page can hold many of these. This is an element's handler, with its
+  // lines joined, so comments take whole lines and every statement ends in a semicolon.
+  const figure = this.closest("figure");
+  this.onload = null;
   const image = figure.querySelector("img");
   const reduced = matchMedia("(prefers-reduced-motion: reduce)");
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -22,19 +23,20 @@
   };
   // A canvas parses any CSS colour notation.
   const pen = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  const byBackground = (element) => {
+  const isDarkColour = (colour) => {
     pen.clearRect(0, 0, 1, 1);
-    pen.fillStyle = getComputedStyle(element).backgroundColor;
+    pen.fillStyle = colour;
     pen.fillRect(0, 0, 1, 1);
     const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
     return alpha < 128 ? undefined : 0.3 * red + 0.6 * green + 0.1 * blue < 128;
   };
+  const byBackground = (element) => isDarkColour(getComputedStyle(element).backgroundColor);
   const nearest = (tell) => lineage(figure).map(tell).find((answer) => answer !== undefined);
+  // With no background to go by, light text means a dark page.
   const isPageDark = () =>
     nearest((element) => byMarks(element) ?? byScheme(element)) ??
     nearest(byBackground) ??
-    byWords(document.querySelector("meta[name=color-scheme]")?.content ?? "") ??
-    prefersDark.matches;
+    isDarkColour(getComputedStyle(figure).color) === false;
 
   // Pausing swaps in the poster, which is also the picture on which a last play ends.
   const sources = [...figure.querySelectorAll("source")].map((source) => ({

@@ -10,7 +10,7 @@ const explainers = {
     const before = data.detail ? await unpack(data.detail) : truePixels(await new Panel(panel.number, data.before).load());
     return (row, column) => {
       const square = [-1, 0, 1].map((dy) => [-1, 0, 1].map((dx) => before(row + dy, column + dx)));
-      const bits = square.flat().join("");
+      const bits = (panel.isFlipped ? square.toReversed() : square).flat().join("");
       const entry = parseInt(bits, 2);
       return [
         `around it at step ${data.step - 1}:`,
@@ -42,12 +42,13 @@ const explainers = {
 async function explainerOf(panels) {
   const reasons = await Promise.all(panels.map((panel) => explainers[(!panel.data.notice && panel.explain?.kind) || "other"](panel)));
   return (cell) => {
-    const { name, data, anchor, shrink, area, view, isInfinite, words, numberAt } = panels[cell[2]];
-    const [row, column] = anchor.map((first, axis) => first + cell[axis] * shrink);
+    const { name, data, anchor, shrink, shown, view, isInfinite, isFlipped, words, numberAt } = panels[cell[2]];
+    const [top, column] = anchor.map((first, axis) => first + cell[axis] * shrink);
+    const row = isFlipped ? 1 - top - shrink : top;
     const heading = name ? `panel ${name}\n` : "";
     const place = `${heading}row ${row}, column ${column}${shrink > 1 ? ` (a block of up to ${shrink}×${shrink})` : ""}`;
     if (data.notice) return heading + data.notice;
-    if (!holds(area, cell)) return `${place}\nnot in this picture`;
+    if (!holds(shown, cell)) return `${place}\nnot in this picture`;
     if (!isInfinite && !holds(view, cell)) return `${heading}padding, which shows no cell`;
     return `${place}\n${reasons[cell[2]](...cell)}${words[numberAt(...cell)]}`;
   };

@@ -1,5 +1,8 @@
 // An animation, drawn from its cells and tiles, with an explanation of any cell.
 
+const SMALLEST_READABLE = 0.8; // Of the picture's own size.
+const MOST_COLUMNS = 4;
+
 const root = document.querySelector("main");
 const find = (selector) => root.querySelector(selector);
 const drawing = new Drawing(find("canvas"));
@@ -16,7 +19,27 @@ async function prepare(index) {
   return () => {
     drawing.paint(images);
     cursor.show(picture);
+    writePanelWords(items[index].words);
   };
+}
+
+// Panels' labels and captions are pixels. Where those are too small to read, they are text as well.
+function writePanelWords(captions = items[transport.painted ?? 0].words) {
+  const list = find(".panel-words");
+  const texts = (captions ?? []).map((caption, number) => {
+    const { name, title } = settings.panels[number];
+    return [caption.startsWith(`${name}: `) ? "" : name, title, caption].filter(Boolean).join("\n");
+  });
+  list.hidden = !captions || stage.width >= SMALLEST_READABLE * settings.width;
+  list.style.gridTemplateColumns = `repeat(${Math.min(MOST_COLUMNS, settings.columns)}, minmax(0, 1fr))`;
+  list.replaceChildren(...texts.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
+}
+
+// Each picture's charted value, or a list of them if the panels differ.
+function chartedValues() {
+  const values = items.map((item) => item.charted);
+  const areAlike = Array.isArray(values[0]) && values.every((all) => all.every((value) => value === all[0]));
+  return areAlike ? values.map(([first]) => first) : values;
 }
 
 function describe(index) {
@@ -85,15 +108,22 @@ function writeWords() {
   if (!settings.chart) return;
   const [low, high] = [transport.chart.low, transport.chart.high].map((end) =>
     end.toLocaleString("en", { maximumSignificantDigits: Number.isInteger(end) ? 10 : 6, notation: end && Math.abs(Math.log10(Math.abs(end))) > 10 ? "scientific" : "standard" }));
-  const endless = items.some(({ charted }) => charted === "infinite") ? " A faint bar is infinite." : "";
+  const endless = charted.includes("infinite") ? " A faint bar is infinite." : "";
   show(".charted", `Charted: “${settings.chart}”, from ${low} to ${high}.${endless}`);
+  if (!Array.isArray(charted[0])) return;
+  settings.series.forEach((name, line) => {
+    const dash = Object.assign(document.createElement("b"), { textContent: "━", ariaHidden: true });
+    dash.style.color = colourOfLine(line);
+    find(".charted").append(" ", dash, `\u00a0${name}`);
+  });
 }
 
+const charted = chartedValues();
 const transport = new Transport(root, {
   durations: items.map((item) => item.milliseconds),
   captions: items.map((item) => item.caption),
   plays: settings.plays,
-  chart: settings.chart && items.map((item) => item.charted),
+  chart: settings.chart && charted,
   flashes: settings.flashes,
   prepare,
   describe,
@@ -105,6 +135,7 @@ const transport = new Transport(root, {
     onresize() {
       drawing.paint();
       cursor.refresh();
+      writePanelWords();
     },
   },
 });

@@ -153,7 +153,10 @@ class Transport {
     }[event.key];
     const wouldOperate = event.key === " " && event.target.matches("button, select, [type=checkbox]");
     const wouldSlide = !event.shiftKey && /^(Arrow|Home|End)/.test(event.key) && event.target.matches("[name=wipe]");
-    if (!action || (wouldOperate && !focusCameFromPointer) || wouldSlide || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Many keyboards type brackets with AltGr, which may come as Ctrl and Alt, or with Option.
+    const isTyped = event.altKey && "[]".includes(event.key);
+    const isShortcut = event.metaKey || (!isTyped && (event.ctrlKey || event.altKey));
+    if (!action || (wouldOperate && !focusCameFromPointer) || wouldSlide || isShortcut) return;
     if (wouldOperate) event.target.blur(); // Some browsers would operate it as the key comes up.
     event.preventDefault();
     action();

@@ -1,0 +1,51 @@
+"""The live view of a program that is still printing its steps into our standard input."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from ..base.files import input_watcher
+from ..data.recording import Recording
+from ..options.groups import Options, resolve
+from ..preview import shot_of
+from ..publish.live import LiveView, Shot
+from ..readers.frames_file import parse_steps
+from ..solvers import text
+
+_TAIL = 2**18  # Bytes, in which the last whole step is looked for.
+
+
+@contextmanager
+def watching_input(options: dict[str, Any], format: str | None) -> Iterator[None]:
+    """Show the last whole step of the input whenever there is time, until the block ends."""
+    chosen, view = resolve("frames", options), LiveView.if_watched()
+    if not view:
+        yield
+        return
+    received = bytearray()
+
+    def watch(data: bytearray) -> None:
+        nonlocal received
+        received = data
+        view.offer(partial(_last_whole_step, data, chosen, format))
+
+    token = input_watcher.set(watch)
+    try:
+        yield
+        view.end(partial(_last_whole_step, received.rstrip() + b"\n\n", chosen, format))
+    finally:
+        input_watcher.reset(token)
+
+
+def _last_whole_step(data: bytearray, options: Options, format: str | None) -> Shot | None:
+    tail = data[-_TAIL:].decode(errors="replace").replace("\r\n", "\n")
+    # A step is whole once a blank line or a cleared screen follows it.
+    *whole, _ = re.split(r"\n\n+|\f|\x1b\[[\d;]*[HJ]|\x1bc", tail)
+    try:
+        *_, step = parse_steps(next(filter(str.strip, reversed(whole)), ""), lambda _: None, format)
+    except text.InputError:
+        return None
+    bare = options._replace(look=options.look._replace(caption=" "))  # Its number is not known.
+    return shot_of(Recording.start(bare, step, None), 0, step, {})
