@@ -128,9 +128,7 @@ def mark(folder, arguments):
 def paper(folder, arguments):
     commands = {t: workload("field", t, folder / "a.gif") for t in ("recorder", "paper")}
     took = compare(commands, arguments.runs)
-    print(
-        f"  with axes, a legend and a robust range / without: {took['paper'] / took['recorder']:.2f}"
-    )
+    print(f"  as a figure for a paper / bare: {took['paper'] / took['recorder']:.2f}")
 
 
 def live(folder, arguments):

@@ -1,7 +1,6 @@
 """The public face of a figure. What only some runs need is imported when they ask."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
 from .base import limits
@@ -17,6 +16,7 @@ from .draw.painter import pictures_of
 from .draw.picture import colored
 from .draw.text import caption
 from .draw.text.choosing import with_font, words_of
+from .draw.text.font import font_of
 from .options.groups import Look, Options
 from .publish.file import File
 from .publish.output import Output, Saved, publish
@@ -256,29 +256,40 @@ def animation_of(source: Source, options: Options) -> Animation:
     return Animation(figure_of(source, options.look, options.timing.stretched(len(source))))
 
 
-def batch_of(boards: Sequence[Source], options: Options) -> Animation:
-    """Return the animation of boards that share their colours, and so their legend and caption."""
-    first, own_facts, template = (
-        boards[0],
-        boards[0].own_facts,
-        template_of(boards[0], options.look),
-    )
-    look = with_font(options.look, words_of(first, options.look, template))
-    whole = look._replace(caption=template)
-    bare = look._replace(title="", caption="", legend=False, chart=(), charts_lines=False)
-    # What tells of the boards' own facts goes under each of them.
+def animation_of_boards(boards: Sequence[Source], options: Options) -> Animation:
+    """Return the animation of a recording. A batch's boards share their colours and legend."""
+    if not options.input.batch:
+        return animation_of(boards[0], options)
+    of_each, of_whole = _shared_out(options.look, boards[0])
+    if of_each.caption:
+        font, longest = font_of(of_each.font), f"{len(boards) - 1}: {of_each.caption}"
+        texts = (text for b in boards for text in caption.outlines(longest, b.facts(), font))
+        of_each = of_each._replace(narrowest=caption.narrowest_width(texts, font))
+    panels, labels = [], []
+    for number, board in enumerate(boards):
+        # Its number goes at the start of its own caption, or else above it.
+        look = of_each._replace(caption=of_each.caption and f"{number}: {of_each.caption}")
+        panels.append(animation_of(board, options._replace(look=look)))
+        labels.append("" if look.caption else str(number))
+    return side_by_side(panels, labels, of_whole)
+
+
+def _shared_out(look: Look, board: Source) -> tuple[Look, Look]:
+    """Return the look of each board and of the whole. Facts that differ go under each board."""
+    template, per_board = template_of(board, look), board.per_board_facts
+    look = with_font(look, words_of(board, look, template))
+    own_caption, shared_caption = "", template
     if look.caption is None:
-        bare = bare._replace(caption="  ".join(f"{name} {{{name}}}" for name in own_facts))
-    elif set(own_facts) & caption.fields_of(template):
-        bare, whole = bare._replace(caption=template), whole._replace(caption="")
-    if set(own_facts) & set(look.chart):
-        bare = bare._replace(chart=look.chart, charts_lines=look.charts_lines)
-        whole = whole._replace(chart=(), charts_lines=False)
-    # A board's number goes above it, or else at the start of its own caption.
-    labels = ["" if bare.caption else str(number) for number in range(len(boards))]
-    looks = (bare._replace(caption=bare.caption and f"{n}: {bare.caption}") for n in count())
-    panels = [animation_of(board, options._replace(look=next(looks))) for board in boards]
-    return side_by_side(panels, labels, whole)
+        own_caption = "  ".join(f"{name} {{{name}}}" for name in per_board)
+    elif caption.fields_of(template) & set(per_board):
+        own_caption, shared_caption = template, ""
+    each, whole = look.without_chart(), look
+    if set(look.chart) & set(per_board):
+        each, whole = whole, each
+    return (
+        each._replace(title="", legend=False, caption=own_caption),
+        whole._replace(caption=shared_caption),
+    )
 
 
 def side_by_side(animations: Sequence[Animation], labels: Sequence[str], look: Look) -> Animation:

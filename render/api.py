@@ -300,7 +300,7 @@ def _simulated(
         each = options._replace(look=options.look._replace(title=""))
         animations = [_paced(kind(board, each), each) for board in boards]
     labels = list(map(str, range(len(boards))))
-    own = options.look._replace(caption="", legend=False, chart=(), charts_lines=False)
+    own = options.look.without_chart()._replace(caption="", legend=False)
     return side_by_side(animations, labels, own)
 
 

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 
-from .animation import animation_of, batch_of
+from .animation import animation_of_boards
 from .base.computing import computing
 from .base.errors import Error
 from .data.copies import copy_of
@@ -15,30 +15,30 @@ from .draw.canvas import Canvas
 from .draw.figure import Figure
 from .draw.painter import pictures_of
 from .options.groups import Options, Steps, Timing
-from .publish.live import Shot
+from .publish.still import Still
 
 
-def shot_of(recording: Recording, number: int, step: object, facts: Facts) -> Shot | None:
+def still_of(recording: Recording, number: int, step: object, facts: Facts) -> Still | None:
     """Return the picture of one step, on the canvas so far, or None if it cannot be drawn."""
     if recording.stacks:  # Every row is stored, and together they make the picture.
-        return last_shot_of(recording)
-    return _shot(lambda: _with_only(recording, number, step, facts))
+        return last_still_of(recording)
+    return _still(lambda: _with_only(recording, number, step, facts))
 
 
-def last_shot_of(recording: Recording) -> Shot | None:
+def last_still_of(recording: Recording) -> Still | None:
     """Return the picture of the last step that is stored."""
     options = _of_one_step(recording.options, recording.last)
     sampler = Sampler.start(options, None, stores_all=False)
-    return _shot(lambda: recording._replace(options=options, sampler=sampler))
+    return _still(lambda: recording._replace(options=options, sampler=sampler))
 
 
-def _shot(record: Callable[[], Recording]) -> Shot | None:
+def _still(record: Callable[[], Recording]) -> Still | None:
     try:
         with warnings.catch_warnings(action="ignore"), computing():
             figure, canvas = _figure_of(record()), Canvas()
             (picture,) = pictures_of(figure)
             canvas.paint(picture.parts)
-            return Shot.of(figure, canvas, picture)
+            return Still.of(figure, canvas, picture)
     except Error:  # If it is a step that is drawn, `add` or `save` says why.
         return None
 
@@ -46,10 +46,8 @@ def _shot(record: Callable[[], Recording]) -> Shot | None:
 def _figure_of(recording: Recording) -> Figure:
     boards, options = sources_of(recording), recording.options
     marks = {name: style for name, style in options.look.marks.items() if name in boards[0].marks}
-    options = options._replace(look=options.look._replace(marks=marks))
-    if options.input.batch:
-        return batch_of(boards, options)._figure
-    return animation_of(boards[0], options)._figure
+    look = options.look._replace(marks=marks)
+    return animation_of_boards(boards, options._replace(look=look))._figure
 
 
 def _with_only(recording: Recording, number: int, step: object, facts: Facts) -> Recording:
@@ -63,5 +61,5 @@ def _with_only(recording: Recording, number: int, step: object, facts: Facts) ->
 
 def _of_one_step(options: Options, number: int) -> Options:
     """Return the options less those that need a whole run."""
-    look = options.look._replace(chart=(), charts_lines=False, color_by=None, trail=0, glide=1)
+    look = options.look.without_chart()._replace(color_by=None, trail=0, glide=1)
     return options._replace(look=look, steps=Steps(start=number), timing=Timing())

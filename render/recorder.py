@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from .animation import Animation, animation_of, batch_of
+from .animation import Animation, animation_of_boards
 from .base import limits
 from .base.computing import computing
 from .base.errors import Error, note, option
@@ -23,7 +23,8 @@ from .options.keywords import listing_options
 from .publish.output import Saved
 
 if TYPE_CHECKING:
-    from .publish.live import LiveView, Shot
+    from .publish.live import LiveView
+    from .publish.still import Still
 
 _SLOW_SECONDS = 0.5
 _NONE_SKIPPED: tuple[int, object, Mapping[str, object]] = -1, None, {}
@@ -110,7 +111,7 @@ class Recorder:
         else:
             self._skipped = number, step, facts
         if self._view and number <= self._last_wanted:
-            self._view.offer(partial(self._shot, number, step, facts))
+            self._view.offer(partial(self._still, number, step, facts))
 
     @listing_options("look")
     def animation(self, **options: Unpack[keywords.LookKeywords]) -> Animation:
@@ -146,14 +147,11 @@ class Recorder:
                 " if the grid does not change after the last step is added"
             )
         if self._view:
-            from .preview import last_shot_of
+            from .preview import last_still_of
 
-            self._view.end(partial(last_shot_of, recording))
+            self._view.end(partial(last_still_of, recording._replace(options=self._options)))
         with computing():
-            boards, chosen = sources_of(recording), recording.options
-            return (
-                batch_of(boards, chosen) if chosen.input.batch else animation_of(boards[0], chosen)
-            )
+            return animation_of_boards(sources_of(recording), recording.options)
 
     @listing_options("look")
     def save(
@@ -192,10 +190,10 @@ class Recorder:
         """
         return self.animation(**options).save(path, max_size=max_size, for_=for_)
 
-    def _shot(self, number: int, step: object, facts: Mapping[str, object]) -> "Shot | None":
-        from .preview import shot_of
+    def _still(self, number: int, step: object, facts: Mapping[str, object]) -> "Still | None":
+        from .preview import still_of
 
-        return shot_of(self._recording, number, step, facts)
+        return still_of(self._recording, number, step, facts)
 
     def _store(self, number: int, step: object, facts: Mapping[str, object]) -> None:
         readers, self._readers = self._readers or {}, None

@@ -94,11 +94,11 @@ def test_the_commands_show_their_run(tmp_path, piped):
 
 
 @pytest.fixture
-def shots(monkeypatch):
+def stills(monkeypatch):
     """What a live view shows, if it has time for every step."""
     shown = []
     screen = SimpleNamespace(show=shown.append, leave=lambda: None)
-    monkeypatch.setattr(live, "_MOST_OF_THE_TIME", 1e9)
+    monkeypatch.setattr(live, "_LARGEST_SHARE_OF_TIME", 1e9)
     monkeypatch.setattr(live, "_SHORTEST_GAP", 0)
     monkeypatch.setattr(live.LiveView, "if_watched", lambda: live.LiveView(screen))
     return shown
@@ -117,14 +117,14 @@ def shots(monkeypatch):
         ),
     ],
 )
-def test_every_step_can_be_shown_and_the_file_is_the_same(shots, tmp_path, step, options):
+def test_every_step_can_be_shown_and_the_file_is_the_same(stills, tmp_path, step, options):
     files = []
     for is_live in (True, False):
         recorder = render.Recorder(live=is_live, **options)
         for n in range(6):
             recorder.add(step(n))
         files.append(recorder.save(tmp_path / f"{is_live}.gif").path.read_bytes())
-    assert [shot.words.split("/")[0] for shot in shots] == [f"step {n}" for n in (*range(6), 5)]
+    assert [still.words.split("/")[0] for still in stills] == [f"step {n}" for n in (*range(6), 5)]
     assert files[0] == files[1]
 
 
@@ -132,7 +132,7 @@ def test_every_step_can_be_shown_and_the_file_is_the_same(shots, tmp_path, step,
 def test_it_takes_at_most_a_tenth_of_the_time(monkeypatch, cost):
     clock = SimpleNamespace(loop=0, view=0)
     monkeypatch.setattr(live, "perf_counter", lambda: clock.loop + clock.view)
-    view = live.LiveView(None)
+    view = live.LiveView(SimpleNamespace(leave=int))
     while clock.loop < 60:
         clock.loop += 0.003
         view.offer(lambda: setattr(clock, "view", clock.view + cost))
@@ -160,3 +160,16 @@ def test_show_opens_the_player(monkeypatch, tmp_path):
     monkeypatch.setattr(webbrowser, "open", lambda url: False)
     with pytest.warns(render.Note, match="the player is in"):
         render.day11(frames=1).show()
+
+
+@pytest.mark.slow
+@on_a_terminal
+def test_two_recorders_that_are_never_saved_give_the_streams_back(tmp_path):
+    code = """import sys, time, render
+recorders = [render.Recorder(live=True) for _ in "ab"]
+for n in range(200): time.sleep(0.01), recorders[n % 2].add("#.")
+print(sys.stdout.stream is sys.__stdout__)
+del recorders
+print(sys.stdout is sys.__stdout__)"""
+    screen, _ = in_a_terminal([sys.executable, "-c", code], tmp_path)
+    assert "".join(screen.display).split() == ["True", "True"]

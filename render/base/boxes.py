@@ -40,3 +40,8 @@ class View(NamedTuple):
         """Return the part of the grid that holds some of the simulation's cells."""
         moved = cells.moved(-self.box.top, -self.box.left)
         return moved.in_blocks(self.shrink) if self.shrink > 1 and cells.height else moved
+
+
+def even(length: int) -> int:
+    """Round a length up to an even one, as video needs."""
+    return length + length % 2

@@ -9,12 +9,13 @@ from typing import Any
 from ..base.files import input_watcher
 from ..data.recording import Recording
 from ..options.groups import Options, resolve
-from ..preview import shot_of
-from ..publish.live import LiveView, Shot
+from ..preview import still_of
+from ..publish.live import LiveView
+from ..publish.still import Still
 from ..readers.frames_file import parse_steps
 from ..solvers import text
 
-_TAIL = 2**18  # Bytes, in which the last whole step is looked for.
+_TAIL = 2**22  # Bytes, in which the last whole step is looked for.
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def watching_input(options: dict[str, Any], format: str | None) -> Iterator[None
         input_watcher.reset(token)
 
 
-def _last_whole_step(data: bytearray, options: Options, format: str | None) -> Shot | None:
+def _last_whole_step(data: bytearray, options: Options, format: str | None) -> Still | None:
     tail = data[-_TAIL:].decode(errors="replace").replace("\r\n", "\n")
     # A step is whole once a blank line or a cleared screen follows it.
     *whole, _ = re.split(r"\n\n+|\f|\x1b\[[\d;]*[HJ]|\x1bc", tail)
@@ -47,5 +48,6 @@ def _last_whole_step(data: bytearray, options: Options, format: str | None) -> S
         *_, step = parse_steps(next(filter(str.strip, reversed(whole)), ""), lambda _: None, format)
     except text.InputError:
         return None
-    bare = options._replace(look=options.look._replace(caption=" "))  # Its number is not known.
-    return shot_of(Recording.start(bare, step, None), 0, step, {})
+    # Its number is not known, and with no caption at all the view would show the default one.
+    bare = options._replace(look=options.look._replace(caption=" "))
+    return still_of(Recording.start(bare, step, None), 0, step, {})

@@ -95,6 +95,7 @@ class ExactContinuous(Continuous):
         self._named |= self.choice.numbers if self.choice else {}
         self.choice = None if self.choice and self.choice.keyed else self.choice
         low, high, are_whole = self._survey_values(drawn)
+        self._has_numbers = low <= high or isinstance(drawn.range, Range)
         if are_whole and drawn.range is None and self.side == 1:
             from .narrowed import Narrowed
 
@@ -130,8 +131,10 @@ class ExactContinuous(Continuous):
         sample = drawn.sample(self).astype(np.float64)
         sample = sample[np.isfinite(sample) & ~self._is_named(sample)]
         low, high = np.percentile(sample, _ROBUST_PERCENTILES).tolist() if len(sample) else (0, 0)
-        if not low < high:  # Nearly all are the same, so the outliers are the picture.
-            low, high = least, greatest
+        if low == high and len(rest := sample[sample != low]):  # A still medium hides the rest.
+            low = min(low, np.percentile(rest, _ROBUST_PERCENTILES[0], method="higher"))
+            high = max(high, np.percentile(rest, _ROBUST_PERCENTILES[1], method="lower"))
+        low, high = (float(low), float(high)) if low < high else (least, greatest)
         self._clipped_ends = least < low, high < greatest
         self._is_off_centre = _has_both_signs(low, high) and (
             not self.choice or self.choice.diverges
@@ -187,6 +190,8 @@ class ExactContinuous(Continuous):
     def key(self) -> Key:
         key, first = super().key(), LEVELS + 1 + self._has_no_data
         named = [(code, f"{number:g}") for code, number in enumerate(self._named, start=first)]
+        if not self._has_numbers:
+            return Key(others=[*named, *key.others])
         return key._replace(others=[*named, *key.others], clips=self._clipped_ends or key.clips)
 
     def values(self) -> Mapping[int, Any]:

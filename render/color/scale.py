@@ -29,6 +29,9 @@ class CellStyle(NamedTuple):
     explanation: str = ""  # What the player says, if its meaning is not true of every such cell.
 
 
+GAP, IN_A_BLOCK = "nothing", "includes "  # A gap's meaning, and how a block's explanation starts.
+
+
 class Key(NamedTuple):
     """The codes that a legend lists, each with its label."""
 

@@ -15,7 +15,7 @@ from ..solvers import devices
 from .choice import ColorChoice
 from .colors import Color
 from .ranges import Range
-from .scale import CellStyle, ColorScale, Values
+from .scale import GAP, CellStyle, ColorScale, Values
 
 
 class OutgrownError(Error):
@@ -125,7 +125,7 @@ def labelled_styles(
 
 
 def style_of_nothing(page: Color) -> CellStyle:
-    return CellStyle(page, page, meaning="nothing")
+    return CellStyle(page, page, meaning=GAP)
 
 
 def style_of_no_data(color: Color, page: Color) -> CellStyle:

@@ -26,6 +26,7 @@ class Flipped(Source):
         self._source = source
         (box, shrink), rows = source.view, source.view.grid.height
         self.view = View(mirrored(box._replace(height=rows * shrink)), shrink)
+        # Every attribute that `Source` declares is the other source's too.
         for name in Source.__annotations__.keys() - {"view", "is_flipped"}:
             setattr(self, name, getattr(source, name))
 
@@ -48,13 +49,16 @@ class Flipped(Source):
         return self._source.cell_at(self.view.grid.height - 1 - row, column)
 
     def steps(self, every_step: bool = False, detailed: bool = False) -> Iterator[Step]:
-        return map(self._step, self._source.steps(every_step, detailed))
+        return map(self._flipped_step, self._source.steps(every_step, detailed))
 
     def interlude(self, next_step: Step) -> Iterator[Step]:
-        return map(self._step, self._source.interlude(self._step(next_step)))
+        as_it_was = self._flipped_step(next_step)
+        return map(self._flipped_step, self._source.interlude(as_it_was))
 
     def things_of(self, mark: str) -> Iterator[tuple[int, Things]]:
-        return ((number, _things(things)) for number, things in self._source.things_of(mark))
+        return (
+            (number, _flipped_things(things)) for number, things in self._source.things_of(mark)
+        )
 
     def facts(self) -> Iterator[Facts]:
         return self._source.facts()
@@ -81,39 +85,46 @@ class Flipped(Source):
         kept = self._source.stored(every_step, detailed)
         return self if kept is self._source else Flipped(kept)
 
-    def _step(self, step: Step) -> Step:
+    def _flipped_step(self, step: Step) -> Step:
         return step._replace(
-            cells=self._field(step.cells),
-            marks={name: self._field(mark) for name, mark in step.marks.items()},
-            things={name: _things(things) for name, things in step.things.items()},
-            detail=step.detail and self._detail(step.detail),
-            target=step.target and self._target(step.target),
+            cells=self._flipped_field(step.cells),
+            marks={name: self._flipped_field(mark) for name, mark in step.marks.items()},
+            things={name: _flipped_things(things) for name, things in step.things.items()},
+            detail=step.detail and self._flipped_detail(step.detail),
+            target=step.target and self._flipped_target(step.target),
         )
 
-    def _part(self, part: Box) -> Box:
+    def _flipped_part(self, part: Box) -> Box:
         """Return the same part of the other source's grid, or of this one's."""
         return mirrored(part).moved(self.view.grid.height - 1, 0) if part.height else part
 
-    def _field(self, field: Field) -> Field:
-        changed = self._part(field.changed.overlap(self.view.grid))
-        return Field(lambda part: field.read(self._part(part))[::-1].copy(), changed, field[2])
+    def _flipped_field(self, field: Field) -> Field:
+        changed = self._flipped_part(field.changed.overlap(self.view.grid))
+        return Field(
+            lambda part: field.read(self._flipped_part(part))[::-1].copy(),
+            changed,
+            field.background,
+        )
 
-    def _detail(self, detail_of: Callable[[Box], Detail]) -> Callable[[Box], Detail]:
+    def _flipped_detail(self, detail_of: Callable[[Box], Detail]) -> Callable[[Box], Detail]:
         def flipped(part: Box) -> Detail:
-            detail = detail_of(self._part(part))
+            detail = detail_of(self._flipped_part(part))
             return detail._replace(values=detail.values[::-1].copy(), box=mirrored(detail.box))
 
         return flipped
 
-    def _target(self, target_of: Callable[[], Target]) -> Callable[[], Target]:
+    def _flipped_target(self, target_of: Callable[[], Target]) -> Callable[[], Target]:
         def flipped() -> Target:
             box, cell_near = target_of()
-            return Target(self._part(box), lambda cell: self._part(cell_near(self._part(cell))))
+            return Target(
+                self._flipped_part(box),
+                lambda cell: self._flipped_part(cell_near(self._flipped_part(cell))),
+            )
 
         return flipped
 
 
-def _things(things: Things) -> Things:
+def _flipped_things(things: Things) -> Things:
     """Directions turn with their rows. Arrows that are given as text point where they seem to."""
     values = things.values
     if values is not None and values.dtype.kind == "c":

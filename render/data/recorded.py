@@ -197,7 +197,10 @@ class RecordedSource(Source):
         contents, self.canvas, self.view, self._colors = measure(counted, side)
         self.marks, self.pictures_per_step = contents.marks, recording.options.look.glide
         self.gliding_marks = contents.ordered_marks if self.pictures_per_step > 1 else ()
-        self.fact_characters, self.own_facts = contents.fact_characters, recording.own_facts
+        self.fact_characters, self.per_board_facts = (
+            contents.fact_characters,
+            recording.per_board_facts,
+        )
         self.title = f"A {self.canvas.width} by {self.canvas.height} grid changing"
         names = [name for name in contents.fact_is_number if name not in ("step", "steps")]
         self._blank_facts, self._has_facts = dict.fromkeys(names, ""), bool(contents.fact_is_number)
@@ -215,7 +218,9 @@ class RecordedSource(Source):
 
     @property
     def defaults(self) -> Defaults:
-        facts = (f"{name} {{{name}}}" for name in self._blank_facts if name not in self.own_facts)
+        facts = (
+            f"{name} {{{name}}}" for name in self._blank_facts if name not in self.per_board_facts
+        )
         caption, delay = "  ".join([self._heading, *facts]), delay_for(self._untimed)
         return Defaults(width=480, delay=delay, caption=caption, has_caption=self._has_facts)
 

@@ -46,7 +46,7 @@ class Recording(NamedTuple):
     extent: Box = NOWHERE  # Around every stored step.
     batch_shape: tuple[int, ...] = ()
     mark_names: frozenset[str] = frozenset()
-    own_facts: tuple[str, ...] = ()  # Those that have had a value for each board of a batch.
+    per_board_facts: tuple[str, ...] = ()  # Those that have had a value for each board of a batch.
 
     @classmethod
     def start(cls, options: Options, first_step: object, count: int | None) -> "Recording":

@@ -88,7 +88,7 @@ class Source(ABC):
     pictures_per_step: int = 1  # They share its delay.
     chart: str | None = None  # The fact that the player plots.
     fact_characters: Mapping[str, str] = {}  # Those of each fact that is not all ASCII.
-    own_facts: Sequence[str] = ()  # In a batch, those that have a value for each board.
+    per_board_facts: Sequence[str] = ()  # In a batch, those that have a value for each board.
     is_flipped: bool = False  # If so, its view counts each of the simulation's rows r as -r.
     caveat: str = ""  # Added to any caption, when the view is not the true one.
     blinks: bool = False  # Whether an even stride would hide something.

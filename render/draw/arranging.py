@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from ..base.boxes import even
 from ..base.errors import option
 from ..options.groups import Look
 from ..options.values import SANS
 from .decorations.table import PANELS, SMOOTH_PANELS, Spacing, Table
 from .figure import Arrangement, Figure, PlacedDecoration, PlacedPanel
 from .layers import layers_for
-from .layout import Surroundings, TooWideError, check_size, figure_of, smallest_scale, stored
+from .layout import TooWideError, check_size, figure_of, smallest_scale, stored
 from .panel import Panel
+from .surroundings import Surroundings
 from .text import caption
 from .text.choosing import with_font
 from .text.font import font_of
@@ -189,15 +191,16 @@ def _arranged(arrangement: Arrangement, look: Look) -> Figure:
 
 def _table_for(arrangement: Arrangement, look: Look) -> Table:
     (figures, labels, columns), font, lines = arrangement, font_of(look.font), None
-    width, height = (_even(max(figure.size[axis] for figure in figures)) for axis in (0, 1))
+    width, height = (even(max(figure.size[axis] for figure in figures)) for axis in (0, 1))
     if any(labels):
-        width = max(width, _even(min(caption.narrowest_width(labels, font), 2 * width)))
-        lines = caption.Lines(labels, width, font, larger_by=int(width < _SMALL_LETTERS_BELOW))
+        width = max(width, even(min(caption.narrowest_width(labels, font), 2 * width)))
+        is_small = width < _SMALL_LETTERS_BELOW
+        lines = caption.Lines(labels, width, font, larger_by=int(is_small or font.is_smooth))
         lines.check()
     heights = [height] * math.ceil(len(figures) / columns)
     if any(figure.arrangement for figure in figures):  # Then rows may be very unlike.
         rows = (figures[at : at + columns] for at in range(0, len(figures), columns))
-        heights = [_even(max(figure.size[1] for figure in row)) for row in rows]
+        heights = [even(max(figure.size[1] for figure in row)) for row in rows]
     return Table(width, heights, labels, lines, columns, _spacing(look), figures[0].theme)
 
 
@@ -217,7 +220,3 @@ def _on_one_chart_scale(figures: Sequence[Figure]) -> tuple[Figure, ...]:
         return with_options(part, chart_span=(min(found), max(found))) if found else part
 
     return tuple(each_panel(figure, rescaled) for figure in figures)
-
-
-def _even(length: int) -> int:
-    return length + length % 2

@@ -6,21 +6,16 @@ from typing import TYPE_CHECKING
 from ..base import limits
 from ..base.boxes import Box
 from ..base.errors import Error, option
-from ..color.themes import Theme
 from ..data.source import Source
 from ..options.groups import Look, Timing
 from .cameras import DEFAULT_WINDOW
-from .decorations.chart import Chart, series_of, steps_of
-from .decorations.decoration import Decoration, Inset
-from .decorations.legend import Legend
-from .decorations.words import Caption, Title
 from .figure import Figure, PlacedDecoration, PlacedPanel
 from .geometry import Geometry
 from .layers import layers_for
-from .layers.layer import Layer, LegendItems
-from .panel import Panel, legend_of
+from .layers.layer import Layer
+from .panel import Panel
 from .shapes import SMALLEST_SCALE_FOR_DEFAULT_SHAPE
-from .text import caption
+from .surroundings import Surroundings
 from .text.choosing import with_font, words_of
 from .text.font import font_of
 from .text.pen import Pen
@@ -28,7 +23,6 @@ from .text.pen import Pen
 if TYPE_CHECKING:
     from .decorations.axes import Axes
 
-_NARROWEST_FIGURE = 240  # Pixels in which a legend or a chart can be read.
 _WIDEST_WITH_LARGE_LETTERS = 1400
 _LARGEST_PIXEL_ART = 64
 _CHEAP_TO_DETAIL = 2**16  # Cells, for which what a player needs is stored just in case.
@@ -65,68 +59,6 @@ def template_of(source: Source, look: Look) -> str:
     if template is None:
         template = source.defaults.caption if source.defaults.has_caption else ""
     return f"{template}  ({source.caveat})" if template and source.caveat else template
-
-
-class Surroundings:
-    """A figure's own title, legend, chart and caption, before its width is known."""
-
-    def __init__(
-        self, look: Look, template: str, source: Source, layers: Sequence[Layer], theme: Theme
-    ) -> None:
-        self._look, self._template, self._theme = look, template, theme
-        self._font = font_of(look.font)
-        facts = source.widest_facts() if template else ()
-        self._captions = caption.outlines(template, facts, self._font)
-        self._series = {name: series_of(name, source.facts()) for name in look.chart}
-        self._steps = steps_of(source) if look.charts_lines else None
-        items = legend_of(layers, look) if look.legend or look.charts_lines else LegendItems()
-        self._named_colors = {chip.label: chip.color for chip in [*items.values, *items.marks]}
-        self._legend = items if look.legend else None
-        if self._legend and not (self._legend.values or self._legend.marks):
-            raise Error(f"{option('legend')}: these steps have no values or marks to explain")
-
-    @property
-    def narrowest(self) -> int:
-        """The fewest pixels across in which they can be read."""
-        words = {*self._captions, self._look.title} - {""}
-        needed = caption.narrowest_width(words, self._font) if words else 0
-        return max(needed, _NARROWEST_FIGURE) if self._look.legend or self._look.chart else needed
-
-    def around(
-        self, width: int, height: int, panel: int, grid: Box | None = None
-    ) -> tuple[Box, int, list[PlacedDecoration]]:
-        """Place them around a stage. Return its box, the height of the whole, and their places.
-
-        They line up with `grid`, if that is only a part of the stage.
-        """
-        padding = Pen.for_width(self._font, width).padding
-        left = max(0, grid.left - padding) if grid else 0
-        above, below = self._decorations(min(width, grid.right + padding) - left if grid else width)
-        stage = Box(sum(each.height for each in above), 0, height, width)
-        placed, top = [], 0
-        for decoration in [*above, None, *below]:
-            if decoration:
-                inset = Inset(decoration, left, width, self._theme.page) if grid else decoration
-                placed.append(PlacedDecoration(inset, top, 0, panel))
-            top += decoration.height if decoration else height
-        return stage, top, placed
-
-    def _decorations(self, width: int) -> tuple[list[Decoration], list[Decoration]]:
-        """Return those that go above the stage, and those that go below it."""
-        look, font, theme, span = self._look, self._font, self._theme, self._look.chart_span
-        below, pen = list[Decoration](), Pen.for_width(font, width)
-        if self._legend:
-            below.append(Legend(self._legend, pen, width, theme))
-        if self._steps is not None:
-            from .decorations.line_chart import LineChart
-
-            colors = self._named_colors
-            below.append(LineChart(self._series, self._steps, span, colors, pen, width, theme))
-        elif look.chart:
-            below.append(Chart(look.chart[0], self._series[look.chart[0]], span, pen, width, theme))
-        if self._template:
-            below.append(Caption(self._template, self._captions, width, font, theme))
-        return [Title(look.title, width, font, theme)] if look.title else [], below
 
 
 class _Layout:
@@ -186,7 +118,8 @@ class _Layout:
 
     def _geometry(self, scale: int) -> Geometry:
         """Return the geometry with as much more margin at its sides as the words need."""
-        more = max(0, -((self._area.width * scale - self._narrowest) // (2 * scale)))
+        lacking = 0 if self._look.axes else self._narrowest - self._area.width * scale
+        more = max(0, -(-lacking // (2 * scale)))
         (top, *_), shrink = self._source.view
         hex_row = (top if shrink == 1 else 0) if self._look.is_hex else None
         geometry = Geometry.of(self._window, (self._margin, self._margin + more), scale, hex_row)
@@ -199,7 +132,7 @@ class _Layout:
         from .decorations.axes import Axes
 
         pen = Pen.for_width(font_of(self._look.font), geometry.stage.width)
-        return Axes(self._source, geometry, pen, self._theme)
+        return Axes(self._source, geometry, self._narrowest, pen, self._theme)
 
     def _width_at(self, scale: int) -> int:
         return (self._axes(geometry := self._geometry(scale)) or geometry.stage).width
@@ -211,11 +144,11 @@ class _Layout:
         panel = Panel(source, look, self._timing, self._theme, self._layers, geometry, shape)
         axes = self._axes(geometry)
         height, width = (axes.height, axes.width) if axes else geometry.stage[2:]
-        grid = axes.panel if axes else None
-        stage, bottom, decorations = self._surroundings.around(width, height, 0, grid)
+        column = axes.column if axes else None
+        stage, bottom, decorations = self._surroundings.around(width, height, 0, column)
         placed = PlacedPanel(panel, stage.top, 0)
         if axes:
-            placed = PlacedPanel(panel, stage.top + axes.panel.top, axes.panel.left)
+            placed = PlacedPanel(panel, stage.top + axes.panel_box.top, axes.panel_box.left)
             decorations.append(PlacedDecoration(axes, stage.top, 0, 0))
             for ruler in axes.rulers():
                 decorations.append(PlacedDecoration(ruler, *ruler.box.moved(stage.top, 0)[:2], 0))

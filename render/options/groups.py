@@ -88,6 +88,7 @@ class Look(NamedTuple):
     is_scale_ours: bool = False  # Whether we set it, to fit a panel among others.
     width: int | None = None  # The most pixels across. With it, a scale too is only the most.
     is_even: bool = False  # Whether the width must be met at an even scale.
+    narrowest: int = 0  # The room to leave for words, so that a batch's boards get one scale.
     margin: int | None = None
     cells: str | None = None
     cell_styles: Mapping[Any, MarkStyle] = {}  # For some of the values.
@@ -151,6 +152,9 @@ class Look(NamedTuple):
         colors = self.colors
         has_own_looks = self.cell_styles or (colors and (colors.numbers or colors.is_labels))
         return bool(self.writes_in_cells or has_own_looks)
+
+    def without_chart(self) -> "Look":
+        return self._replace(chart=(), charts_lines=False)
 
     @property
     def shows_history(self) -> bool:

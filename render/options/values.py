@@ -93,7 +93,10 @@ def file(value: Any) -> Path:
 
 
 def font(value: Any) -> Path | str:
-    return SANS if isinstance(value, str) and value == SANS else file(value)
+    try:
+        return SANS if isinstance(value, str) and value == SANS else file(value)
+    except Error as error:
+        raise Error(f"{error}; give {SANS}, or a font's file") from None
 
 
 def facts(value: Any) -> str | tuple[str, ...]:

@@ -198,6 +198,7 @@ def test_the_smooth_font_covers_what_freetype_covers(text):
         ("#", {"axes": True, "title": "plain"}),
         (Frame("#", facts={"way": "↑"}), {}),
         ("Ж#", {"legend": True}),
+        ("↑↓", {"legend": True}),
         ("β", {"cells": "text"}),
         (Frame("#", marks={"m": ["β"]}), {}),
     ],
@@ -215,3 +216,50 @@ def test_a_fact_that_is_not_shown_leaves_the_pixel_font():
 def test_the_main_job_loads_no_font(tmp_path):
     code = "import render, sys; render.day20().save('a.gif'); sys.exit('fontTools' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
+def test_axes_number_only_the_cells_of_a_thin_grid(written):
+    _, texts = written(
+        render.animate([["#.", ".#"]], axes=True, chart="step", title="A long title", scale=60)
+    )
+    assert {text for text in texts if text[-1].isdigit()} == {"0", "1"}
+
+
+def test_a_robust_range_sees_a_patch_in_a_still_medium():
+    field = np.zeros((40, 40))
+    field[5, :12], field[20, 20] = np.linspace(0.1, 1, 12), 1000
+    assert_same(
+        render.animate([field], range="robust"), render.animate([field], range=(0, 1), clip=True)
+    )
+
+
+def test_with_no_numbers_there_is_no_bar(written):
+    assert list(written(render.animate([[[np.nan]]], range="auto", legend=True))[1]) == ["no data"]
+
+
+@pytest.mark.parametrize("values", [[1e-4] * 3, [0.3, 0.1 + 0.2, 0.3], [1.0, None, 1.0]], ids=str)
+def test_a_steady_fact_is_a_level_line_on_a_scale_of_its_own_size(written, values):
+    steps = [Frame("#", facts={"m": value}, marks={"m": None}) for value in values]
+    picture, texts = written(render.animate(steps, chart=["m"], marks={"m": "red"}, theme="ink"))
+    rows, columns = where(picture[520:]).T
+    assert (np.ptp(rows) < 3, np.ptp(columns) > 380, len(rows) > 380) == (True,) * 3
+    amounts = [float(text) for text in texts if "." in text or "e-" in text]
+    assert values[0] / 3 < min(amounts) <= values[0] <= max(amounts) < 2 * values[0]
+
+
+def test_a_board_may_lack_a_fact_that_others_have():
+    steps = [Frame(np.ones((2, 3, 3)), facts={"s": [np.nan, n]}) for n in range(3)]
+    for chart in ("s", ["s"]):
+        assert len(list(render.animate(steps, batch=True, chart=chart))) == 3
+
+
+def test_letters_keep_their_share_of_a_large_picture():
+    small, large = (render.animate(["#"], axes=True, title="T", width=w).size for w in (700, 2100))
+    assert large[1] / large[0] == pytest.approx(small[1] / small[0], rel=0.03)
+
+
+def test_boards_have_one_scale_whatever_their_captions():
+    step = Frame(np.ones((2, 7, 7), int), facts={"reward": [1, 123456789012]})
+    (picture,) = render.animate([step], batch=True, width=300, colors={1: RED}, columns=2)
+    left, right = (len(where(half)) for half in np.array_split(picture, 2, axis=1))
+    assert left == right

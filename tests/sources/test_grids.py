@@ -231,7 +231,7 @@ def test_the_users_own_exception_passes_through(error, where):
         "array": [type("Board", (), {"__array__": fail})()],
         "colour map": ["#"],
         "steps": failing(),
-        "marks": [render.Frame("#", marks={"route": failing()})],
+        "marks": (render.Frame(step, marks={"route": failing()}) for step in "#"),
     }
     with pytest.raises(type(error)) as raised:
         render.animate(steps[where], colors=fail if where == "colour map" else None)

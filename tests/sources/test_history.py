@@ -189,7 +189,7 @@ def test_the_key_labels_the_ramp():
     assert (is_ramp, name, [chip.label for chip in chips]) == (True, "step reached", list("0123"))
     *_, (last,) = animation
     assert [list(chip.color) for chip in chips] == last.tolist()
-    trail = legend_of(render.life(trail=2)._figure.leader.layers)
+    trail = legend_of(render.life(trail=2)._figure.leader.layers, panel.look)
     assert [chip.label for chip in trail.values] == ["1", "2"]
 
 

@@ -5,54 +5,52 @@ from functools import partial
 
 import numpy as np
 
-from ...base.boxes import Box
-from ...color.colors import mix
+from ...base.boxes import Box, even
 from ...color.palette import Image, Palette
 from ...color.themes import Theme
 from ...data.source import Source, Step
 from ..geometry import Geometry
 from ..picture import Part
 from ..text.pen import Pen
-from .decoration import Decoration, Update, unchanging
+from .decoration import Decoration, Update, rule_of, unchanging
 from .ticks import Tick, are_apart, ticks_within
 
 _DOWN, _ACROSS = 0, 1
-_RULE_PERCENT = 50
 
 
 class Axes(Decoration):
     """The page around a panel, and the frame. Its rulers are decorations of their own."""
 
-    def __init__(self, source: Source, geometry: Geometry, pen: Pen, theme: Theme) -> None:
-        self.source, self.pen, self.theme = source, pen, theme
-        margin = geometry.area.height - geometry.window.height, geometry.area.width
-        reach = source.view.grid.grown(margin[0] // 2, (margin[1] - geometry.window.width) // 2)
+    def __init__(
+        self, source: Source, geometry: Geometry, narrowest: int, pen: Pen, theme: Theme
+    ) -> None:
+        """It leaves room for words that are `narrowest` pixels wide, even beside a thin grid."""
+        self.source, self.pen, self.theme, self.tick_length = source, pen, theme, 2 * pen.unit
+        margin = geometry.window.top - geometry.area.top
+        reach = source.view.grid.grown(margin, margin)
         ends = source.cell_at(*reach[:2]), source.cell_at(reach.bottom - 1, reach.right - 1)
-        rows, columns = (max(pen.width(pen.number(str(end[at]))) for end in ends) for at in (0, 1))
-        self.tick = 2 * pen.unit
-        left, right = pen.padding + rows + 2 * self.tick, max(columns // 2 + 2, 2 * pen.padding)
-        _, _, height, width = geometry.stage
-        self.panel = Box(_even(pen.height // 2), _even(left), height, width)
-        self.height = _even(self.panel.bottom + self.tick + pen.height + pen.unit)
-        self.width = _even(self.panel.right + right)
+        row_label_width, column_label_width = (
+            max(pen.width(pen.number(str(end[axis]))) for end in ends) for axis in (_DOWN, _ACROSS)
+        )
+        left = even(
+            max(pen.padding + row_label_width + 2 * self.tick_length, column_label_width // 2)
+        )
+        self.panel_box = Box(even(pen.height // 2), left, *geometry.stage[2:])
+        self.column = self.panel_box._replace(width=max(narrowest, self.panel_box.width))
+        self.height = even(self.panel_box.bottom + self.tick_length + pen.height + pen.unit)
+        self.width = even(self.column.right + max(column_label_width // 2 + 2, 2 * pen.padding))
 
     def rulers(self) -> list["Ruler"]:
-        frame = self.panel.grown(1, 1)
+        frame = self.panel_box.grown(1, 1)
+        beside = Box(0, 0, frame.bottom, frame.left)
         below = Box(frame.bottom, 0, self.height - frame.bottom, self.width)
-        return [
-            Ruler(self, _DOWN, Box(0, 0, frame.bottom, frame.left)),
-            Ruler(self, _ACROSS, below),
-        ]
+        return [Ruler(self, _DOWN, beside), Ruler(self, _ACROSS, below)]
 
     def start(self, palette: Palette) -> Update:
-        page, rule = palette.entries(self.theme.page, self.rule)
+        page, rule = palette.entries(self.theme.page, rule_of(self.theme))
         image = np.full((self.height, self.width), page)
-        image[self.panel.grown(1, 1).slices] = rule
+        image[self.panel_box.grown(1, 1).slices] = rule
         return unchanging(image)
-
-    @property
-    def rule(self) -> tuple[int, int, int]:
-        return mix(self.theme.page, self.theme.ink, _RULE_PERCENT)
 
 
 class Ruler(Decoration):
@@ -65,7 +63,7 @@ class Ruler(Decoration):
     def start(self, palette: Palette) -> Update:
         axes, shown = self._axes, None
         inks = palette.entries(*axes.pen.font.shades(axes.theme.page, axes.theme.ink))
-        (rule,) = palette.entries(axes.rule)
+        (rule,) = palette.entries(rule_of(axes.theme))
 
         def update(step: Step, geometry: Geometry) -> Part | None:
             nonlocal shown
@@ -77,10 +75,11 @@ class Ruler(Decoration):
         return update
 
     def _image(self, geometry: Geometry, inks: Image, rule: Image) -> Image:
-        pen, length, panel = self._axes.pen, self._axes.tick, self._axes.panel
+        pen, length, panel = self._axes.pen, self._axes.tick_length, self._axes.panel_box
         image = np.full((self.height, self.width), inks[0])
+        extent = panel.height if self._axis == _DOWN else panel.width
         for number, text in self._ticks(geometry):
-            if not 0 <= (at := self._place_of(number, geometry)) < geometry.stage[2 + self._axis]:
+            if not 0 <= (at := self._place_of(number, geometry)) < extent:
                 continue
             text, at = pen.number(text), at + panel[self._axis]
             if self._axis == _DOWN:
@@ -102,7 +101,8 @@ class Ruler(Decoration):
     def _have_room(self, geometry: Geometry, ticks: Sequence[Tick]) -> bool:
         """Both rulers want the same room, unless their numbers are long, so their gaps agree."""
         pen, places = self._axes.pen, [self._place_of(number, geometry) for number, _ in ticks]
-        lengths = [max(pen.width("000"), pen.width(text) * self._axis) for _, text in ticks]
+        texts = (text if self._axis == _ACROSS else "" for _, text in ticks)
+        lengths = [max(pen.width("000"), pen.width(text)) for text in texts]
         return are_apart(places, lengths, gap=pen.height * 0.8)
 
     def _place_of(self, number: float, geometry: Geometry) -> int:
@@ -114,7 +114,3 @@ class Ruler(Decoration):
         if self._axis == _ACROSS:
             point[0, _DOWN] = geometry.shot.bottom - 1  # Of hexagons, the row that it touches.
         return int(geometry.middles_of(point)[0, self._axis] // 1)
-
-
-def _even(length: int) -> int:
-    return length + length % 2

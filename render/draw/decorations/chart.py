@@ -1,7 +1,6 @@
 """A fact, drawn from left to right as the run goes."""
 
 import math
-from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
@@ -21,7 +20,7 @@ _PLOT_HEIGHT = 40  # In dots of the font.
 _GAPS_FROM = 4  # Pixels for each bar.
 
 
-def series_of(name: str, all_facts: Iterable[Facts]) -> NDArray[np.float64]:
+def series_of(name: str, source: Source) -> NDArray[np.float64]:
     """Return a fact's value in each picture, or NaN where that is no finite number."""
     names: dict[str, None] = {}
 
@@ -30,10 +29,15 @@ def series_of(name: str, all_facts: Iterable[Facts]) -> NDArray[np.float64]:
         value = facts.get(name)
         return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else math.nan
 
-    series = np.fromiter(map(value_in, all_facts), np.float64)
-    if np.isnan(series).all():
+    series = np.fromiter(map(value_in, source.facts()), np.float64)
+    if np.isnan(series).all() and name not in source.per_board_facts:
         raise Error(f"{option('chart')}: {name!r} is never a number; these are: {', '.join(names)}")
     return series
+
+
+def ends_of(series: NDArray[np.float64]) -> list[float]:
+    """Return its least and its greatest number, if it has any."""
+    return [] if np.isnan(series).all() else [float(np.nanmin(series)), float(np.nanmax(series))]
 
 
 def steps_of(source: Source) -> NDArray[np.float64]:
@@ -60,9 +64,9 @@ class Chart(Decoration):
         """Its scale holds the series, zero and `span`."""
         self._fact, self._series, self.width = fact, series, width
         self._pen, self._theme = pen, theme
-        self.span = low, high = min(0, *span, np.nanmin(series)), max(0, *span, np.nanmax(series))
+        self.span = low, high = min([0, *span, *ends_of(series)]), max([0, *span, *ends_of(series)])
         self._low, self._high = low, high if high > low else 1
-        self._labels = _number(self._high), _number(self._low)
+        self._labels = pen.number(_number(self._high)), pen.number(_number(self._low))
         self._left = 2 * pen.padding + max(map(pen.width, self._labels))
         self._top, self._rows = pen.height + 2 * pen.unit, _PLOT_HEIGHT * pen.unit
         self.height = self._top + self._rows + 4 * pen.unit

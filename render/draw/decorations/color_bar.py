@@ -41,20 +41,20 @@ class ColorBar:
 
 
 class NumberBar(ColorBar):
-    """A ramp of numbers under its name, with round ticks. An end that clips comes to a point."""
+    """A ramp of numbers with round ticks, over its name. An end that clips comes to a point."""
 
     def __init__(self, items: LegendItems, pen: Pen, width: int) -> None:
         super().__init__(items, pen, width)
-        self._top = pen.height + pen.unit if self._name else 4 * pen.unit
-        self._bottom, self._point = self._top + 6 * pen.unit, 5 * pen.unit
+        self._point = 5 * pen.unit
         self._left += self._point * items.clips[0]
         self._right -= self._point * items.clips[1]
         self._tick = 2 * pen.unit
-        self.height = self._bottom + self._tick + pen.height
+        self.height = self._bottom + self._tick + pen.height * (2 if self._name else 1)
 
     def _annotate(self, image: Image, colors: Image, inks: Image) -> None:
         pen, amounts = self._pen, self._items.amounts
-        pen.write(image, 0, pen.padding, self._name, inks)
+        name = pen.shortened(self._name, self._width)
+        pen.write(image, self.height - pen.height, (self._width - pen.width(name)) // 2, name, inks)
         are_whole = all(isinstance(amount, int) for amount in amounts)
         for amount, text in ticks_within(amounts[0], amounts[-1], self._have_room, are_whole):
             at = self._place_of(amount)

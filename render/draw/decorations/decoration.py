@@ -59,6 +59,11 @@ def unchanging(image: Image) -> Update:
     return lambda step, geometry: next(parts, None)
 
 
+def rule_of(theme: Theme) -> Color:
+    """Return the colour of axes and their ticks."""
+    return mix(theme.page, theme.ink, 50)
+
+
 def faint(theme: Theme) -> Color:
-    """Return the colour of rules and frames."""
+    """Return the colour of the lesser lines and frames."""
     return mix(theme.page, theme.ink, 25)

@@ -22,7 +22,9 @@ class Legend(Decoration):
         self._bar = kind(items, pen, width) if items.is_ramp and len(items.values) > 1 else None
         chips = [] if self._bar else _merged(items.values, pen)
         chips += [mark._replace(label=_short(pen.font.spelled(mark.label))) for mark in items.marks]
-        self._side, top = 7 * pen.unit, self._bar.height if self._bar else pen.unit
+        self._heading = "" if self._bar or items.is_ramp else pen.font.spelled(items.name)
+        above = pen.unit + pen.height * bool(self._heading)
+        self._side, top = 7 * pen.unit, self._bar.height if self._bar else above
         self._chips = self._flowed(chips, top)
         bottom = self._chips[-1][0] + pen.height if chips else top
         self.height = bottom + bottom % 2 + (6 if pen.font.is_smooth else 2)
@@ -46,6 +48,8 @@ class Legend(Decoration):
         image = np.full((self.height, self.width), page)
         if self._bar:
             self._bar.draw(image, palette, theme, ink)
+        if self._heading:
+            pen.write(image, pen.unit, pen.padding, self._heading, ink)
         for top, left, chip in self._chips:
             middle = top + (pen.height - side) // 2 + (0 if pen.font.is_smooth else pen.unit // 2)
             square = image[middle : middle + side, left : left + side]

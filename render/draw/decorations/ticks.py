@@ -7,21 +7,31 @@ from itertools import count, pairwise
 
 Tick = tuple[float, str]
 
+_SLACK = Decimal("1e-6")  # Of a gap, so that a float32 end still gets its tick.
+_MOST_TICKS = 12
+
 
 def ticks_within(
     low: float, high: float, fit: Callable[[Sequence[Tick]], bool], are_whole: bool = False
 ) -> list[Tick]:
-    """Return the closest multiples of 1, 2 or 5 times a power of ten for which `fit` holds."""
-    ticks: list[Tick] = [(low, f"{low:.6g}")]
-    for gap in _gaps(high - low, are_whole) if high > low else ():
+    """Return the most ticks that `fit`, 1, 2 or 5 times a power of ten apart; or else one."""
+    lone = [(low, f"{low:.0f}" if are_whole else f"{low:.6g}")]
+    if are_alike(low, high):
+        return lone
+    for gap in _gaps(max((high - low) / _MOST_TICKS, 1 if are_whole else 0)):
         first = math.ceil(Decimal(f"{low:.15g}") / gap - _SLACK)
         last = math.floor(Decimal(f"{high:.15g}") / gap + _SLACK)
         numbers = [multiple * gap for multiple in range(first, last + 1)]
-        if numbers and fit(ticks := [(float(n), _written(n, gap, numbers)) for n in numbers]):
+        ticks = [(float(number), _written(number, gap, numbers)) for number in numbers]
+        if len(ticks) < 2 or fit(ticks):
             break
-        if len(numbers) < 2:
-            break
-    return ticks
+        lone = ticks[:1]
+    return ticks or lone
+
+
+def are_alike(low: float, high: float) -> bool:
+    """Return whether two numbers differ by no more than rounding."""
+    return math.isclose(low, high, rel_tol=1e-12)
 
 
 def are_apart(places: Sequence[float], lengths: Sequence[int], gap: float) -> bool:
@@ -30,12 +40,8 @@ def are_apart(places: Sequence[float], lengths: Sequence[int], gap: float) -> bo
     return all(abs(b - a) >= (before + after) / 2 + gap for (a, before), (b, after) in pairs)
 
 
-_SLACK = Decimal("1e-6")  # Of a gap, so that a float32 end still gets its tick.
-_MOST_TICKS = 12
-
-
-def _gaps(span: float, are_whole: bool) -> Iterator[Decimal]:
-    least = Decimal(f"{max(span / _MOST_TICKS, are_whole):.6g}")
+def _gaps(smallest: float) -> Iterator[Decimal]:
+    least = Decimal(f"{smallest:.6g}")
     gaps = (
         Decimal(digit).scaleb(power) for power in count(least.adjusted()) for digit in (1, 2, 5)
     )

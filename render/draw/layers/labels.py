@@ -1,7 +1,7 @@
 """The names that the option `labels` gives to a grid's values."""
 
 from ...color.choosing import entry_for
-from ...color.scale import CellStyle, ColorScale
+from ...color.scale import GAP, IN_A_BLOCK, CellStyle, ColorScale
 from ...options.groups import Look
 from ...options.marks import key_of
 
@@ -21,9 +21,9 @@ def labelled_styles(colors: ColorScale, look: Look) -> list[CellStyle]:
     """Return a scale's styles, which the player and a failed golden call by the user's names."""
     styles = list(colors.styles(look.theme))
     for code, name in labels_by_code(colors, look).items():
-        lead = "includes " * styles[code].explanation.startswith("includes ")
+        lead = IN_A_BLOCK if styles[code].explanation.startswith(IN_A_BLOCK) else ""
         styles[code] = styles[code]._replace(meaning=repr(name), explanation=lead + name)
         for at, style in enumerate(styles):  # Pixels cannot tell a gap from a blank.
-            if (style.meaning, style.color) == ("nothing", styles[code].color):
+            if (style.meaning, style.color) == (GAP, styles[code].color):
                 styles[at] = style._replace(meaning=repr(name))
     return styles

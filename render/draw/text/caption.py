@@ -95,12 +95,14 @@ class Lines:
         # Not raised until `check`, since the player shows text as text and needs no font.
         self.refusal = font.refusal(" ".join(sorted(texts)).replace("0", string.digits))
         largest = max(round(width / _PIXELS_PER_ZOOM), 2 if width >= _ZOOMED_FROM else 1)
-        for self._font, self.zoom in font.sizes(largest + larger_by):
+        for self._font, self.zoom in font.sizes(width, largest, larger_by):
             self.lines = max(len(self._wrap(text)) for text in texts)
             typed = max(text.count("\n") + 1 for text in texts)
             if self.lines <= typed + (self.zoom == 2):  # One more line beats tiny letters.
                 break
-        self._top, spare = (5, 8) if font.is_smooth else (1, 4)
+        self._top, spare = (
+            (self._font.padding - 2, self._font.padding // 2 * 2 + 2) if font.is_smooth else (1, 4)
+        )
         self.height = (self.lines * self._font.line_height + spare) * self.zoom  # Even, for video.
 
     def shades(self, page: Color, ink: Color) -> list[Color]:

@@ -21,11 +21,11 @@ def with_font(look: Look, words: Iterable[str]) -> Look:
 
 def words_of(source: Source, look: Look, template: str) -> Iterator[str]:
     """Yield the text that a figure of that source would write, less its numbers."""
-    yield from (look.title, template, *look.chart)
+    yield from (look.title, template, *(look.labels.get(name, name) for name in look.chart))
     yield from (text for name, text in source.fact_characters.items() if f"{{{name}" in template)
     if look.legend:
-        key = source.colors.key()
-        yield from (label for _, label in [*key.entries, *key.others] if not box_art.has(label))
+        key = source.colors.key()  # The pieces of a box drawing share one chip, with no names.
+        yield from (label for _, label in [*key.entries, *key.others] if not "─" <= label <= "▟")
         yield from (look.bar_name, *look.labels.values(), *source.marks)
         yield from (key for style in look.marks.values() for key in [*style.colors, *style.shapes])
     if look.writes_in_cells or any(style.shape == "text" for style in look.cell_styles.values()):

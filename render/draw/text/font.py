@@ -35,10 +35,13 @@ class Font(ABC):
         """Return the colour of each number in its lettering."""
         return [mix(page, ink, level, self.levels) for level in range(self.levels + 1)]
 
-    def sizes(self, largest: float) -> Sequence[tuple["Font", int]]:
-        """Return fonts and their zooms, from about that zoom of the pixel font down."""
-        zoom = max(1, round(largest * LINE_HEIGHT / self.line_height))
-        return [(self, smaller) for smaller in range(zoom, 0, -1)]
+    def sizes(self, width: int, zoom: float, larger_by: int = 0) -> Sequence[tuple["Font", int]]:
+        """Return fonts and their zooms for a picture of that width, from the best to the smallest.
+
+        `zoom` is the best for the pixel font. A heading is larger by 1.
+        """
+        best = max(1, round((zoom + larger_by) * LINE_HEIGHT / self.line_height))
+        return [(self, smaller) for smaller in range(best, 0, -1)]
 
     @abstractmethod
     def lettering(self, text: str) -> Cells:

@@ -20,7 +20,7 @@ class Pen(NamedTuple):
     @classmethod
     def for_width(cls, font: Font, width: int) -> "Pen":
         """Return a pen whose text size suits a picture that is `width` pixels wide."""
-        return cls(*font.sizes(width / _PIXELS_PER_ZOOM + 0.7)[0])
+        return cls(*font.sizes(width, width / _PIXELS_PER_ZOOM + 0.7)[0])
 
     @property
     def unit(self) -> int:
@@ -38,6 +38,12 @@ class Pen(NamedTuple):
 
     def width(self, text: str) -> int:
         return self.font.width(text) * self.zoom
+
+    def shortened(self, text: str, width: int) -> str:
+        """Return text that fits in so many pixels, with an ellipsis if it had to be cut."""
+        while self.width(text) > width and len(text) > 3:
+            text = f"{text[:-4]}..."
+        return text
 
     def number(self, text: str) -> str:
         """Return a number with a true minus sign, if the font is the smooth one."""

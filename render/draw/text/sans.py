@@ -18,9 +18,11 @@ from ...base.errors import option
 from .font import ProportionalFont, is_invisible, named
 
 _X_HEIGHT, _ASCENT, _DESCENT = 1120, 1901, 483  # In the font's units.
-_ROWS, _COLUMNS = 8, 4  # Samples down and across each pixel.
+_SAMPLES_DOWN, _SAMPLES_ACROSS = 8, 4  # Samples down and across each pixel.
 _CURVE_PIECES = 6
 _SMALLEST = 7
+_NARROW = 320  # Pixels across a picture that has the smallest letters.
+_WIDTH_IN_X_HEIGHTS = 80  # Of a large picture, whose letters grow with it for print.
 
 
 class Sans(ProportionalFont):
@@ -34,27 +36,30 @@ class Sans(ProportionalFont):
         self.line_height = (self._ascent + math.ceil(_DESCENT * self._scale) + 1) // 2 * 2
         self.padding = x_height
 
-    def sizes(self, largest: float) -> list[tuple["Sans", int]]:
-        tallest = max(_SMALLEST, round(5.5 + 1.45 * largest))
+    def sizes(self, width: int, zoom: float, larger_by: int = 0) -> list[tuple["Sans", int]]:
+        usual = _SMALLEST if width < _NARROW else max(_SMALLEST + 1, width / _WIDTH_IN_X_HEIGHTS)
+        tallest = round(usual * (1 + larger_by / 4))
         return [(Sans(x_height), 1) for x_height in range(tallest, _SMALLEST - 1, -1)]
 
     def grown(self, room: int, needed: int) -> tuple["Sans", int]:
         return Sans(self._x_height * room // needed), 1
 
     def lettering(self, text: str) -> Cells:
-        places, width = self._set(text)
-        samples = np.zeros((self.line_height, width * _COLUMNS), np.int32)
-        for name, pen in places:
+        places, width = self._typeset(text)
+        samples = np.zeros((self.line_height, width * _SAMPLES_ACROSS), np.int32)
+        for name, start in places:
             glyph, left = _filled(name, self._scale, self._ascent, self.line_height)
-            place = samples[:, max(0, pen + left) :][:, : glyph.shape[1]]
+            place = samples[:, max(0, start + left) :][:, : glyph.shape[1]]
             place += glyph[:, : place.shape[1]]
-        whole = _ROWS * _COLUMNS
-        covered = samples.reshape(self.line_height, width, _COLUMNS).sum(axis=2).clip(0, whole)
+        whole = _SAMPLES_DOWN * _SAMPLES_ACROSS
+        covered = (
+            samples.reshape(self.line_height, width, _SAMPLES_ACROSS).sum(axis=2).clip(0, whole)
+        )
         shades: Cells = ((covered * self.levels + whole // 2) // whole).astype(np.uint8)
         return shades
 
     def width(self, text: str) -> int:
-        return self._set(text)[1]
+        return self._typeset(text)[1]
 
     def missing(self, text: str) -> str | None:
         visible = (c for c in unicodedata.normalize("NFC", text) if not is_invisible(c))
@@ -65,14 +70,14 @@ class Sans(ProportionalFont):
             return f"the font has no {named(character)}; choose one with {option('font', 'FILE')}"
         return None
 
-    def _set(self, text: str) -> tuple[list[tuple[str, int]], int]:
+    def _typeset(self, text: str) -> tuple[list[tuple[str, int]], int]:
         """Return each glyph with the sample at which it starts, and the width in pixels."""
         places, units, before = [], 0, ""
         for character in unicodedata.normalize("NFC", text):
             if not is_invisible(character):
                 name = _glyph_name(character) or "space"
                 units += _kerning().get((before, name), 0)
-                places.append((name, round(units * self._scale * _COLUMNS)))
+                places.append((name, round(units * self._scale * _SAMPLES_ACROSS)))
                 units, before = units + _tables()["hmtx"][name][0], name
         return places, math.ceil(units * self._scale) + bool(places)
 
@@ -130,12 +135,15 @@ def _filled(name: str, scale: float, ascent: int, height: int) -> tuple[NDArray[
     if not pen.edges:
         return np.zeros((height, 0), np.int32), 0
     edges = np.array(pen.edges, np.float64) * scale
-    (x0, x1), (y0, y1) = edges[:, ::2].T * _COLUMNS, (ascent - edges[:, 1::2].T) * _ROWS
-    left, middles = math.floor(x0.min()), np.arange(height * _ROWS) + 0.5
+    (x0, x1), (y0, y1) = (
+        edges[:, ::2].T * _SAMPLES_ACROSS,
+        (ascent - edges[:, 1::2].T) * _SAMPLES_DOWN,
+    )
+    left, middles = math.floor(x0.min()), np.arange(height * _SAMPLES_DOWN) + 0.5
     row, edge = ((y0 > middles[:, None]) != (y1 > middles[:, None])).nonzero()
     crossings = x0[edge] + (middles[row] - y0[edge]) * (x1 - x0)[edge] / (y1 - y0)[edge]
-    windings = np.zeros((height * _ROWS, math.ceil(x0.max()) - left + 2), np.int32)
+    windings = np.zeros((height * _SAMPLES_DOWN, math.ceil(x0.max()) - left + 2), np.int32)
     columns = np.floor(crossings + 0.5).astype(np.intp) - left
     np.add.at(windings, (row, columns), np.where(y1 > y0, 1, -1)[edge])
     is_inside = windings.cumsum(axis=1) != 0
-    return is_inside.reshape(height, _ROWS, -1).sum(axis=1, dtype=np.int32), left
+    return is_inside.reshape(height, _SAMPLES_DOWN, -1).sum(axis=1, dtype=np.int32), left
