@@ -215,8 +215,9 @@ class Golden:
         max_distance: int = 0,
         ignore: Iterable[Sequence[int]] | None = None,
         ignore_timing: bool = False,
+        values_only: bool = False,
     ) -> None:
-        """Fail the test unless `subject` looks like its golden, which is the stored animation.
+        """Fail the test unless `subject` has the values and the look of its stored golden.
 
         The test goes on after a failed check, and fails when it ends. Inside a `try` or `with`,
         in a fixture, under `xfail` and under `--pdb`, the check raises at once. A check that fails
@@ -237,6 +238,8 @@ class Golden:
             Regions, in pixels, that are not compared.
         ignore_timing : bool, optional
             Let the pictures show for any length of time. The number of plays still counts.
+        values_only : bool, optional
+            Let an animation's look and timing differ, as long as its cells and marks hold the same.
 
         Examples
         --------
@@ -269,7 +272,7 @@ class Golden:
         title = self._item.nodeid + (f" ({name})" if name else "")
         try:
             tolerance = _gridreel("golden.tolerance").read_tolerance(
-                max_pixels, max_distance, ignore, ignore_timing
+                max_pixels, max_distance, ignore, ignore_timing, values_only
             )
             problem = _gridreel("golden.workflow").check(
                 subject, path, stored, tolerance, config.rootpath, title, action

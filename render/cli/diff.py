@@ -24,11 +24,15 @@ def configure(parser: ArgumentParser) -> None:
         "Each is a GIF, APNG, WebP, PNG or folder of PNGs. Exits 0 if the same, 1 if different,\n"
         "2 on an error. As in browsers, a delay of 10 ms or less counts as 100 ms.\n\n"
         "examples:\n  render diff expected.gif actual.webp --html report.html\n"
-        "  render diff --git main tests --html report.html --markdown summary.md"
+        "  render diff --git main... tests --html report.html --markdown summary.md"
     )
     add = parser.add_argument
     add("paths", type=Path, nargs="*", metavar="PATH", help="the two, or where --git should look")
-    add("--git", metavar="REF", help="compare the working tree's goldens with those at REF")
+    add(
+        "--git",
+        metavar="REF",
+        help="compare your goldens with those at REF, such as main... for a branch's own changes",
+    )
     add = parser.add_argument_group("reports").add_argument
     add("--html", type=Path, metavar="FILE", help="write a report with a timeline and a wipe")
     add("--markdown", type=Path, metavar="FILE", help="write a summary for a CI job or a comment")
@@ -44,6 +48,7 @@ def configure(parser: ArgumentParser) -> None:
         help="a region, in pixels",
     )
     add("--ignore-timing", action="store_true", help="let durations differ")
+    add("--values-only", action="store_true", help="let goldens differ in look")
 
 
 def execute(arguments: Namespace) -> int:
@@ -93,7 +98,7 @@ def _compare_with_git(arguments: Namespace, tolerance: Tolerance) -> int:
     if arguments.json:
         goldens = [
             {"path": golden, "kind": kind, "was": old_name, "differences": _findings(difference)}
-            for kind, golden, _, difference, old_name, _ in changes
+            for kind, golden, _, difference, old_name, *_ in changes
         ]
         print(json.dumps({"same": not changes, "goldens": goldens}))
     else:
@@ -102,7 +107,7 @@ def _compare_with_git(arguments: Namespace, tolerance: Tolerance) -> int:
             if detail:
                 print(indent(detail, "  "))
         print(tally(entries) or "the same")
-    return 1 if changes else 0
+    return 2 if any(change.damage for change in changes) else 1 if changes else 0
 
 
 def _save(

@@ -12,6 +12,7 @@ def configure(parser: ArgumentParser) -> None:
     for flag, answer, summary in [
         ("--list", "skip", "show them and decide nothing"),
         ("--accept-all", "accept", "make every actual the golden"),
+        ("--accept-looks", "looks", "accept those whose values are the same, and leave the others"),
         ("--reject-all", "reject", "keep every golden and forget the failures"),
     ]:
         choice.add_argument(flag, dest="answer", action="store_const", const=answer, help=summary)
@@ -23,7 +24,10 @@ def execute(arguments: Namespace) -> int:
     accepted = rejected = 0
     for number, pending in enumerate(waiting, start=1):
         print(f"[{number}/{len(waiting)}] {pending.record['test']}\n{pending.message}")
-        match arguments.answer or _ask():
+        answer = arguments.answer or _ask()
+        if answer == "looks":
+            answer = "accept" if pending.record["kind"] == "restyled" else "skip"
+        match answer:
             case "accept":
                 pending.accept()
                 accepted += 1

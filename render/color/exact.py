@@ -194,6 +194,9 @@ class ExactContinuous(Continuous):
             return Key(others=[*named, *key.others])
         return key._replace(others=[*named, *key.others], clips=self._clipped_ends or key.clips)
 
+    def amounts_of(self, values: Values, background: Any) -> NDArray[np.float64]:
+        return values.astype(np.float64)
+
     def values(self) -> Mapping[int, Any]:
         numbers = (int(number) if number % 1 == 0 else number for number in self._named)
         return dict(enumerate(numbers, start=LEVELS + 1 + self._has_no_data))

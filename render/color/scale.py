@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .blocks import Blocks
 from .colors import Color
-from .themes import Theme
+from .themes import DEFAULT_THEME, THEMES, Theme
 
 Values: TypeAlias = NDArray[Any]  # What a source holds for each cell.
 Codes: TypeAlias = NDArray[Any]  # Which style each cell has, or in true colour its pixel.
@@ -86,6 +86,14 @@ class ColorScale(ABC):
     def values(self) -> Mapping[int, Any]:
         """Return the value of each code that stands for just one."""
         return {}
+
+    def names(self) -> list[str]:
+        """Return what a golden calls each value. No option of the look may change that."""
+        return [style.meaning for style in self.styles(THEMES[DEFAULT_THEME])]
+
+    def name_codes(self, values: Values, background: Any) -> Codes:
+        """Return where each value is among `names`."""
+        return self.encode(values, background)
 
     def blank_color(self, theme: Theme) -> Color | None:
         """Return the colour on which a trail lies, if empty cells do not have the ground's."""

@@ -23,7 +23,7 @@ class Flipped(Source):
     is_flipped = True
 
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self._source = self.upright = source
         (box, shrink), rows = source.view, source.view.grid.height
         self.view = View(mirrored(box._replace(height=rows * shrink)), shrink)
         # Every attribute that `Source` declares is the other source's too.

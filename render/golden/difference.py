@@ -1,6 +1,6 @@
 """Describing in words what changed between two clips."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +14,19 @@ from .align import Block, Fingerprint, Pair, best_blocks, fingerprints, pairs
 from .lining_up import lined_up
 from .same import look_the_same
 from .tolerance import Tolerance
+from .values import Change, are_comparable, first_change, range_changes
 
+_NOT_COMPARED = (
+    "they could not be compared, since a side has none or has other panels or blocks;"
+    " a golden gets them when it is next written"
+)
 _MOST_DRIFT = 8  # In levels of a colour channel, out of 255.
 
 
 class Finding(NamedTuple):
     """One way in which two clips differ, as a line of a report."""
 
-    kind: str  # pixels, size, length, timing or loop
+    kind: str  # values, range, look, pixels, size, length, timing or loop
     text: str
     pictures: int | None = None  # How many it concerns.
     frame: int | None = None  # The first of them.
@@ -31,11 +36,25 @@ class Finding(NamedTuple):
 
 
 def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference | None":
-    """Return how two clips differ, or None if they look the same within the tolerance."""
+    """Return how two clips differ in values or in look, or None if the tolerance allows it."""
     if expected.is_rounded or actual.is_rounded:
         expected, actual = expected.rounded(), actual.rounded()
-    if look_the_same(expected, actual, tolerance):
+    old, new = expected.tracks, actual.tracks
+    have_values = are_comparable(old, new)
+    change = first_change(old, new) if have_values else None
+    if have_values and not change and tolerance.values_only:
         return None
+    if (not change or tolerance.spares_pixels) and look_the_same(expected, actual, tolerance):
+        return None
+    difference = _in_pictures(expected, actual, tolerance)
+    if have_values:
+        difference.lead_with(change, range_changes(old, new))
+    elif tolerance.values_only:
+        difference.findings.append(Finding("values", _NOT_COMPARED))
+    return difference
+
+
+def _in_pictures(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference":
     sizes = [_size(next(clip.stills()).pixels) for clip in (expected, actual)]
     if sizes[0] == sizes[1]:
         return Difference(expected, actual, tolerance)
@@ -43,6 +62,7 @@ def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference |
     # Ignored regions are pixel positions in the original pictures, which lining up would move.
     if not tolerance.ignore and (grids := lined_up(expected, actual)):
         old, new = (grid.rounded() if expected.is_rounded else grid for grid in grids)
+        new = new._replace(has_fixed_colors=actual.has_fixed_colors)
         caveat = "; from here on the grids are lined up, and any title or caption is left out"
         if "changed" in (difference := Difference(old, new, tolerance, resized + caveat)).kinds:
             return difference
@@ -58,6 +78,7 @@ class Difference:
         """Compare the clips. `resized` describes the change in size, if there is one."""
         self.expected, self.actual, self.tolerance = expected, actual, tolerance
         self._resized = resized
+        self._changed_step: int | None = None  # The first whose values differ.
         self._frames = frames = (
             fingerprints(tolerance.masked(expected)),
             fingerprints(tolerance.masked(actual)),
@@ -79,6 +100,19 @@ class Difference:
                 if fault == "changed" and self._have_one_size:
                     self._measure(pair.expected_still, pair.actual_still)
         self.findings = list(self._findings())
+
+    def lead_with(self, change: Change | None, ranges: Iterable[str]) -> None:
+        """Put what is known of the values first, since all else follows from that."""
+        first = Finding("look", "the values are the same, and only the look differs")
+        if change:
+            self._changed_step = change.step
+            frame = next((f.number for f in self._frames[1] if f.step == change.step), None)
+            first = Finding("values", change.text, frame=frame)
+        self.findings[:0] = [first, *(Finding("range", text) for text in ranges)]
+
+    @property
+    def is_only_in_look(self) -> bool:
+        return self.findings[0].kind == "look"
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.findings))
@@ -110,6 +144,8 @@ class Difference:
         found = [] if self.tolerance.allows(pair.expected_still, pair.actual_still) else ["changed"]
         if self.timed and pair.expected.milliseconds != pair.actual.milliseconds:
             found.append("retimed")
+        if not found and pair.actual.step is not None and pair.actual.step == self._changed_step:
+            found.append("other values")
         return found
 
     @property
@@ -173,8 +209,9 @@ class Difference:
         was = now = None
         if tile and meaning:
             was, now = (meaning(side[tile.slices]) for side in (expected, actual))
-        if not (was and now) or was == now:
-            was, now = _color(expected[y, x]), _color(actual[y, x])
+        if not (was and now and self.actual.has_fixed_colors) or was == now:
+            drawn = _color(actual[y, x])
+            was, now = _color(expected[y, x]), f"{drawn}, which is {now}" if now else drawn
         count = _counted(int(np.count_nonzero(changed)), "pixel")
         detail = (
             f"{name(pairs[0][1])}, {place}: expected {was}, got {now} ({count} in that picture)"

@@ -18,11 +18,15 @@ from ..draw.painter import pictures_of
 from ..draw.picture import Band, enlarged, on_tile, pixels
 from ..readers import Clip, Still
 from ..readers.clip import Geometry, Place
+from .tracking import tracks_of
 
 
 def clip_of(figure: Figure) -> Clip:
     figure.check_font()
     clip = Clip(partial(_stills, figure), figure.plays, place_at=partial(_place_at, figure))
+    # A user's colours depend on which values turn up, so another run's may mean something else.
+    is_built_in = all(placed.panel.source.name != "frames" for placed in figure.panels)
+    clip = clip._replace(tracks=tracks_of(figure), has_fixed_colors=is_built_in)
     look = figure.leader.look
     if not figure.is_all_cells or look.camera or look.is_hex or look.y_up:
         return clip  # A golden cannot store such a map from pixels to cells.

@@ -18,10 +18,14 @@ class Revision(NamedTuple):
 
     @classmethod
     def find(cls, name: str, folder: Path) -> Self:
-        """Look up a revision by name in the repository that contains `folder`."""
+        """Look up a revision in the repository around `folder`. "main..." is where we left main."""
         top = Path(_line(folder, "rev-parse", "--show-toplevel")).resolve()
         with suppress(Error):
-            found = _line(top, "rev-parse", "--verify", "--end-of-options", name)
+            other, is_fork, own = name.partition("...")
+            found = _line(top, "rev-parse", "--verify", "--end-of-options", other or name)
+            if is_fork:
+                own = _line(top, "rev-parse", "--verify", "--end-of-options", own or "HEAD")
+                found = _line(top, "merge-base", found, own)
             if not found.startswith("^"):  # A leading ^ excludes a commit instead of naming it.
                 return cls(name, top, _line(top, "rev-parse", "--verify", f"{found}^{{tree}}"))
         message = f"git knows no commit named {name!r}"

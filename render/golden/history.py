@@ -1,11 +1,14 @@
 """How a working tree's goldens differ from those at a git revision."""
 
 import filecmp
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from ..base.errors import Error
 from ..readers import Clip, Still
@@ -16,20 +19,23 @@ from .store import read_stored
 from .summary import Entry
 from .tolerance import Tolerance
 
+_NO_PICTURE = Clip(lambda: iter([Still(np.zeros((8, 64), np.uint32), None)]))
+
 
 class Change(NamedTuple):
     """What has happened to one golden since a revision."""
 
-    kind: Literal["changed", "added", "removed", "renamed", "tolerated"]
+    kind: Literal["changed", "added", "removed", "renamed", "tolerated", "damaged"]
     golden: str
     clip: Clip  # As it is now, unless it was removed.
     difference: Difference | None = None
     old_name: str | None = None
     old_clip: Clip | None = None  # Set if it passed, perhaps only because of the tolerance.
+    damage: str = ""
 
     @property
     def entry(self) -> Entry:
-        detail = f"was {self.old_name}" if self.old_name else str(self.difference or "")
+        detail = f"was {self.old_name}" if self.old_name else str(self.difference or self.damage)
         return Entry(self.kind, self.golden, detail)
 
     def report_items(self, tolerance: Tolerance) -> Iterator[dict[str, Any]]:
@@ -39,10 +45,8 @@ class Change(NamedTuple):
             return report_items(self.difference, self.golden)
         if self.old_clip:
             return tolerated_items(self.old_clip, self.clip, tolerance, self.golden)
-        if self.kind == "removed":
-            return lone_items(self.clip, self.golden, "removed")
         title = f"{self.golden}, renamed from {self.old_name}" if self.old_name else self.golden
-        return lone_items(self.clip, title, "added")
+        return lone_items(self.clip, title, self.kind, summary=self.damage)
 
 
 @contextmanager
@@ -96,27 +100,36 @@ def _path_in_repository(path: Path, top: Path) -> PurePosixPath:
 def _changes(
     ref: str, old: dict[str, Path], new: dict[str, Path], tolerance: Tolerance
 ) -> Iterator[Change]:
+    def change_of(file: str, renamed_from: str | None) -> Change:
+        was = _read_as(f"{ref}:{file}", old[file]) if file in old else None
+        now = read_stored(new[file]) if file in new else None
+        if was and now:
+            if difference := compare(was, now, tolerance):
+                return Change("changed", file, now, difference)
+            return Change("tolerated", file, now, old_clip=was)
+        clip = was or now or _NO_PICTURE
+        deque(clip.stills(), maxlen=0)  # To find any damage now.
+        kind: Any = "removed" if was else "renamed" if renamed_from else "added"
+        return Change(kind, file, clip, old_name=renamed_from)
+
+    for file, renamed_from in _touched(old, new):
+        try:
+            yield change_of(file, renamed_from)
+        except Error as error:
+            damage = str(error).replace(str(new[file]), file) if file in new else str(error)
+            yield Change("damaged", file, _NO_PICTURE, damage=damage)
+
+
+def _touched(old: dict[str, Path], new: dict[str, Path]) -> Iterator[tuple[str, str | None]]:
+    """Yield each file that was changed, added or removed, and its old name if it was renamed."""
     gone = [file for file in old if file not in new]
-    for file in (file for file in new if file in old and not _same_bytes(old[file], new[file])):
-        was, now = _read_as(f"{ref}:{file}", old[file]), read_stored(new[file])
-        if difference := compare(was, now, tolerance):
-            yield Change("changed", file, now, difference)
-        else:
-            yield Change("tolerated", file, now, old_clip=was)
+    yield from ((f, None) for f in new if f in old and not _same_bytes(old[f], new[f]))
     # Git's own search for renames would miss the files that it does not track yet.
     for file in (file for file in new if file not in old):
-        if renamed_from := next(
-            (other for other in gone if _same_bytes(old[other], new[file])), None
-        ):
-            gone.remove(renamed_from)
-        yield Change(
-            "renamed" if renamed_from else "added",
-            file,
-            read_stored(new[file]),
-            old_name=renamed_from,
-        )
-    for file in gone:
-        yield Change("removed", file, _read_as(f"{ref}:{file}", old[file]))
+        if was := next((other for other in gone if _same_bytes(old[other], new[file])), None):
+            gone.remove(was)
+        yield file, was
+    yield from ((file, None) for file in gone)
 
 
 def _same_bytes(one: Path, other: Path) -> bool:

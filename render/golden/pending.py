@@ -46,7 +46,7 @@ class Pending(NamedTuple):
 
     @property
     def report_items(self) -> Path:
-        """The file of items for the HTML report. It is absent if the pictures are not at fault."""
+        """The file of items for the HTML report."""
         return self.folder / "report.jsonl"
 
     @property

@@ -9,7 +9,7 @@ import io
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -49,7 +49,8 @@ def report_items(
     `golden` is the path of the expected animation, and `advice` says how to accept the change.
     """
     canvas = on_one_canvas(difference.most_telling)[0]
-    heading = _heading(title, "changed", str(difference), canvas, golden, advice)
+    kind = "restyled" if difference.is_only_in_look else "changed"
+    heading = _heading(title, kind, str(difference), canvas, golden, advice)
     yield heading | _tolerance_fields(difference.tolerance)
     yield from _compared_frames(difference, reach=1 + _PIXELS_BESIDE_A_FAILURE // canvas.size)
 
@@ -65,16 +66,16 @@ def tolerated_items(
 
 
 def lone_items(
-    clip: Clip, title: str, kind: Literal["added", "removed"], golden: str = "", advice: str = ""
+    clip: Clip, title: str, kind: str, golden: str = "", advice: str = "", summary: str = ""
 ) -> Iterator[Item]:
-    """Yield the report's items for an animation that was added or removed."""
+    """Yield the report's items for an animation that has no other to be set beside."""
     frames, album = fingerprints(clip.stills()), Album(_ROOM_FOR_EQUAL)
     for number, still in enumerate(clip.stills()):
         album.offer(number, number, partial(_picture, still.pixels))
     canvas = next(clip.stills()).pixels
     count = "1 picture" if len(frames) == 1 else f"{len(frames):,} pictures"
-    summary = f"{count} of {canvas.shape[1]}x{len(canvas)}"
-    yield _heading(title, kind, summary, canvas, golden, advice)
+    summary = summary or f"{count} of {canvas.shape[1]}x{len(canvas)}"
+    yield _heading(title, kind, summary, canvas, golden, advice) | {"isLone": True}
     for frame in frames:
         yield _frame(frame, kind, differs=False) | album.entries.get(frame.number, {})
 
@@ -133,7 +134,7 @@ def _verdict(pair: Pair, faults: list[str], tolerance: Tolerance) -> str:
     if not (pair.expected and pair.actual):
         return ", ".join(faults)
     expected, actual = on_one_canvas(pair)
-    parts = []
+    parts = [fault for fault in faults if fault == "other values"]
     if "changed" in faults:
         parts.append(f"{np.count_nonzero(tolerance.changed(expected, actual)):,} px changed")
     elif count := np.count_nonzero(expected != actual):

@@ -19,6 +19,8 @@ from ..readers import Clip, open_clip
 from ..readers.clip import Geometry
 from ..writers import apng, png
 from .naming import KEYWORD, mark_of
+from .track_chunks import chunks_of, read_tracks
+from .tracking import with_samples
 
 VERSION = "1"
 _UNTIMED = "untimed"
@@ -34,9 +36,12 @@ def read_stored(path: Path) -> Clip:
     version, *_ = mark_of(path) or [VERSION]
     if version != VERSION:
         raise Error(f"{path}: this golden has format {version}; it needs a newer gridreel")
+    if not mark_of(path):
+        return with_samples(clip)
+    tracks = read_tracks(path)
     if is_untimed(path):
-        return Clip(lambda: (still._replace(milliseconds=None) for still in clip.stills()))
-    return clip.rounded()._replace(geometry=_geometry_of(path)) if mark_of(path) else clip
+        return Clip(lambda: (s._replace(milliseconds=None) for s in clip.stills()), tracks=tracks)
+    return clip.rounded()._replace(geometry=_geometry_of(path), tracks=tracks)
 
 
 def _geometry_of(path: Path) -> Geometry | None:
@@ -81,6 +86,7 @@ def write_golden(clip: Clip, path: Path) -> None:
         if cells := clip.geometry:
             numbers = *cells.stage, cells.scale, *cells.corner, cells.shrink
             file.write(chunk(b"tEXt", _CELLS + " ".join([*map(str, numbers), ";"]).encode()))
+        file.writelines(chunks_of(clip.tracks))
         if palette is not None:
             rgba = palette[:, None].view(np.uint8)
             file.write(chunk(b"PLTE", rgba[:, :3].tobytes()))

@@ -15,6 +15,7 @@ from ..base.computing import reading_array
 from ..base.errors import Error
 from ..base.files import as_path
 from ..base.spool import Spool
+from ..color.pixels import Pixels
 from ..publish.safety import safely_timed
 from ..readers import Clip, Still
 from ..readers.clip import pixels_of
@@ -22,6 +23,7 @@ from ..recorder import Recorder
 from ..solvers import arrays
 from .figures import clip_of
 from .store import read_stored
+from .tracking import with_samples
 
 
 def as_clip(subject: object) -> Clip:
@@ -45,10 +47,17 @@ def as_clip(subject: object) -> Clip:
     spool = Spool.of(_stills(subject))
     if not len(spool):
         raise Error("there are no pictures to check")
-    return Clip(spool.__iter__)
+
+    def low_bytes() -> Iterator[Pixels]:
+        return (still.pixels if low is None else low for still, low in spool)
+
+    is_deep = next(iter(spool))[1] is not None
+    clip = Clip(lambda: (still for still, _ in spool), low_bytes=low_bytes if is_deep else None)
+    return with_samples(clip)
 
 
-def _stills(pictures: Iterable[Any]) -> Iterator[Still]:
+def _stills(pictures: Iterable[Any]) -> Iterator[tuple[Still, Pixels | None]]:
+    """Yield each picture, and its low bytes if it has 16 bits."""
     size = None
     for number, picture in enumerate(pictures):
         if number >= limits.PICTURES:
@@ -58,7 +67,8 @@ def _stills(pictures: Iterable[Any]) -> Iterator[Still]:
             raise Error(f"picture {number}: convert a mode {image.mode} image to L, RGB or RGBA")
         if image.size != (size := size or image.size):
             raise Error(f"picture {number} is {image.width}x{image.height}, unlike those before it")
-        yield Still(pixels_of(image), None)
+        low = pixels_of(image, low_bytes=True) if image.mode.startswith("I;16") else None
+        yield Still(pixels_of(image), None), low
 
 
 def _on_host(array: Any, name: str) -> NDArray[Any]:

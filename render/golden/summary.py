@@ -10,7 +10,7 @@ _MOST_BYTES = 60_000  # A comment on GitHub holds 65,536 characters.
 
 
 class Entry(NamedTuple):
-    kind: str  # changed, added, removed or renamed
+    kind: str  # changed, restyled, added, removed, renamed or damaged
     title: str
     detail: str = ""
 

@@ -20,6 +20,12 @@ class Tolerance(NamedTuple):
     max_distance: int = 0
     ignore: tuple[Box, ...] = ()
     ignore_timing: bool = False
+    values_only: bool = False
+
+    @property
+    def spares_pixels(self) -> bool:
+        """Whether some pixels may differ, and so the values that they show."""
+        return bool(self.max_pixels or self.max_distance or self.ignore)
 
     def masked(self, clip: Clip) -> Iterator[Still]:
         """Yield the clip's pictures with the ignored regions made transparent."""
@@ -63,6 +69,7 @@ def read_tolerance(
     max_distance: Any = 0,
     ignore: Any = None,
     ignore_timing: Any = False,
+    values_only: Any = False,
 ) -> Tolerance:
     regions = list(ignore or [])
     if regions and isinstance(regions[0], int):
@@ -72,4 +79,5 @@ def read_tolerance(
         read_option("max_distance", values.whole(0, 255), max_distance),
         tuple(Box(*read_option("ignore", values.box, region)) for region in regions),
         read_option("ignore_timing", values.switch, ignore_timing),
+        read_option("values_only", values.switch, values_only),
     )

@@ -18,6 +18,7 @@ from .tolerance import Tolerance
 Action: TypeAlias = Literal["queue", "update", "report"]  # What a mismatch leads to.
 
 _HOW_TO_ACCEPT = "to accept it, run render review or pytest --golden-update"
+_HOW_TO_ACCEPT_LOOKS = "to accept all that differ only in look, run render review --accept-looks"
 _ADVICE = "Run render review, or pytest --golden-update."
 
 
@@ -55,17 +56,18 @@ def check(
     from . import show
 
     write_golden(actual, pending.actual)
-    items = None
+    kind = "changed" if stored.exists() else "added"
     if difference:
+        kind = "restyled" if difference.is_only_in_look else kind
         show.save_picture(difference, pending.picture)
         items = show.report_items(difference, test, relative, _ADVICE)
-    elif not stored.exists():
-        items = show.lone_items(actual, test, "added", relative, _ADVICE)
-    if items:
-        with pending.report_items.open("w") as file:
-            file.writelines(json.dumps(item) + "\n" for item in items)
-    pending.submit(test, "changed" if stored.exists() else "added", golden, message)
-    return f"{pending.message}\n{_HOW_TO_ACCEPT}"
+    else:
+        summary = message if stored.exists() else ""
+        items = show.lone_items(actual, test, kind, relative, _ADVICE, summary)
+    with pending.report_items.open("w") as file:
+        file.writelines(json.dumps(item) + "\n" for item in items)
+    pending.submit(test, kind, golden, message)
+    return f"{pending.message}\n{_HOW_TO_ACCEPT_LOOKS if kind == 'restyled' else _HOW_TO_ACCEPT}"
 
 
 def _read_golden(path: Path) -> Clip:

@@ -84,7 +84,11 @@ def _open_folder(folder: Path) -> Clip:
                     raise Error(f"{file}: its size is not that of the pictures before it")
                 yield Still(still.pixels, None)
 
-    return Clip(stills)
+    def low_bytes() -> Iterator[Pixels]:
+        for clip in map(open_clip, files):
+            yield from clip.low_bytes() if clip.low_bytes else (s.pixels for s in clip.stills())
+
+    return Clip(stills, low_bytes=open_clip(files[0]).low_bytes and low_bytes)
 
 
 @contextmanager

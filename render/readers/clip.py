@@ -1,6 +1,6 @@
 """An animation as a viewer sees it, whatever file it came from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from ..base import limits
 from ..base.boxes import Box, Cells
 from ..color.pixels import Pixels, channels_of, opaque
 from ..draw.picture import Milliseconds
+from .tracks import Track
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -73,6 +74,9 @@ class Clip(NamedTuple):
     backgrounds: Callable[[], Iterator[Pixels]] | None = None
     at_scale: Callable[[int], "Clip | None"] | None = None
     place_at: Callable[[int, int, int], Place] | None = None  # Takes a picture's number, y and x.
+    tracks: Sequence[Track] = ()  # What its cells hold, if that is known.
+    low_bytes: Callable[[], Iterator[Pixels]] | None = None  # Of channels that have 16 bits.
+    has_fixed_colors: bool = False  # If so, `meaning` also holds for another run's pixels.
     is_rounded: bool = False  # If so, delays are compared in whole milliseconds.
 
     def rounded(self) -> "Clip":
@@ -92,9 +96,10 @@ def packed(rgba: Cells) -> Pixels:
     return pixels if alpha.all() else pixels * (alpha > 0)
 
 
-def pixels_of(image: "Image.Image") -> Pixels:
+def pixels_of(image: "Image.Image", low_bytes: bool = False) -> Pixels:
+    """Return an image's RGBA. Of 16 bits of grey, that has the high byte or else the low one."""
     if image.mode.startswith("I;16"):
-        grey = (np.asarray(image) >> 8).astype(np.uint8)
+        grey = (np.asarray(image) >> (0 if low_bytes else 8)).astype(np.uint8)
         return packed(np.dstack([grey, grey, grey, np.full_like(grey, 255)]))
     if (palette := opaque_palette(image)) is not None:  # Twice as fast as converting.
         return palette.take(np.asarray(image), mode="clip")

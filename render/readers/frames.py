@@ -48,6 +48,7 @@ class AnimationFile(NamedTuple):
     frames: Callable[[], Iterator[Rectangle]]  # Each call starts again, and decodes nothing.
     plays: int | None  # None: forever.
     colors: Cells | None = None  # All the RGB values that it can show, if they are known.
+    low_frames: Callable[[], Iterator[Rectangle]] | None = None  # Low bytes of 16-bit channels.
 
     def updates(self) -> Iterator[Update]:
         """Yield the canvas after each frame. Only the frames' own areas are touched, for speed."""
@@ -74,7 +75,11 @@ class AnimationFile(NamedTuple):
             for canvas, _, milliseconds in self.updates():
                 yield Still(canvas.copy(), milliseconds)
 
-        return Clip(stills, self.plays)
+        def low_bytes() -> Iterator[Pixels]:
+            low = self._replace(frames=self.low_frames or self.frames)
+            return (update.canvas.copy() for update in low.updates())
+
+        return Clip(stills, self.plays, low_bytes=self.low_frames and low_bytes)
 
 
 def _blank(whole: Box) -> Pixels:

@@ -6,7 +6,7 @@ Pillow decodes each frame but does not composite them, because it blends partial
 import io
 import struct
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -18,12 +18,20 @@ from PIL import Image
 
 from ..base.boxes import Box
 from ..base.png_chunks import SIGNATURE, chunk
-from ..color.pixels import Pixels
+from ..color.pixels import Pixels, channels_of
 from .clip import DamageError, Still, as_played, check_size, opaque_palette, pixels_of, read_exactly
 from .frames import AnimationFile, Disposal, Rectangle, few_rows, strips
 
 _DISPOSALS = {1: Disposal.TO_TRANSPARENT, 2: Disposal.TO_PREVIOUS}
 _GREY, _RGB = 0, 2
+# For each colour type: Pillow's mode, a raw mode that keeps the low bytes, and where R, G, B and A
+# then are. The last channel is an opaque one that we add.
+_LOW_BYTES = {
+    _GREY: ("I;16", "I;16B", [0, 0, 0, 1]),
+    _RGB: ("RGB", "RGB;16L", [0, 1, 2, 3]),
+    4: ("RGBA", "RGBA", [1, 1, 1, 3]),
+    6: ("RGBA", "RGBA;16L", [0, 1, 2, 3]),
+}
 
 
 class _Format(NamedTuple):
@@ -37,7 +45,8 @@ def open_png(path: Path) -> AnimationFile:
     width, height = struct.unpack_from(">II", found[b"IHDR"])
     plays = struct.unpack(">II", found[b"acTL"])[1] if b"acTL" in found else 0
     whole = Box(0, 0, height, width)
-    return AnimationFile(whole, partial(_frames, path, whole), plays or None)
+    low = partial(_frames, path, whole, _draw_low_bytes) if found[b"IHDR"][8] == 16 else None
+    return AnimationFile(whole, partial(_frames, path, whole, _draw), plays or None, low_frames=low)
 
 
 def chunks(path: Path) -> Iterator[tuple[bytes, bytes]]:
@@ -73,11 +82,11 @@ def _rectangles(path: Path) -> Iterator[tuple[dict[bytes, bytes], bytes]]:
         raise DamageError(f"it is corrupt: it has {count} of its {promised} frames")
 
 
-def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
+def _frames(path: Path, whole: Box, draw_on: Callable[..., None]) -> Iterator[Rectangle]:
     for latest, data in _rectangles(path):
         form = _Format(latest[b"IHDR"][8:], latest.get(b"PLTE", b""), latest.get(b"tRNS", b""))
         if b"acTL" not in latest:
-            yield Rectangle(whole, partial(_draw, form, data, False), None)
+            yield Rectangle(whole, partial(draw_on, form, data, False), None)
             return
         width, height, left, top, delay, unit, disposal, blend = struct.unpack(
             ">4x4I2H2B", latest[b"fcTL"]
@@ -86,7 +95,7 @@ def _frames(path: Path, whole: Box) -> Iterator[Rectangle]:
         if box.overlap(whole) != box or not width * height:
             raise DamageError("it is corrupt: a frame lies outside the canvas")
         milliseconds = as_played(Fraction(1000 * delay, unit or 100))
-        draw = partial(_draw, form, data, blend)
+        draw = partial(draw_on, form, data, blend)
         yield Rectangle(box, draw, milliseconds, _DISPOSALS.get(disposal, Disposal.KEEP))
 
 
@@ -104,6 +113,18 @@ def _draw(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
             pixels = pixels * shown[top : top + len(rows)]
         rows[:] = _over(pixels, rows) if blend else pixels
         top += len(rows)
+
+
+def _draw_low_bytes(form: _Format, data: bytes, blend: bool, area: Pixels) -> None:
+    """Draw the second byte of each 16-bit channel, which Pillow's own decoding drops."""
+    _, color_type, *_, interlace = form.header
+    mode, raw_mode, channels = _LOW_BYTES[color_type]
+    image = Image.frombytes(mode, area.shape[::-1], data, "zip", raw_mode, interlace)
+    low = np.dstack([np.asarray(image), np.full(area.shape, 255)]).astype(np.uint8)
+    is_drawn = (
+        channels_of(pixels_of(_decode(form, area.shape, data)))[..., 3:] > 0 if blend else True
+    )
+    np.copyto(channels_of(area), low[..., channels], where=is_drawn)
 
 
 def _decode(form: _Format, shape: tuple[int, ...], data: bytes) -> Image.Image:

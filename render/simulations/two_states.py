@@ -72,6 +72,13 @@ class TwoStates(ColorScale):
             for level, color in enumerate(self._ramp(ground, theme))
         ]
 
+    def names(self) -> list[str]:
+        top = BRIGHTEST if self._is_shrunk else 1
+        return ["dark", *(f"about {n / top:.0%} lit" for n in range(1, top)), "lit"]
+
+    def name_codes(self, values: Values, background: Any) -> Codes:
+        return values
+
     def values(self) -> Mapping[int, Any]:
         codes = range(0 if self.shows_shares else 4 if self._view == "soft" else 2)
         return {code: code % 2 == 1 for code in codes}

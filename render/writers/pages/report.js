@@ -23,7 +23,7 @@ function showKind(parent, kind) {
 
 class Section {
   constructor(animation, number) {
-    const { frames, width, height, kind } = (this.animation = animation);
+    const { frames, width, height, isLone } = (this.animation = animation);
     this.root = main.appendChild(Object.assign(copyOf("animation"), { id: `animation-${number}` }));
     this.stops = frames.flatMap((frame, index) => (frame.differs ? [index] : []));
     this.describe(number);
@@ -38,7 +38,7 @@ class Section {
       stage: { sizes: [[width, height]], naturalWidth: width, subject: () => this.markInView() },
       prepare: (index) => this.prepare(index),
     });
-    if (kind === "added" || kind === "removed") for (const part of this.root.querySelectorAll(".paired")) part.hidden = true;
+    if (isLone) for (const part of this.root.querySelectorAll(".paired")) part.hidden = true;
     else this.enableWipe();
     this.keys = { n: () => this.jump(1), p: () => this.jump(-1), m: () => this.nextMark() };
     for (const [name, key] of [["next", "n"], ["previous", "p"], ["mark", "m"]]) {
@@ -138,7 +138,8 @@ class Section {
     for (const element of [stage, screen]) observer.observe(element);
     screen.classList.add("wiped");
     screen.onpointerdown = screen.onpointermove = (event) => {
-      if (!event.buttons || event.pointerType === "touch") return; // A finger pans.
+      // A finger pans, unless it is on the line.
+      if (!event.buttons || (event.pointerType === "touch" && !event.target.matches(".divider"))) return;
       wipe.value = 100 * (event.clientX - screen.getBoundingClientRect().left - stage.scrollLeft) / span();
       place();
     };
