@@ -1,6 +1,7 @@
 """The colour scale for symbols, small integers and any other values that are told apart."""
 
 import math
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from enum import Enum
 from numbers import Real
@@ -175,6 +176,13 @@ class Categorical(UserScale):
     def values(self) -> Mapping[int, Any]:
         return {number: value for value, number in self._categories.items()}
 
+    def names(self) -> list[str]:
+        names = super().names()
+        for number, value in self.values().items():
+            if not isinstance(value, str | Real | Enum):
+                names[number] = repr(_lasting_text(value)) if value != NO_DATA else names[number]
+        return names
+
     def key(self) -> Key:
         categories: dict[Any, int] = self._categories
         others = [(categories.pop(NO_DATA), "no data")] if NO_DATA in categories else []
@@ -288,6 +296,15 @@ def _style_of(value: Hashable, color: Color, page: Color, is_shrunk: bool) -> Ce
     words = IN_A_BLOCK * is_shrunk + (repr(name) if type(value) is str else name)
     name = label if isinstance(value, bool) else name
     return CellStyle(color, page, label=label, meaning=repr(name), explanation=words)
+
+
+def _lasting_text(value: Any) -> str:
+    """Return text for a value that is the same in every process: no addresses, and sets sorted."""
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(sorted(map(_lasting_text, value)))}}}"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_lasting_text, value))})"
+    return re.sub(" at 0x[0-9a-fA-F]+", "", str(value))
 
 
 def _mixed_means_error() -> Error:

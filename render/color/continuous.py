@@ -96,12 +96,6 @@ class Continuous(UserScale):
         entries = [(level, "") for level in range(len(amounts))]
         return Key(entries, True, "", others * self._has_no_data, amounts, (self.range.clips,) * 2)
 
-    def amounts_of(self, values: Values, background: Any) -> NDArray[np.float64]:
-        """Return the number that each value stands for: NaN for a gap, and infinity for no data."""
-        amounts = np.full(NO_DATA_LEVEL + 1, np.nan)
-        amounts[: self.range.level_count], amounts[NO_DATA_LEVEL] = self.range.amounts, np.inf
-        return amounts.take(values)
-
     def blank_color(self, theme: Theme) -> Color | None:
         if not self.range.low < 0 <= self.range.high:
             return None

@@ -95,6 +95,7 @@ class ExactContinuous(Continuous):
         self._named |= self.choice.numbers if self.choice else {}
         self.choice = None if self.choice and self.choice.keyed else self.choice
         low, high, are_whole = self._survey_values(drawn)
+        self.are_whole = are_whole and self.side == 1
         self._has_numbers = low <= high or isinstance(drawn.range, Range)
         if are_whole and drawn.range is None and self.side == 1:
             from .narrowed import Narrowed
@@ -193,9 +194,6 @@ class ExactContinuous(Continuous):
         if not self._has_numbers:
             return Key(others=[*named, *key.others])
         return key._replace(others=[*named, *key.others], clips=self._clipped_ends or key.clips)
-
-    def amounts_of(self, values: Values, background: Any) -> NDArray[np.float64]:
-        return values.astype(np.float64)
 
     def values(self) -> Mapping[int, Any]:
         numbers = (int(number) if number % 1 == 0 else number for number in self._named)

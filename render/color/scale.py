@@ -29,6 +29,7 @@ class CellStyle(NamedTuple):
     explanation: str = ""  # What the player says, if its meaning is not true of every such cell.
 
 
+MISSING = "no data"  # The meaning of NaN. Goldens store it, and `GAP`.
 GAP, IN_A_BLOCK = "nothing", "includes "  # A gap's meaning, and how a block's explanation starts.
 
 

@@ -15,7 +15,7 @@ from ..solvers import devices
 from .choice import ColorChoice
 from .colors import Color
 from .ranges import Range
-from .scale import GAP, CellStyle, ColorScale, Values
+from .scale import GAP, MISSING, CellStyle, ColorScale, Values
 
 
 class OutgrownError(Error):
@@ -129,4 +129,4 @@ def style_of_nothing(page: Color) -> CellStyle:
 
 
 def style_of_no_data(color: Color, page: Color) -> CellStyle:
-    return CellStyle(color, page, meaning="no data")
+    return CellStyle(color, page, meaning=MISSING)

@@ -11,14 +11,15 @@ from ..color.pixels import Pixels
 from ..readers import Clip, Still
 from ..readers.clip import Place
 from .align import Block, Fingerprint, Pair, best_blocks, fingerprints, pairs
+from .cell_changes import color_text
 from .lining_up import lined_up
 from .same import look_the_same
 from .tolerance import Tolerance
-from .values import Change, are_comparable, first_change, range_changes
+from .values import ValueChange, are_comparable, first_change, is_fine_enough, range_changes
 
 _NOT_COMPARED = (
-    "they could not be compared, since a side has none or has other panels or blocks;"
-    " a golden gets them when it is next written"
+    "they could not be compared, since a side has none or has other panels, blocks or a far"
+    " wider range; a golden gets them when it is next written"
 )
 _MOST_DRIFT = 8  # In levels of a colour channel, out of 255.
 
@@ -42,9 +43,13 @@ def compare(expected: Clip, actual: Clip, tolerance: Tolerance) -> "Difference |
     old, new = expected.tracks, actual.tracks
     have_values = are_comparable(old, new)
     change = first_change(old, new) if have_values else None
-    if have_values and not change and tolerance.values_only:
-        return None
-    if (not change or tolerance.spares_pixels) and look_the_same(expected, actual, tolerance):
+    have_values = have_values and (bool(change) or is_fine_enough(old, new))
+    if have_values and tolerance.values_only:
+        if not change:
+            return None
+    elif (not change or tolerance.lets_pixels_differ) and look_the_same(
+        expected, actual, tolerance
+    ):
         return None
     difference = _in_pictures(expected, actual, tolerance)
     if have_values:
@@ -101,7 +106,7 @@ class Difference:
                     self._measure(pair.expected_still, pair.actual_still)
         self.findings = list(self._findings())
 
-    def lead_with(self, change: Change | None, ranges: Iterable[str]) -> None:
+    def lead_with(self, change: ValueChange | None, ranges: Iterable[str]) -> None:
         """Put what is known of the values first, since all else follows from that."""
         first = Finding("look", "the values are the same, and only the look differs")
         if change:
@@ -210,8 +215,8 @@ class Difference:
         if tile and meaning:
             was, now = (meaning(side[tile.slices]) for side in (expected, actual))
         if not (was and now and self.actual.has_fixed_colors) or was == now:
-            drawn = _color(actual[y, x])
-            was, now = _color(expected[y, x]), f"{drawn}, which is {now}" if now else drawn
+            drawn = color_text(actual[y, x])
+            was, now = color_text(expected[y, x]), f"{drawn}, which is {now}" if now else drawn
         count = _counted(int(np.count_nonzero(changed)), "pixel")
         detail = (
             f"{name(pairs[0][1])}, {place}: expected {was}, got {now} ({count} in that picture)"
@@ -240,10 +245,6 @@ class Difference:
             return ""
         ways = option("max_distance", self._distance), option("max_pixels", self._most_pixels)
         return ", and it would pass with {} or {}".format(*ways)
-
-
-def _color(pixel: np.uint32) -> str:
-    return f"#{pixel.tobytes().hex().removesuffix('ff')}" if pixel else "transparent"
 
 
 def name(frame: Fingerprint) -> str:

@@ -101,7 +101,7 @@ def _changes(
     ref: str, old: dict[str, Path], new: dict[str, Path], tolerance: Tolerance
 ) -> Iterator[Change]:
     def change_of(file: str, renamed_from: str | None) -> Change:
-        was = _read_as(f"{ref}:{file}", old[file]) if file in old else None
+        was = read_stored(old[file]) if file in old else None
         now = read_stored(new[file]) if file in new else None
         if was and now:
             if difference := compare(was, now, tolerance):
@@ -112,15 +112,22 @@ def _changes(
         kind: Any = "removed" if was else "renamed" if renamed_from else "added"
         return Change(kind, file, clip, old_name=renamed_from)
 
-    for file, renamed_from in _touched(old, new):
+    for file, renamed_from in _files_and_old_names(old, new):
         try:
             yield change_of(file, renamed_from)
         except Error as error:
-            damage = str(error).replace(str(new[file]), file) if file in new else str(error)
+            damage = str(error)
+            for copies, name in (
+                (old, f"{ref}:{file}"),
+                (new, file),
+            ):  # A copy's path would not help.
+                damage = damage.replace(str(copies[file]), name) if file in copies else damage
             yield Change("damaged", file, _NO_PICTURE, damage=damage)
 
 
-def _touched(old: dict[str, Path], new: dict[str, Path]) -> Iterator[tuple[str, str | None]]:
+def _files_and_old_names(
+    old: dict[str, Path], new: dict[str, Path]
+) -> Iterator[tuple[str, str | None]]:
     """Yield each file that was changed, added or removed, and its old name if it was renamed."""
     gone = [file for file in old if file not in new]
     yield from ((f, None) for f in new if f in old and not _same_bytes(old[f], new[f]))
@@ -134,22 +141,3 @@ def _touched(old: dict[str, Path], new: dict[str, Path]) -> Iterator[tuple[str, 
 
 def _same_bytes(one: Path, other: Path) -> bool:
     return filecmp.cmp(one, other, shallow=False)
-
-
-def _read_as(name: str, copy: Path) -> Clip:
-    """Read a temporary copy of a golden. Errors name `name`, as the copy's path would not help."""
-
-    @contextmanager
-    def renaming() -> Iterator[None]:
-        try:
-            yield
-        except Error as error:
-            raise Error(str(error).replace(str(copy), name)) from None
-
-    def stills() -> Iterator[Still]:
-        with renaming():
-            yield from clip.stills()
-
-    with renaming():
-        clip = read_stored(copy)
-    return clip._replace(stills=stills)

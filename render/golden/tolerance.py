@@ -23,7 +23,7 @@ class Tolerance(NamedTuple):
     values_only: bool = False
 
     @property
-    def spares_pixels(self) -> bool:
+    def lets_pixels_differ(self) -> bool:
         """Whether some pixels may differ, and so the values that they show."""
         return bool(self.max_pixels or self.max_distance or self.ignore)
 

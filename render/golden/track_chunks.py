@@ -16,7 +16,7 @@ from ..base.boxes import Box
 from ..base.errors import Error
 from ..base.png_chunks import chunk
 from ..readers.png import chunks
-from ..readers.tracks import Held, Scale, Things, Track
+from ..readers.tracks import Encoding, MarkPlaces, StepValues, Track
 
 _TRACK, _STEP = b"grTK", b"grST"
 _GAP, _NO_DATA, _FIRST_LEVEL = 0, 1, 2  # The numbers that are stored for amounts.
@@ -26,17 +26,17 @@ _LARGEST_CHUNK = 16 * limits.PICTURE_PIXELS  # Bytes, unpacked.
 
 def chunks_of(tracks: Sequence[Track]) -> Iterator[bytes]:
     """Yield a chunk for each track, and after it one for each of its steps."""
-    for name, scale, steps, shrink, is_window, _ in tracks:
-        rounded = scale._replace(is_rounded=scale.kind == "amounts")
+    for name, encoding, steps, shrink, is_window, _ in tracks:
+        rounded = encoding._replace(is_rounded=encoding.kind == "amounts")
         yield _packed(_TRACK, [name, rounded, shrink, is_window])
         before: NDArray[Any] = np.empty(0, np.uint64)
         for step, box, cells, background, marks, facts in steps():
-            numbers = _levels(cells, scale) if scale.kind == "amounts" else cells
-            changes = numbers.astype(np.uint64) ^ _comparable(before, numbers.shape)
+            numbers = _levels(cells, encoding) if encoding.kind == "amounts" else cells
+            changes = numbers.astype(np.uint64) ^ _baseline(before, numbers.shape)
             arrays = [changes.astype(np.min_scalar_type(changes.max(initial=0)))]
-            arrays += [array for things in marks.values() for array in things if array is not None]
-            have_values = {name: things.values is not None for name, things in marks.items()}
-            yield _packed(_STEP, [step, box, background, have_values, facts], arrays)
+            arrays += [array for mark in marks.values() for array in mark[:2] if array is not None]
+            forms = {name: (m.values is not None, m.has_order) for name, m in marks.items()}
+            yield _packed(_STEP, [step, box, background, forms, facts], arrays)
             before = numbers
 
 
@@ -45,49 +45,59 @@ def read_tracks(path: Path) -> list[Track]:
     with _naming_damage(path):
         headings = (_unpacked(data)[0] for kind, data in chunks(path) if kind == _TRACK)
         return [
-            Track(name, Scale(*scale), partial(_steps, path, at, Scale(*scale)), shrink, is_window)
-            for at, (name, scale, shrink, is_window) in enumerate(headings)
+            Track(
+                name,
+                Encoding(*encoding),
+                partial(_steps, path, at, Encoding(*encoding)),
+                shrink,
+                is_window,
+            )
+            for at, (name, encoding, shrink, is_window) in enumerate(headings)
         ]
 
 
-def _steps(path: Path, track: int, scale: Scale) -> Iterator[Held]:
+def _steps(path: Path, track: int, encoding: Encoding) -> Iterator[StepValues]:
     at, numbers = -1, np.empty(0, np.uint64)
     with _naming_damage(path):
         for kind, data in chunks(path):
             if (at := at + (kind == _TRACK)) > track or kind == b"IDAT":
+                if not numbers.size:
+                    raise ValueError("a panel has no steps")
                 return
             if at == track and kind == _STEP:
-                (step, box, background, have_values, facts), arrays = _unpacked(data)
+                (step, box, background, forms, facts), arrays = _unpacked(data)
                 changes = next(arrays).reshape(box[2:])
-                numbers = changes.astype(np.uint64) ^ _comparable(numbers, changes.shape)
+                numbers = changes.astype(np.uint64) ^ _baseline(numbers, changes.shape)
                 marks = {
-                    name: Things(next(arrays), next(arrays) if has_values else None)
-                    for name, has_values in have_values.items()
+                    name: MarkPlaces(next(arrays), next(arrays) if has_values else None, has_order)
+                    for name, (has_values, has_order) in forms.items()
                 }
-                cells = _amounts(numbers, scale) if scale.kind == "amounts" else numbers
-                yield Held(step, Box(*box), cells, background, marks, facts)
+                cells = _amounts(numbers, encoding) if encoding.kind == "amounts" else numbers
+                yield StepValues(step, Box(*box), cells, background, marks, facts)
 
 
-def _comparable(before: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.uint64]:
+def _baseline(before: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.uint64]:
     """Return what a step is stored as a change to: the one before, if that has the same shape."""
     return before.astype(np.uint64) if before.shape == shape else np.zeros(shape, np.uint64)
 
 
-def _levels(amounts: NDArray[Any], scale: Scale) -> NDArray[np.uint64]:
-    """Count levels from the low end, even beyond the range: 0, -1, 1, -2 and so on, from 2 up."""
-    finite = np.where(np.isfinite(amounts), amounts, scale.low)
+def _levels(amounts: NDArray[Any], encoding: Encoding) -> NDArray[np.uint64]:
+    """Return each amount's level from the low end, unsigned by interleaving the negative ones."""
+    finite = np.where(np.isfinite(amounts), amounts, encoding.low)
     with np.errstate(over="ignore"):
-        levels = np.rint((finite - scale.low) / scale.level).clip(-_FARTHEST_LEVEL, _FARTHEST_LEVEL)
+        levels = np.rint((finite - encoding.low) / encoding.level_size).clip(
+            -_FARTHEST_LEVEL, _FARTHEST_LEVEL
+        )
     numbers = _FIRST_LEVEL + 2 * np.abs(levels) - (levels < 0)
     special = [np.isnan(amounts), np.isinf(amounts)]
     return np.select(special, [_GAP, _NO_DATA], numbers).astype(np.uint64)
 
 
-def _amounts(numbers: NDArray[np.uint64], scale: Scale) -> NDArray[np.float64]:
+def _amounts(numbers: NDArray[np.uint64], encoding: Encoding) -> NDArray[np.float64]:
     counted = numbers.astype(np.int64) - _FIRST_LEVEL
     levels = np.where(counted % 2, -(counted + 1) // 2, counted // 2)
     special = [numbers == _GAP, numbers == _NO_DATA]
-    return np.select(special, [np.nan, np.inf], scale.low + levels * scale.level)
+    return np.select(special, [np.nan, np.inf], encoding.low + levels * encoding.level_size)
 
 
 def _packed(kind: bytes, heading: Any, arrays: Sequence[NDArray[Any]] = ()) -> bytes:

@@ -59,6 +59,9 @@ class Energies(ColorScale):
         water = CellStyle(theme.page, theme.page, meaning="water")
         return [*charges, flash, afterglow, finale, water]
 
+    def names(self) -> list[str]:
+        return [name.removeprefix("earlier ") for name in super().names()]  # Waves are a look.
+
     def values(self) -> Mapping[int, Any]:
         return {code: code if code <= FULL else "flash" for code in range(WATER)}
 

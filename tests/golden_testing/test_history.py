@@ -132,13 +132,12 @@ def test_old_goldens_are_read_through_gits_filters(cli):
 def test_a_pointer_is_named_on_either_side(cli):
     path = Path("tests/golden/test_a/edited.png")
     path.write_text(POINTER("a" * 64))
-    assert f"{path.resolve()}: it is a Git LFS pointer" in cli("diff --git HEAD").refusal
+    assert f"  {path}: it is a Git LFS pointer" in cli("diff --git HEAD").out
     commit()
     assert listed(cli, "--git", "HEAD") == {}
     draw("edited", 99)
-    refusal = cli("diff --git HEAD --markdown s.md").refusal
-    assert refusal.startswith(f"error: HEAD:{path}: it is a Git LFS pointer")
-    assert not Path("s.md").exists()
+    assert cli("diff --git HEAD --markdown s.md").status == 2
+    assert f"HEAD:{path}: it is a Git LFS pointer" in Path("s.md").read_text("utf-8")
 
 
 def test_too_little_git(cli, monkeypatch, tmp_path):
@@ -199,3 +198,27 @@ def test_a_kept_folder_is_accepted_in_a_fresh_clone(cli, monkeypatch):
     assert not Path("../.gridreel/summary.md").exists()
     assert listed(cli, "--git", "HEAD") == {"test_it": "changed", "test_it.new": "added"}
     assert run_tests() == 0
+
+
+def test_three_dots_leave_out_what_main_did_later(cli):
+    git("checkout", "-qb", "branch")
+    draw("edited", 99)
+    commit()
+    git("checkout", "-q", "main")
+    draw("kept", 77)
+    commit()
+    git("checkout", "-q", "branch")
+    assert listed(cli, "--git", "main") == {"edited": "changed", "kept": "changed"}
+    for spelling in ("main...", "main...HEAD"):
+        assert listed(cli, "--git", spelling) == {"edited": "changed"}
+
+
+def test_a_damaged_golden_and_a_renamed_one_are_called_so_on_the_page(cli, visit):
+    folder = draw("edited", 99).parent
+    (folder / "kept.png").write_bytes((folder / "kept.png").read_bytes()[:-20])
+    (folder / "moved.png").rename(folder / "arrived.png")
+    outcome = cli("diff --git main --html report.html")
+    assert (outcome.status, outcome.out.splitlines()[-1]) == (2, "1 changed, 1 damaged, 1 renamed")
+    page = visit(Path("report.html").absolute())
+    assert page.title() == "3 animations: 1 changed, 1 damaged, 1 renamed"
+    assert page.locator("section .kind").all_text_contents() == ["changed", "damaged", "renamed"]

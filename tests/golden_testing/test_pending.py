@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from render.golden.pending import pending_for
+import render
+from render.golden.pending import pending_for, write_reports
 from render.golden.tolerance import Tolerance
 from render.golden.workflow import check
 from viewing import pictures
@@ -59,3 +60,25 @@ def test_a_record_from_elsewhere_writes_only_goldens(cli):
     assert not Path("conftest.py").exists()
     pending.record_file.write_text("{")
     assert "damaged" in cli("review").refusal
+
+
+def checked(name, subject, action="queue"):
+    golden = Path(f"golden/test_a/{name}.png").resolve()
+    return check(subject, golden, golden, Tolerance(), Path.cwd().resolve(), name, action)
+
+
+def test_all_that_differ_only_in_look_are_accepted_at_once(cli):
+    now = {"restyled": render.animate(["#."], theme="paper"), "broken": render.animate([".#"])}
+    for name, animation in now.items():
+        checked(name, render.animate(["#."]), "update")
+        assert checked(name, animation)
+    assert cli("review --accept-looks").out.endswith("1 accepted, 0 rejected, 1 pending\n")
+    assert [bool(checked(name, animation)) for name, animation in now.items()] == [False, True]
+
+
+def test_a_golden_with_no_timing_is_on_the_page_too(cli, visit):
+    animation = render.animate(["#.", ".#"])
+    checked("untimed", list(animation), "update")
+    assert "timing" in checked("untimed", animation)
+    page = visit(write_reports(Path.cwd())["report"])
+    assert "has none" in page.locator("section pre").text_content()

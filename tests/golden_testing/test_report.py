@@ -260,3 +260,14 @@ def test_an_album_keeps_what_sorting_would(offers, room):
     best = sorted(range(len(offers)), key=lambda number: offers[number][0])
     fitting = np.cumsum([len(json.dumps(entries[number])) for number in best]) <= room
     assert set(album.entries) == set(best[: max(1, fitting.sum())])
+
+
+def test_a_finger_drags_the_line_and_has_room_on_the_sliders(visit_chromium, tmp_path):
+    show.save_report(items_of(*sides([(1, 5, 5)])), tmp_path / "report.html")
+    page = visit_chromium(tmp_path / "report.html", viewport=PHONE, has_touch=True, is_mobile=True)
+    (x, y), session = middle(page.locator(".divider")), page.context.new_cdp_session(page)
+    for kind, points in [("Start", [x + 9]), ("Move", [x - 40]), ("Move", [x - 90]), ("End", [])]:
+        touches = [{"x": across, "y": y} for across in points]
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    assert middle(page.locator(".divider"))[0] == pytest.approx(x - 90, abs=5)
+    assert all(each.bounding_box()["height"] >= 44 for each in page.locator("[type=range]").all())

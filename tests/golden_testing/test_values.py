@@ -119,6 +119,7 @@ RUNS = {
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:an even every")
 @pytest.mark.parametrize("look", LOOKS, ids=str)
 @pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
 def test_another_look_is_told_from_other_values(said, run, look):
@@ -283,3 +284,75 @@ def test_planted_bugs_are_caught_at_their_first_step_and_cell(said, monkeypatch,
             if (caught := caught + 1) == 5:
                 break
     assert caught
+
+
+def test_a_far_wider_range_cannot_vouch_for_the_values(said):
+    lines = said(
+        animate(FIELD, range=(0, 1)), animate(1 - FIELD, range=(0, 1000)), values_only=True
+    )
+    assert "could not be compared" in lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "look"),
+    [
+        ({(0, 0): 1e9, (0, 1): 2.0}, {(0, 0): 1e9, (0, 1): 900.0}, "circle"),
+        ({(0, 0): 1.0}, [(0, 0)], "circle"),
+        ([(0, 0), (0, 1), (0, 2)], [(0, 1), (0, 0), (0, 2)], "line"),
+    ],
+)
+def test_changes_to_a_mark_that_its_look_hides(said, old, new, look):
+    pair = (animate(marked(where), marks={"m": look}) for where in (old, new))
+    assert said(*pair, values_only=True, max_distance=1)[0].startswith("values: step 0")
+
+
+def test_a_fact_counts_in_every_digit_that_is_shown(said):
+    def shown(x):
+        return animate([Frame("#", facts={"x": x})])
+
+    assert "the fact x" in said(shown(1000000.0), shown(1000009.0))[0]
+    assert said(shown(0.123456789), shown(0.12345679)) == []
+
+
+@pytest.mark.parametrize("jump", [30, 5000])
+def test_a_following_camera_hides_no_jump(said, jump):
+    def walk(jump):
+        steps = [{(0, 0), (300, 5010)}] * (jump > 99) + [
+            {(0, n + jump * (n > 2))} for n in range(6)
+        ]
+        return animate(steps, camera="follow", window=(4, 4))
+
+    assert said(walk(jump), walk(jump + 9))[0].startswith(f"values: step {3 + (jump > 99)}")
+
+
+def test_a_shrunk_block_is_blamed_only_if_its_mean_changed(said):
+    old, new = ([[[0, 1, 2, 2], [1, 1, 3, 4]], [[0, 1, 2, n], [1, 1, 3, 4]]] for n in (2, 9))
+    assert "step 1, cell (0, 2)" in said(animate(old, shrink=2), animate(new, shrink=2))[0]
+
+
+def test_many_integers_are_exact(said):
+    old = np.arange(1000).reshape(1, 25, 40)
+    assert (
+        "cell (0, 7): expected about 7, got 8" in said(animate(old), animate(old + (old == 7)))[0]
+    )
+
+
+def test_a_break_in_a_line_and_agents_that_trade_places(said):
+    whole, broken = [(0, 0), (0, 1), (0, 2)], [(0, 0), None, (0, 1), (0, 2)]
+    assert said(*(animate(marked(m), marks={"m": "line"}) for m in (whole, broken)))[0].startswith(
+        "values"
+    )
+    runs = (marked(whole) + marked(m) for m in (whole, whole[::-1]))
+    assert "point 0 of m" in said(*(animate(run, glide=2) for run in runs))[0]
+
+
+def test_what_is_no_change_of_value(said):
+    class Rock:
+        pass
+
+    def clipped(high):
+        return animate([[[0.1, 0.9]]], range=(0, high), clip=True)
+
+    assert said(*(animate([[[rock, 0]]]) for rock in (Rock(), Rock()))) == []
+    assert said(clipped(1), clipped(0.5))[0] == SAME_VALUES
+    assert said(render.day11(frames=3), render.day11(frames=3, waves=True))[0] == SAME_VALUES

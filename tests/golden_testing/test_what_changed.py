@@ -27,7 +27,9 @@ def walk(stray=None, **options):
 
 def against_golden(folder, old, new, knows_its_cells=True):
     clip = as_clip(old)
-    write_golden(clip if knows_its_cells else clip._replace(geometry=None), folder / "a.png")
+    write_golden(
+        clip if knows_its_cells else clip._replace(geometry=None, tracks=()), folder / "a.png"
+    )
     return str(compare(read_stored(folder / "a.png"), as_clip(new), Tolerance()))
 
 
@@ -37,8 +39,9 @@ def against_golden(folder, old, new, knows_its_cells=True):
 @pytest.mark.parametrize("stray", [(7, 3), (-2, 4), (3, -1), (9, 12), (-1, -3)])
 def test_a_stray_cell_that_grows_the_canvas(tmp_path, knows_its_cells, look, stray):
     said = against_golden(tmp_path, walk(**look), walk(stray, **look), knows_its_cells)
-    assert said.startswith("size: expected ")
-    assert f"4 pictures of 10 changed; the first is step 6, cell {stray}: expected nothing," in said
+    values = f"values: step 6, cell {stray}: expected nothing, got '1'\n"
+    assert said.startswith(values * knows_its_cells + "size: expected ")
+    assert f"4 pictures of 10 changed; the first is step 6, cell {stray}: expected #" in said
     assert "would pass" not in said
 
 
@@ -53,7 +56,9 @@ def test_a_cell_that_is_gone_with_its_part_of_the_canvas(tmp_path):
 def test_with_no_cell_changed_the_pictures_are_shown_whole(change):
     old, new = render.day20(frames=3), render.day20(frames=3, **change)
     difference = compare(as_clip(old), as_clip(new), Tolerance())
-    assert str(difference) == "size: expected {}x{}, got {}x{}".format(*old.size, *new.size)
+    assert str(difference).endswith(
+        "differs\nsize: expected {}x{}, got {}x{}".format(*old.size, *new.size)
+    )
     assert difference.most_telling.actual_still.pixels.shape[::-1] == new.size
 
 
@@ -133,9 +138,7 @@ def test_a_text_cell_under_a_history_is_named_by_its_value(tmp_path):
     old, new = (
         render.animate(["abc", last], color_by="age", cells="text") for last in ("bbc", "cbc")
     )
-    assert re.search(
-        r"cell \(0, 0\): expected 'b', unch.*, got 'c'", against_golden(tmp_path, old, new)
-    )
+    assert re.search(r"cell \(0, 0\): expected 'b', got 'c'", against_golden(tmp_path, old, new))
 
 
 @pytest.mark.parametrize("cells", ["square", "hex"])
