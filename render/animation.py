@@ -41,8 +41,8 @@ class Animation:
     6
     """
 
-    def __init__(self, figure: Figure) -> None:
-        self._figure = figure
+    def __init__(self, figure: Figure, inputs: Sequence[Path] = ()) -> None:
+        self._figure, self._inputs = figure, inputs  # No output may change an input.
 
     @property
     def size(self) -> tuple[int, int]:
@@ -246,7 +246,7 @@ class Animation:
         return self._publish(Embed(folder, name, alt, base_url, allow_flashing, max_size, for_))
 
     def _publish(self, output: Output) -> Saved:
-        (saved,) = publish(self._figure, [output])
+        (saved,) = publish(self._figure, [output], self._inputs)
         return saved
 
 
@@ -301,7 +301,8 @@ def side_by_side(animations: Sequence[Animation], labels: Sequence[str], look: L
             raise Error(f"panels are animations, not {type(animation).__name__}")
     figures = [animation._figure for animation in animations]
     check_panel_count(sum(len(figure.panels) for figure in figures))
-    return Animation(arranging.side_by_side(figures, labels, look))
+    inputs = [path for animation in animations for path in animation._inputs]
+    return Animation(arranging.side_by_side(figures, labels, look), inputs)
 
 
 def check_panel_count(count: int) -> None:

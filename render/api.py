@@ -1,13 +1,15 @@
 """The public verbs. Each reads its options, makes a source and lays out its figure."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from importlib import import_module
-from typing import Any, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computing
 from .base.errors import Error, option
-from .base.files import PathLike
+from .base.files import STANDARD_INPUT, PathLike, short_names
 from .base.limits import SAFE_MILLISECONDS
 from .data.frame import Frame
 from .data.source import Source
@@ -16,6 +18,9 @@ from .options.groups import Options, resolve
 from .options.keywords import listing_options
 from .options.values import read_option
 from .publish.safety import can_slow, flashes
+
+if TYPE_CHECKING:
+    from .step_files.reading import Reading
 
 PUZZLES = {"day11": "octopuses", "day20": "trench"}
 
@@ -112,7 +117,9 @@ def life(input: object = None, **options: Unpack[keywords.LifeKeywords]) -> Anim
 
 
 @listing_options("frames")
-def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]) -> Animation:
+def animate(
+    steps: Iterable[object] | PathLike, **options: Unpack[keywords.AnimateKeywords]
+) -> Animation:
     """Draw your own simulation from a list or a generator of its steps.
 
     The steps are read once, during this call. If they never end, set `frames` to the last that you
@@ -120,8 +127,9 @@ def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]
 
     Parameters
     ----------
-    steps : iterable
-        The state of the grid at each step. A step may be:
+    steps : iterable or path
+        A file or a folder that holds the steps, a list of files, or the steps themselves, which are
+        the state of the grid at each step. A step may be:
 
         - a 2-D array from NumPy, PyTorch, JAX or CuPy;
         - a list of lists, a list of strings, or a string with a line for each row;
@@ -146,8 +154,64 @@ def animate(steps: Iterable[object], **options: Unpack[keywords.AnimateKeywords]
     (30, 20)
     """
     from .recorder import record_all
+    from .step_files.naming import paths_or_steps
 
-    return record_all(steps, options).animation()
+    paths, steps = paths_or_steps(steps)
+    return animate_files(paths, options) if paths else record_all(steps, options).animation()
+
+
+def animate_files(
+    paths: Sequence[Path], options: Mapping[str, Any], are_listed: bool = True
+) -> Animation:
+    """Draw the steps in files, with a panel for each run.
+
+    Files that `are_listed` in Python are steps if they hold one each, however they are named.
+    """
+    from .step_files.naming import Named, expanded, runs_among
+    from .step_files.reading import Reading
+
+    paths = expanded(paths)
+    reading = Reading.of(options, resolve("frames", {**options, "columns": None}))
+    runs = runs_among(paths, reading, joins_all=are_listed)
+    if len(runs) == 1 and options.get("columns") and not options.get("batch"):
+        runs = [Named(path, [path]) for path in runs[0].paths]
+
+    def draw(run: Named, **own: Any) -> Animation:
+        return _animate_run(run.paths, reading, own)
+
+    if len(runs) == 1:
+        return draw(runs[0], **options)
+    return panels_of(runs, short_names([run.label for run in runs]), draw, options)
+
+
+def _animate_run(paths: Sequence[Path], reading: "Reading", options: dict[str, Any]) -> Animation:
+    from .recorder import record_all
+    from .step_files import open_run
+    from .step_files.naming import files_in
+
+    is_folder = paths[0] != STANDARD_INPUT and paths[0].is_dir()
+    files = files_in(paths[0]) if is_folder else paths
+    with open_run(files, reading._replace(is_part=len(files) > 1)) as run, ExitStack() as held:
+        options = options | {"format": None, "loop": options.get("loop", run.plays)}
+        if run.is_piped_text and options.pop("live", None):
+            from .watching import watching_input
+
+            held.enter_context(watching_input(options, reading))
+        recorder = record_all(run.steps, options)
+    return Animation(recorder.animation()._figure, [*paths[:is_folder], *files])
+
+
+def panels_of(
+    inputs: Sequence[object],
+    labels: Sequence[str],
+    draw: Callable[..., Animation],
+    options: Mapping[str, Any],
+) -> Animation:
+    """Draw each input with the same options, and put them side by side under one title."""
+    check_panel_count(len(inputs))
+    each = {**options, "title": None, "columns": None}
+    whole = {name: options.get(name) for name in ("title", "columns", "font", "width")}
+    return panels([draw(one, **each) for one in inputs], labels=labels, **whole)
 
 
 def panels(

@@ -59,6 +59,8 @@ class Recorder:
         """Start with no steps."""
         self._given: Any = {**options, "live": None}  # We show the run, so a save need not.
         self._options = resolve("frames", self._given)
+        if self._options.input.format:
+            raise Error(f"{option('format')} is for files; give their paths to render.animate")
         self._view: LiveView | None = None
         if options.get("live") is not None and resolve("frames", options).look.live:
             from .publish import live

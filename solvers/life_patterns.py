@@ -31,7 +31,7 @@ _BITS = Alphabet("01", "0 or 1")
 _HEADER = re.compile(r"\s*x\s*=\s*(-?\d{1,18})[\s,]*y\s*=\s*(-?\d{1,18})(?:.*?rule\s*=(.*))?", re.I)
 _PAIR = re.compile(r"\s*([-+]?[0-9]{1,18})[\s,]+([-+]?[0-9]{1,18})\s*")
 # RLE with no header still has a '$' or a '!', or else is one row with a count or a 'b'.
-_BARE_RLE = re.compile(r"[\s\dbo.A]*+[$!]|(?=.*[\db])(?=.*[oA])[ \dbo.A]+\Z")
+_BARE_RLE = re.compile(r"[\s\dbo.Axy]*+[$!]|(?=.*[\db])(?=.*[oA])[ \dbo.A]+\Z")
 _OTHER_FORMATS = {"[M2]": "macrocell", "#MCell": "MCell"}
 
 
@@ -144,7 +144,8 @@ def _rle_runs(body: Sequence[Line], rule: str | None) -> Iterator[_Run]:
                 count = min(10 * count + int(char), MOST_CELLS + 1)
                 continue
             run = count or 1
-            if char in "oA":
+            is_prefix = char in "xy" and "A" <= text[index : index + 1] <= "X"
+            if char in "oAxy" and not is_prefix:  # Collections mark some live cells with x and y.
                 yield _Run(row, column, column + run, number, index)
                 column += run
             elif char in "b.":

@@ -1,5 +1,6 @@
 """Parsers for the inputs of day 11 and day 20."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -9,11 +10,16 @@ from .text import Alphabet, Line, Notify, data_blocks, numbered_lines, read_grid
 
 DIGITS = Alphabet("0123456789", "digits")
 PIXELS = Alphabet(".#", "'#' or '.'")
+# 5.0 and 5.0e+00, or 5,0 between semicolons.
+_WHOLE_FLOAT = re.compile(
+    r"(?<![\w.])(\d)(?:\.0*(?:[eE][-+]?0+)?(?![\w.])|(?<!,.),0+(?=;)|(?<=;.),0+(?![\w.,]))"
+)
 
 
 def parse_day11(text: str, note: Notify) -> Cells:
     """Return the grid of energies in a day 11 input. `note` is told of any skipped lines."""
-    lines = numbered_lines(text)
+    # Spaces take the place of the zeros, so that an error still has the right column.
+    lines = numbered_lines(_WHOLE_FLOAT.sub(lambda whole: whole[1].ljust(len(whole[0])), text))
     _refuse_other_day(lines, DIGITS, PIXELS, "this looks like a day 20 input, not day 11")
     return read_grid(data_blocks(lines, DIGITS, note), DIGITS)
 

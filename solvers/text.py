@@ -145,7 +145,25 @@ def read_grid(blocks: Sequence[Sequence[Line]], alphabet: Alphabet) -> Cells:
         if width != usual:
             cause = f"ragged row: it has {width} cells where other rows have {usual}"
             raise line.error(cause, min(width, usual))
+    _check_no_column_is_empty(lines, usual)
     return values("".join(rows), alphabet).reshape(len(rows), usual)
+
+
+def _check_no_column_is_empty(lines: Sequence[Line], width: int) -> None:
+    """Refuse a grid that has lost a column, which leaves every row as short as the others.
+
+    Separators at the edges are usual, so those count only if a square grid would be the result.
+    """
+    for line in lines:
+        if hole := re.search(r'[^\s,;"][ "]*[,;\t][ "]*[,;\t](?=.*[^\s,;"])', line.text):
+            raise InputError("a cell is empty; fill it in", line.number, hole.end())
+    places = {tuple(cell.start() for cell in re.finditer(r"\S", line.text)) for line in lines}
+    gaps = set(np.diff(places.pop()).tolist()) if len(places) == 1 else set()
+    has_gap = len(gaps) > 1 and 1 < min(gaps) <= max(gaps) / 2
+    separators = min(max(map(line.text.count, ",;\t")) for line in lines)
+    if len(lines) > width > 1 and (has_gap or separators + 1 == len(lines)):
+        cause = f"a column is empty, leaving {width} of {len(lines)}; fill it in"
+        raise InputError(cause, lines[0].number)
 
 
 def values(cells: str, alphabet: Alphabet) -> Cells:

@@ -34,6 +34,8 @@ class Drafts:
         self._input_folders = [path for path in present if path.is_dir()]
         pictures = (path for folder in self._input_folders for path in pngs_in(folder))
         self._inputs = {_identity(path) for path in (*present, *pictures) if path.exists()}
+        inside = (path for path in present if path.parent in self._input_folders)
+        self._suffixes_read = {".png", *(path.suffix.lower() for path in inside)}
         self._scratch: dict[Path, Path] = {}  # A hidden folder in each real one.
         self._made: list[Path] = []
         self._stale: list[Path] = []
@@ -93,7 +95,7 @@ class Drafts:
         if real.exists() and _identity(real) in self._inputs:
             raise Error(f"{path}: the output would replace the input")
         folder = Path(os.path.realpath(path.parent))
-        is_picture = path.suffix.lower() == ".png" and folder.exists()
+        is_picture = path.suffix.lower() in self._suffixes_read and folder.exists()
         if is_picture and any(map(folder.samefile, self._input_folders)):
             raise Error(f"{path}: the next run would read this as input; write it elsewhere")
 

@@ -2,6 +2,7 @@
 
 TEXT_BYTES = 32 * 2**20
 PACKED_LINES = 2**20  # A line costs memory, and gzip packs a thousand in a byte.
+UNPACKED_BYTES = 2**32  # Of a pipe or a packed file that has to be copied to the disk.
 STEPS = 100_000
 PICTURES = STEPS + 1
 BOARD_CELLS = 2**31

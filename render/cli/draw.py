@@ -1,18 +1,14 @@
 """The commands that draw an animation."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
-from typing import Any
 
 from .. import api
-from ..animation import Animation, check_panel_count
 from ..base.errors import Error
-from ..base.files import STANDARD_INPUT, short_names
-from ..options.keywords import Option, Topic, declared
+from ..base.files import short_names
+from ..options.keywords import Option, declared
 from .flags import Flags, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
 
-_PICTURE_SUFFIXES = (".gif", ".png", ".apng", ".webp")
 _EXAMPLES = {
     "day11": """examples:
   render day11
@@ -40,12 +36,14 @@ caption facts: {step} {steps} {lit}""",
 defaults: a glider gun, the pattern's rule or B3/S23, 120 steps, about 640 px wide, 100ms a step
 (200ms under B0 and B1 rules), abyss, grid, margin 2
 caption facts: {step} {steps} {lit}""",
-    "frames": """FILE holds text grids separated by blank lines. Or it is a .npy of steps, rows,
-columns and any channels; a GIF, APNG or WebP; or a folder of PNGs.
+    "frames": """FILE holds a run: text grids between blank lines, tables, JSON, terminal output, a
+.npy or .npz, Netpbm pictures, an animation, a video or an asciinema cast. Or name a
+folder, or numbered files, with a step in each.
 
 examples:
   ./my_solver | render frames - --colors '#=gold,.=#0f0f23'
   render frames heat.npy --colors inferno -o heat.webp
+  render frames out/step_*.ppm
 
 defaults: all steps, about 480 px wide, 200ms a step (less if there are many), abyss, square,
 no caption
@@ -59,11 +57,6 @@ def configure(parser: ArgumentParser) -> None:
     parser.epilog = _EXAMPLES[command]
     flags = Flags(parser)
     flags.add_input(several=True)
-    if command == "frames":
-        from ..readers.frames_file import FORMATS
-
-        summary = f"what the text is: {', '.join(FORMATS)}"
-        flags.under(Topic.INPUT)("--format", metavar="NAME", help=summary)
     add_outputs(flags, command)
     flags.add_options(_flags_of(command))
 
@@ -76,19 +69,12 @@ def execute(arguments: Namespace) -> int:
         raise Error("frames needs a FILE, or - for standard input")
     outputs = outputs_of(arguments, inputs)
 
-    def drawn(path: Path | None) -> Animation:
-        if command == "frames" and path:
-            return _from_file(path, arguments.format, dict(options))
-        animation: Animation = getattr(api, command)(path, **options)
-        return animation
-
-    if len(inputs) > 1:
-        check_panel_count(len(inputs))
-        whole = {name: options.pop(name, None) for name in ("title", "columns")}
-        whole |= {name: options.get(name) for name in ("font", "width")}
-        animation = api.panels(list(map(drawn, inputs)), labels=short_names(inputs), **whole)
+    if command == "frames":
+        animation = api.animate_files(inputs, options, are_listed=False)
+    elif len(inputs) > 1:
+        animation = api.panels_of(inputs, short_names(inputs), getattr(api, command), options)
     else:
-        animation = drawn(inputs[0] if inputs else None)
+        animation = getattr(api, command)(inputs[0] if inputs else None, **options)
     write_outputs(animation, outputs, inputs, arguments.embed)
     return 0
 
@@ -100,20 +86,3 @@ def _flags_of(command: str) -> dict[str, Option]:
         for name, option in declared(command).items()
         if name not in ("marks", "glide", "copy")
     }
-
-
-def _from_file(path: Path, format: str | None, options: dict[str, Any]) -> Animation:
-    if not (path.is_dir() or path.suffix.lower() in _PICTURE_SUFFIXES) or format:
-        from ..readers.frames_file import read_steps
-
-        if path == STANDARD_INPUT and options.pop("live", None):
-            from .watching import watching_input
-
-            with watching_input(options, format):
-                return api.animate(read_steps(path, format), **options)
-        return api.animate(read_steps(path, format), **options)
-    from ..readers.pictures import read_pictures
-
-    steps, plays = read_pictures(path, timed=not options.keys() & {"delay", "fps", "length"})
-    options.setdefault("loop", plays)
-    return api.animate(steps, **options)

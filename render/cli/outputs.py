@@ -79,8 +79,9 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
         arguments.output if arguments.output or outputs else [_default_output(arguments.command)]
     )
     outputs += [File(path, *budget) for path in {_real(path): path for path in paths}.values()]
+    real_inputs = set(map(_real, inputs))
     for output in outputs:
-        if _real(output.path) in map(_real, inputs):
+        if _real(output.path) in real_inputs:
             raise Error(f"{output.path}: the output would replace the input")
     return outputs
 
@@ -88,7 +89,7 @@ def outputs_of(arguments: Namespace, inputs: list[Path]) -> list[Output]:
 def write_outputs(
     animation: Animation, outputs: list[Output], inputs: list[Path], embed: str | None
 ) -> None:
-    print(*publish(animation._figure, outputs, inputs), sep="\n")
+    print(*publish(animation._figure, outputs, [*inputs, *animation._inputs]), sep="\n")
     if embed:
         print(f"upload the pictures in {embed}, and paste its embed.html or embed.md")
 

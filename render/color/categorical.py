@@ -23,6 +23,7 @@ from .exact import ExactContinuous
 from .literals import full_level
 from .means import IntegerMeans
 from .numbering import NO_DATA, NOTHING, Numbering, UnnumberedError, distinct
+from .painted import Painted
 from .scale import IN_A_BLOCK, CellStyle, ColorScale, Key, Shrinker, Values
 from .themes import Theme
 from .true_color import TrueColor
@@ -290,10 +291,10 @@ def _is_whole(value: Any) -> bool:
 def _style_of(value: Hashable, color: Color, page: Color, is_shrunk: bool) -> CellStyle:
     if value == NO_DATA:
         return style_of_no_data(color, page)
-    name = str(value.name if isinstance(value, Enum) else value)
+    name = str(value.name if isinstance(value, Enum | Painted) else value)
     # An enum that is also a number or a letter is written in its cell as that.
     label = str(+value if isinstance(value, int) else value if isinstance(value, str) else name)
-    words = IN_A_BLOCK * is_shrunk + (repr(name) if type(value) is str else name)
+    words = IN_A_BLOCK * is_shrunk + (repr(name) if type(value) in (str, Painted) else name)
     name = label if isinstance(value, bool) else name
     return CellStyle(color, page, label=label, meaning=repr(name), explanation=words)
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from .choice import ColorChoice, ramp_stops
 from .colors import Color, distance, from_hex, is_dark, mix, ramp
 from .literals import full_level, rgba_of
+from .painted import Painted, terminal_colors
 from .themes import Theme
 
 T = TypeVar("T")
@@ -50,11 +51,16 @@ def choose_colors(
     theme: Theme,
 ) -> tuple[list[Color], Color]:
     """Return the values' colours, in their order, and the colour of an empty cell."""
+    if not chosen or chosen.keyed:
+        keyed = chosen.keyed if chosen else {}
+        unnamed = (value for value in values if entry_for(value, keyed) is None)
+        if own := terminal_colors(unnamed, theme.ground):
+            return _named_and_others(values, blanks, has_gaps, {**keyed, **own}, theme)
     keeps_own = not chosen or (chosen.listed and not chosen.is_spread)
     if keeps_own and (full := full_level([value for value in values if not is_blank(value)])):
         return [_own_color(value, full, theme.ground) for value in values], theme.ground
     if chosen and chosen.keyed:
-        return _named_and_others(values, blanks, has_gaps, chosen, theme)
+        return _named_and_others(values, blanks, has_gaps, chosen.keyed, theme)
     # A gap is a zero, so that no value that is there looks as if it were not.
     if not any(map(is_blank, values)) and (has_gaps or len(values) == 1):
         blanks = [0]
@@ -106,23 +112,24 @@ def _named_and_others(
     values: Sequence[Hashable],
     blanks: Collection[Hashable],
     has_gaps: bool,
-    chosen: ColorChoice,
+    keyed: Mapping[Any, Color],
     theme: Theme,
 ) -> tuple[list[Color], Color]:
     """Give a dict's values its colours, and the rest their usual ones unless those would clash."""
     present = [blank for blank in (0, ".", " ", "0") if blank in values]
-    offered = (entry_for(blank, chosen.keyed) for blank in (None, *present, 0, ".", " ", "0"))
+    offered = (entry_for(blank, keyed) for blank in (None, *present, 0, ".", " ", "0"))
     ground = next(filter(None, offered), theme.ground)
     theme = theme.with_background(ground)
-    colors = [entry_for(value, chosen.keyed) for value in values]
-    usual, _ = choose_colors(values, blanks, has_gaps, None, theme)
+    colors = [entry_for(value, keyed) for value in values]
+    plain = [value for value in values if not (isinstance(value, Painted) and value.colors)]
+    usual = dict(zip(plain, choose_colors(plain, blanks, has_gaps, None, theme)[0], strict=True))
     named = {color for color in colors if color} | {ground}
     for at, value in enumerate(values):
         if not colors[at] and value not in blanks and len(values) <= _FEW:
-            spare = [usual[at], *distinct_hues(2 * _FEW, theme)]
+            spare = [usual[value], *distinct_hues(2 * _FEW, theme)]
             named.add(color := _unlike(named, spare, least=2 * _PLAINLY))
             colors[at] = color
-    return [color or default for color, default in zip(colors, usual, strict=True)], ground
+    return [color or usual[value] for color, value in zip(colors, values, strict=True)], ground
 
 
 def _spread(

@@ -5,6 +5,8 @@ from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
+from .painted import Painted
+
 Rgba: TypeAlias = tuple[int, int, int, int]
 
 # Integers that all stay below this would be black as colours, and so mean something else.
@@ -13,6 +15,8 @@ DIMMEST = 16
 
 def full_level(values: Collection[Any], dimmest: int = DIMMEST) -> int | None:
     """Return the level of a full channel, 1 or 255, if all those values are colours."""
+    if not dimmest and all(isinstance(value, Painted) for value in values):
+        return 255
     if all(isinstance(value, str) for value in values):
         are_names = values and all(len(value) > 2 and rgba_of(value, 255) for value in values)
         return 255 if are_names else None
@@ -28,6 +32,8 @@ def full_level(values: Collection[Any], dimmest: int = DIMMEST) -> int | None:
 
 def rgba_of(value: Any, full: int) -> Rgba | None:
     """Return a name's colour, or that of a tuple whose channels go up to `full`."""
+    if isinstance(value, Painted):
+        return *value.color, 255
     with suppress(TypeError, ValueError, OverflowError):
         if isinstance(value, str):
             from PIL import ImageColor

@@ -5,12 +5,15 @@ An array with a third axis, which comes last, holds colours. One on a device sta
 
 import math
 import operator
+import os
+import re
 import sys
 from collections.abc import Collection, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from enum import Enum
 from itertools import chain
 from numbers import Real
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -27,6 +30,7 @@ from ..solvers import arrays, devices
 Rows: TypeAlias = list[list[Any]]
 Form: TypeAlias = NDArray[Any] | Rows | dict[Any, Any] | set[Any]
 
+_FILE_NAME = re.compile(r"[^\n\0]{1,200}\.[A-Za-z]{3,4}")
 _FLAT = "expected rows and columns like the steps before it, not a flat list"
 
 
@@ -42,7 +46,9 @@ def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) 
         return cells if is_plain else dict(cells.items())  # type: ignore[return-value]
     if isinstance(cells, AbstractSet):
         return cells if isinstance(cells, set) else set(cells)
-    if isinstance(cells, str):
+    if isinstance(cells, str | os.PathLike):
+        if not isinstance(cells, str) or (_FILE_NAME.fullmatch(cells) and Path(cells).is_file()):
+            raise Error(f"{cells} is a file; give render.animate a list of only the files")
         return _text(_lines(cells))
     if isinstance(cells, list | tuple):
         return _listed(cells)

@@ -445,7 +445,22 @@ class _Values(TypedDict, total=False):
 class LookKeywords(_Look, _Past, _Figure, _Values, _Timing): ...
 
 
+StepFormat: TypeAlias = Literal[
+    "chars", "tsv", "semicolons", "csv", "spaces", "arrays", "json", "points"
+]
+STEP_FORMATS: tuple[str, ...] = get_args(StepFormat)
+
+
 class AnimateKeywords(_Drawing, _Shrink, _Values, total=False):
+    format: Annotated[
+        StepFormat | None,
+        Option(
+            Topic.INPUT,
+            values.one_of(STEP_FORMATS),
+            "NAME",
+            f"what the text in the files is: {', '.join(STEP_FORMATS)}",
+        ),
+    ]
     bounds: Annotated[
         Region | None,
         Option(Topic.VIEW, values.box, _REGION, "a fixed canvas, which every step must fit"),

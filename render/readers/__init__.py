@@ -12,6 +12,7 @@ from ..base import limits
 from ..base.errors import Error
 from ..base.files import pngs_in
 from ..base.png_chunks import SIGNATURE
+from ..base.series import counting_order
 from ..color.pixels import Pixels
 from .clip import Clip, DamageError, Still
 from .frames import AnimationFile, Rectangle
@@ -70,9 +71,8 @@ def open_file(path: Path) -> AnimationFile:
 
 
 def _open_folder(folder: Path) -> Clip:
-    from natsort import natsorted
-
-    files = natsorted(pngs_in(folder), key=lambda path: path.name)
+    found = pngs_in(folder)
+    files = [found[at] for at in counting_order([path.name for path in found])]
     if not files:
         raise Error(f"{folder}: there are no PNG files in it")
 

@@ -57,8 +57,15 @@ def reading(
             if isinstance(source, str):
                 error.add_note("If this is the input itself, end it with a newline.")
             raise
-    try:
+    with naming_faults(name, formats):
         yield content, lambda remark: note(f"{name}: {remark}")
+
+
+@contextmanager
+def naming_faults(name: str, formats: Sequence[str]) -> Iterator[None]:
+    """Raise a fault in a text as an `Error` with the input's name, and the formats to try."""
+    try:
+        yield
     except text.InputError as error:
         if formats and isinstance(error, text.UnclearError):
             advice = f"mend it, or say what the text is with {option('format')}"

@@ -2,12 +2,10 @@
 
 import os
 import subprocess
-import warnings
 from fractions import Fraction
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
+from ..base import ffmpeg
 from ..base.drafts import Drafts
 from ..base.errors import Error, note, option
 from ..base.files import size_text
@@ -17,8 +15,7 @@ from ..draw.painter import Picture
 from ..draw.picture import Band, colored
 from .writer import Writer
 
-if find_spec("imageio_ffmpeg") is None:
-    raise Error('MP4 needs the video extra: in the gridreel folder, run pip install ".[video]"')
+ffmpeg.check_is_installed("MP4")
 
 # Without colour tags, browsers guess the colour matrix and show (0, 204, 0) as (0, 173, 2).
 _FILTERS = (
@@ -30,9 +27,6 @@ _CODING = ["-vf", _FILTERS, "-c:v", "libx264", "-crf", "18", "-preset", "veryfas
 _WIDEST_DOUBLED = 8192
 _LARGE_BYTES = 10**9
 _FAILED = "ffmpeg could not finish the video; does it work, and is there room on the disk?"
-_NO_FFMPEG = (
-    "MP4 needs ffmpeg, and none would start; install it, or set IMAGEIO_FFMPEG_EXE to its path"
-)
 
 
 class Mp4(Writer):
@@ -77,21 +71,13 @@ class Mp4(Writer):
 
     def _start(self, *arguments: str) -> "subprocess.Popen[bytes]":
         """Start ffmpeg with these arguments, writing to the draft."""
-        # JAX warns about every fork, even this one, which only starts ffmpeg.
-        warnings.filterwarnings("ignore", "os.fork", RuntimeWarning, "jax")
         output = ["-movflags", "+faststart", "-f", "mp4", f"file:{self._draft}"]
-        try:
-            program = [import_module("imageio_ffmpeg").get_ffmpeg_exe(), "-y", "-v", "quiet"]
-            ffmpeg = subprocess.Popen([*program, *arguments, *output], stdin=subprocess.PIPE)
-        except (RuntimeError, OSError):
-            raise Error(_NO_FFMPEG) from None
-        self._held.enter_context(ffmpeg)
-        self._held.callback(ffmpeg.kill)
-        return ffmpeg
+        command = ["-y", "-v", "quiet", *arguments, *output]
+        return ffmpeg.start(command, "MP4", self._held, stdin=subprocess.PIPE)
 
-    def _wait_for(self, ffmpeg: "subprocess.Popen[bytes]") -> None:
-        ffmpeg.communicate()
-        if ffmpeg.returncode:
+    def _wait_for(self, process: "subprocess.Popen[bytes]") -> None:
+        process.communicate()
+        if process.returncode:
             raise Error(_FAILED)
         self.written = self._draft.stat().st_size
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import render
@@ -22,6 +23,7 @@ def test_a_refusal_names_the_flag_that_settles_it(cli, command, text, format):
 
 @pytest.mark.parametrize("line", ["life --format csv", "frames a.npy --format csv"])
 def test_a_format_that_cannot_apply(cli, line):
+    np.save("a.npy", np.zeros((2, 2, 2)))
     assert cli(line).refusal.startswith("error: --format")
 
 

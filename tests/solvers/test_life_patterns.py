@@ -137,3 +137,11 @@ def test_gollys_own_patterns_match_golly_after_50_steps(tmp_path):
             np.testing.assert_array_equal(golly.as_golly_writes(image), expected, path.name)
             compared += 1
     assert compared > 100
+
+
+def test_x_and_y_are_live_as_in_golly(tmp_path):
+    text = "x = 3, y = 3, rule = B3/S23\nbx$2by$2xo!\n"
+    assert parse_pattern(text, pytest.fail)[0].tolist() == GLIDER
+    (tmp_path / "in.rle").write_text(text)
+    golly.advance(program("bgolly"), tmp_path / "in.rle", 4, tmp_path / "out.rle")
+    assert golly.read(tmp_path / "out.rle").tolist() == GLIDER

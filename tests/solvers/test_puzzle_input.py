@@ -1,4 +1,5 @@
 import textwrap
+from itertools import product
 
 import numpy as np
 import pytest
@@ -136,3 +137,25 @@ def test_faults_are_named(draw, day, data, message):
     refusal = draw(day, data)[0].refusal
     assert refusal.startswith("error: in.txt: line ")
     assert message in refusal
+
+
+@pytest.mark.parametrize(
+    ("written", "separator"),
+    [("{}.0", ","), ("{}.", " "), ("{:.18e}", " "), ("{:.1E}", "\t"), ("{},0", ";")],
+)
+def test_energies_written_as_floats(draw, written, separator):
+    rows = (separator.join(written.format(int(cell)) for cell in row) for row in DAY11.split())
+    outcome, drawn = draw("day11", "\n".join(rows))
+    assert outcome.err == ""
+    assert_same(drawn, EXPECTED["day11"])
+
+
+@pytest.mark.parametrize("cell", ["5.5", "5.0e+01", "15.0", "-5.0"])
+def test_other_floats_are_no_energies(draw, cell):
+    assert "line 2, column" in draw("day11", f"1.0 2.0\n3.0 {cell}")[0].refusal
+
+
+@pytest.mark.parametrize(("separator", "column"), [*product(",;\t", range(4)), (" ", 1), (" ", 2)])
+def test_an_emptied_column_is_never_dropped(draw, separator, column):
+    rows = [[*row[:column], " " * (separator == " "), *row[column + 1 :]] for row in ["1234"] * 4]
+    assert "is empty" in draw("day11", "\n".join(map(separator.join, rows)))[0].refusal

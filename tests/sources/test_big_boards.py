@@ -143,7 +143,7 @@ def test_backends_lists_each(cli):
 def test_the_main_job_imports_no_other_library(tmp_path):
     code = "import sys, render; render.day20().save('a.gif'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()
-    lazy = "torch jax cupy array_api_compat tqdm imageio cmap fontTools natsort rapidfuzz wcwidth"
+    lazy = "torch jax cupy array_api_compat tqdm imageio cmap fontTools pyte rapidfuzz wcwidth"
     assert not set(lazy.split()) & set(loaded)
 
 

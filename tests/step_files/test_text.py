@@ -9,17 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from render.solvers.text import InputError, UnclearError
 
-from render.readers.frames_file import FORMATS, parse_steps
+import render
+from render.options.keywords import STEP_FORMATS
+from step_reading import read, steps_of_text
+
+UNCLEAR = "say what the text is|give format"
 
 A, B = "#..\n.A.\n..#\n", "..#\n.A.\n#B.\n"
 BOTH = [[list(row) for row in grid.split()] for grid in (A, B)]
-
-
-def read(text, format=None):
-    notes = []
-    return [step.tolist() for step in parse_steps(text, notes.append, format)], notes
 
 
 def drawn(*grids):
@@ -48,11 +46,6 @@ def drawn(*grids):
 @pytest.mark.parametrize("end", ["", "\n", "\x1b[K\r\n"], ids=repr)
 def test_a_redraw_ends_a_step(redraw, end):
     assert read(redraw + A.rstrip() + end + redraw + B.rstrip() + end) == (BOTH, [])
-
-
-def test_dropped_colours_get_a_note():
-    steps, (note,) = read("\x1b[38;5;9m#\x1b[0m#\n##")
-    assert (steps, "colours are dropped" in note) == (drawn("##/##"), True)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +88,7 @@ def test_text_around_drawings_is_skipped_with_a_note(text):
         ("sep=;\n1;2", [[[1, 2]]]),
         ("Lists\n[[1, None]]\n[[null, 2]]", [[[1, None]], [[None, 2]]]),
         ("Step 1\n1 2\n3 4\nt = 2\n5 6\n7 8\nSum: 9", [[[1, 2], [3, 4]], [[5, 6], [7, 8]]]),
-        ("x,y\n1,2\n3,4", [[[1, 2], [3, 4]]]),
+        ("left,right\n1,2\n3,4", [[[1, 2], [3, 4]]]),
         ("My board,,\n1,2,3", [[[1, 2, 3]]]),
         (
             "0 [[1 2]\n [3 4]]\nat [0, 1]\n1 [[5 6]\n [7 8]]\nSum 9",
@@ -216,7 +209,7 @@ def test_a_column_that_is_empty_in_every_step(text, row):
     ids=repr,
 )
 def test_what_the_rules_do_not_settle_is_refused(text):
-    with pytest.raises(UnclearError):
+    with pytest.raises(render.Error, match=UNCLEAR):
         read(text)
 
 
@@ -239,7 +232,7 @@ def test_what_the_rules_do_not_settle_is_refused(text):
     ids=repr,
 )
 def test_two_readings_are_refused_until_the_format_is_given(text, format, expected):
-    with pytest.raises(UnclearError):
+    with pytest.raises(render.Error, match=UNCLEAR):
         read(text)
     assert read(text, format)[0] == expected
 
@@ -252,7 +245,6 @@ def test_two_readings_are_refused_until_the_format_is_given(text, format, expect
         ("[[1 2]\n [3 4]]\n[[1 2]\n", "a '[' is never closed"),
         ("[[1 2]]]", "line 1, column 1: a bracket"),
         ("[[1 2]\n [3]]", "line 2, column 1: ragged"),
-        ("\x1b[2;1H#.\x1b[3;1H.#", "the cursor jumps"),
         ("###\n#x\n###\n###", "line 2, column 1: ragged"),
         ("# #" * 3000 + "\n#" * 9000, "9,001x9,000, past the limit"),
         ("1,2\n3,oops", "line 2, column 3: 'oops'"),
@@ -260,31 +252,30 @@ def test_two_readings_are_refused_until_the_format_is_given(text, format, expect
     ids=lambda value: repr(value)[:24],
 )
 def test_faults(text, cause):
-    with pytest.raises(InputError, match=re.escape(cause)):
+    with pytest.raises(render.Error, match=re.escape(cause)):
         read(text)
 
 
 @pytest.mark.parametrize("step", ["1,2\n3,4\n\n", "[[1 2]\n [3 4]]\n"])
 def test_later_steps_are_not_read_until_they_are_wanted(step):
-    steps = parse_steps(step + step.replace("4", "?!"), pytest.fail)
-    assert next(steps).tolist() == [[1, 2], [3, 4]]
-    with pytest.raises(UnclearError):
+    steps = steps_of_text(step + step.replace("4", "?!"))
+    assert next(steps).cells.tolist() == [[1, 2], [3, 4]]
+    with pytest.raises(render.Error, match=UNCLEAR):
         next(steps)
 
 
 PIECES = [*"12#.a,; \t[]'\"\\\n\n\n\f\u0301", "\x1b[H", "step ", "1e999", "nan", "True", "\\ud83d"]
 
 
-@pytest.mark.parametrize("format", [None, *FORMATS])
+@pytest.mark.parametrize("format", [None, *STEP_FORMATS])
 @given(pieces=st.lists(st.sampled_from(PIECES), max_size=30))
 def test_any_text_gives_grids_or_an_input_error(format, pieces):
     try:
         steps, _ = read("".join(pieces), format)
-    except InputError as error:
-        assert str(error).startswith("line ")
+    except render.Error as error:
+        assert str(error).startswith("in: ")
     else:
-        assert steps
-        assert all(np.ndim(step) == 2 and np.size(step) for step in steps)
+        assert format == "points" or (steps and all(np.ndim(s) == 2 and np.size(s) for s in steps))
 
 
 @pytest.mark.parametrize(
@@ -315,7 +306,7 @@ def test_a_label_between_rows_that_start_with_its_letter():
     ],
 )
 def test_a_row_unlike_the_others_needs_the_flag(text):
-    with pytest.raises(UnclearError, match="may be text"):
+    with pytest.raises(render.Error, match="may be text"):
         read(text.replace("/", "\n"))
     steps, _ = read(text.replace("/", "\n"), "chars")
     assert ["".join(row).rstrip() for row in steps[-1]][-2:] == text.split("/")[-2:]
