@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .animation import Animation, animation_of, check_panel_count, side_by_side
-from .base.computing import computing
+from .base.computing import computes, computing
 from .base.errors import Error, option
 from .base.files import STANDARD_INPUT, PathLike, short_names
 from .base.limits import SAFE_MILLISECONDS
@@ -339,16 +339,14 @@ def solve(
     return dict(answers(day, input, options))
 
 
+@computes
 def answers(day: str, source: object, raw: Mapping[str, Any]) -> Iterator[tuple[str, int | str]]:
     """Yield each of a puzzle's answers as soon as it is known."""
     if day not in PUZZLES:
         raise Error(f"expected {' or '.join(PUZZLES)}, not {day!r}")
     chosen = resolve("solve", raw)
     _check_they_apply(raw, day)
-    with computing():
-        yield from import_module(f".simulations.{PUZZLES[day]}", __package__).answers(
-            source, chosen
-        )
+    yield from import_module(f".simulations.{PUZZLES[day]}", __package__).answers(source, chosen)
 
 
 def _simulated(

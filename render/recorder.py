@@ -21,6 +21,7 @@ from .options import keywords
 from .options.groups import resolve, restyled
 from .options.keywords import listing_options
 from .publish.output import Saved
+from .solvers import arrays
 
 if TYPE_CHECKING:
     from .publish.live import LiveView
@@ -208,7 +209,8 @@ def _extended(
 ) -> Recording:
     """Return a recording with one more step, or refuse that step by its number."""
     try:
-        return recording.plus(number, step, facts, readers)
+        with arrays.without_users_mesh():
+            return recording.plus(number, step, facts, readers)
     except Error as error:
         raise Error(f"step {number}: {error}") from None
     except Exception:

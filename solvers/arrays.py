@@ -1,6 +1,8 @@
 """Helpers that the Python array API lacks. Each uses the library of the array it is given."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeAlias
@@ -108,6 +110,11 @@ def _fetched(array: Array) -> NDArray[Any]:
             return np.asarray(array.numpy(force=True))
         case "cupy":
             return np.asarray(array.get())
+        case "mlx":
+            mlx = import_module("mlx.core")
+            return np.asarray(array.astype(mlx.float32) if array.dtype == mlx.bfloat16 else array)
+    if isinstance(array, list | tuple) and _holds_arrays(array):
+        return np.array(list(map(to_host, array)))
     # An array API array may be on a device that only DLPack can copy from.
     prefers_numpy = hasattr(array, "__array__") and not hasattr(array, "__array_namespace__")
     if prefers_numpy or not hasattr(array, "__dlpack__"):
@@ -115,6 +122,47 @@ def _fetched(array: Array) -> NDArray[Any]:
     if array.__dlpack_device__()[0] == _DLPACK_CPU:  # Older exporters reject a `device` argument.
         return np.from_dlpack(array)
     return np.from_dlpack(array, device="cpu")
+
+
+def _holds_arrays(items: Sequence[Any]) -> bool:
+    """Return whether nested lists hold arrays, which NumPy alone may be unable to fetch."""
+    kinds = set(map(type, items))
+    if kinds <= {list, tuple}:
+        return any(map(_holds_arrays, items))
+    return any(is_array_type(kind) and not issubclass(kind, np.generic) for kind in kinds)
+
+
+def adopted(array: Array) -> Array:
+    """Return a user's array in a form that we can slice and compute with, without moving it.
+
+    PyTorch stops recording gradients. JAX chooses for itself how to shard each result, since it
+    refuses most slices of an array whose sharding is explicit.
+    """
+    if library(array) == "torch":
+        return array.detach()
+    mesh = getattr(array.sharding, "mesh", None) if library(array) == "jax" else None
+    if mesh is None:
+        return array
+    jax = import_module("jax")
+    automatic = jax.sharding.Mesh(mesh.devices, mesh.axis_names)
+    return jax.device_put(array, jax.sharding.NamedSharding(automatic, array.sharding.spec))
+
+
+def without_users_mesh() -> AbstractContextManager[None]:
+    """Return a context without the user's `jax.set_mesh`, under which adopted arrays would fail."""
+    jax = sys.modules.get("jax")
+    if jax is None or jax.sharding.get_abstract_mesh().empty:
+        return nullcontext()
+    context: AbstractContextManager[None] = jax.set_mesh(None)
+    return context
+
+
+def device_of(array: Array) -> Any:
+    """Return the device for new arrays that will be combined with this one.
+
+    It is None for a JAX array on several, whose sharding may not fit another shape.
+    """
+    return None if library(array) == "jax" and len(array.devices()) > 1 else array.device
 
 
 def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
@@ -125,12 +173,13 @@ def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
     """
     array = _to_dense(array)
     has_namespace = library(array) in _DEVICE_LIBRARIES or hasattr(array, "__array_namespace__")
-    if not has_namespace or isinstance(array, np.ndarray | np.generic):
+    # MLX has a namespace, but its functions take other arguments than the standard's.
+    if not has_namespace or library(array) == "mlx" or isinstance(array, np.ndarray | np.generic):
         try:
             array = to_host(array)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from error
-    xp = namespace(array)
+    xp, array = namespace(array), adopted(array)
     if array.ndim != 2 or 0 in array.shape:
         raise ValueError(f"{name} must have rows and columns, not shape {tuple(array.shape)}")
     if not xp.isdtype(array.dtype, ("integral", "bool")):
@@ -181,7 +230,7 @@ def reframed(array: Array, old: Box, new: Box) -> Array:
     kept = old.overlap(new)
 
     def zeros(*shape: int) -> Array:
-        return xp.zeros(shape, dtype=array.dtype, device=array.device)
+        return xp.zeros(shape, dtype=array.dtype, device=device_of(array))
 
     left, right = (
         zeros(kept.height, kept.left - new.left),

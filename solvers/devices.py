@@ -46,14 +46,10 @@ def _has_data(array: Array) -> bool:
     return hasattr(array, "is_deleted") and not array.is_deleted()
 
 
-def detached(array: Array) -> Array:
-    """Return the same cells, detached from PyTorch's recording of gradients."""
-    return array.detach() if library(array) == "torch" else array
-
-
 def copied(array: Array) -> Array:
     """Return a copy of the array on the same device."""
-    return namespace(array).asarray(array, copy=True)
+    cells = array.detach() if library(array) == "torch" else array
+    return namespace(array).asarray(cells, copy=True)
 
 
 def number_type(array: Array) -> np.dtype[Any]:

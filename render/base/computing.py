@@ -2,11 +2,17 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
+from itertools import islice
+from typing import ParamSpec, TypeVar
 
-from ..solvers import backends
+from ..solvers import arrays, backends
 from .errors import Error
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _LIBRARIES = {
     __name__.partition(".")[0],
@@ -22,12 +28,29 @@ _LIBRARIES = {
 def computing() -> Iterator[None]:
     """Turn a backend's failure into an `Error`, and let the user's own exceptions through."""
     try:
-        yield
+        with arrays.without_users_mesh():
+            yield
     except Exception as error:
         failure = not isinstance(error, Error) and backends.as_backend_error(error)
         if failure and not is_the_users(error):
             raise Error(str(failure)) from None
         raise
+
+
+def computes(generate: Callable[P, Iterator[T]]) -> Callable[P, Iterator[T]]:
+    """Make a generator run under `computing`, but not the user's code between its items."""
+
+    @wraps(generate)
+    def generator(*arguments: P.args, **keywords: P.kwargs) -> Iterator[T]:
+        items = generate(*arguments, **keywords)
+        while True:
+            with computing():
+                taken = list(islice(items, 1))
+            if not taken:
+                return
+            yield taken.pop()
+
+    return generator
 
 
 def is_the_users(error: BaseException) -> bool:

@@ -105,7 +105,7 @@ class ExactContinuous(Continuous):
         if isinstance(drawn.range, Range):
             self.range = drawn.range
             if low <= high:
-                self.range.check(_narrowest(np.array([low, high])))
+                self.range.check(np.array([low, high]))
         elif drawn.range == "robust" and low < high:
             self.range = self._robust_range(drawn, low, high)
         elif drawn.range or low > high:
@@ -263,13 +263,6 @@ class _Rounded(ColorScale):
 
 def _has_both_signs(low: float, high: float) -> bool:
     return min(-low, high) > max(-low, high) / LEVELS  # Less than that is rounding.
-
-
-def _narrowest(values: Values) -> Values:
-    """Return float64 values as float32, if that changes none of them."""
-    with np.errstate(over="ignore"):
-        narrow = values.astype(np.float32)
-    return narrow if np.array_equal(narrow, values, equal_nan=True) else values
 
 
 def _from(low: float, high: float) -> Range:

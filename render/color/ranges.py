@@ -40,13 +40,13 @@ class Range(NamedTuple):
             if not (numbers := numbers[np.isfinite(numbers)]).size:
                 return False
             lowest, highest = numbers.min(), numbers.max()
-        low, high = self._allowed(cells.dtype)
-        if float(lowest) < low or float(highest) > high:
-            outside = lowest if float(lowest) < low else highest
-            raise Error(
-                f"{outside!s} is outside the range {self.low:.15g} to {self.high:.15g};"
-                f" {option('clip', True)} clips it"
-            )
+        for number in () if self.clips else (lowest, highest):
+            is_inside = self.low <= float(number) <= self.high
+            if not (is_inside or (numbers.dtype.kind == "f" and self._is_rounded_end(number))):
+                raise Error(
+                    f"{number!s} is outside the range {self.low:.15g} to {self.high:.15g};"
+                    f" {option('clip', True)} clips it"
+                )
         return are_finite
 
     def levels(self, cells: NDArray[Any], may_lack_data: bool = False) -> Cells:
@@ -55,7 +55,7 @@ class Range(NamedTuple):
         With `may_lack_data`, NaN gets `NO_DATA_LEVEL`, and so does infinity unless it is clipped.
         """
         flat, levels = as_numbers(cells).ravel(), np.empty(cells.size, np.uint8)
-        may_be_outside = self._allowed(flat.dtype) != (self.low, self.high)
+        may_be_outside = self.clips or not _roundings(self.low, self.high) <= {self.low, self.high}
         for start in range(0, cells.size, _CELLS_AT_A_TIME):
             part = flat[start : start + _CELLS_AT_A_TIME].astype(np.float64)
             if may_lack_data and not self.clips:
@@ -82,14 +82,21 @@ class Range(NamedTuple):
         levels = self.levels(tops.astype(float).clip(self.low, self.high))
         return devices.staircase(tops, levels, like)
 
-    def _allowed(self, dtype: np.dtype[Any]) -> tuple[float, float]:
-        """Return the least and the greatest number allowed, as that type rounds the ends."""
-        if self.clips:
-            return -math.inf, math.inf
-        if dtype.kind != "f" or max(-self.low, self.high) > float(np.finfo(dtype).max):
-            return self.low, self.high
-        low, high = np.array([self.low, self.high], dtype).tolist()
-        return min(low, self.low), max(high, self.high)
+    def _is_rounded_end(self, number: float) -> bool:
+        """Return whether a number is an end of the range, as a narrower type of float has it."""
+        return float(number) in _roundings(self.low, self.high)
+
+
+@lru_cache
+def _roundings(low: float, high: float) -> set[float]:
+    """Return those ends as float32, float16 and bfloat16 round them, if by under two levels."""
+    ends = np.array([low, high])
+    with np.errstate(over="ignore"):
+        singles, halves = ends.astype(np.float32), ends.astype(np.float16)
+    bits = singles.view(np.uint32)
+    brains = ((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000).view(np.float32)  # Ties to even.
+    near = (r[abs(r - ends) < 2 * (high - low) / LEVELS].tolist() for r in (halves, brains))
+    return {*singles.tolist()}.union(*near)
 
 
 def as_numbers(cells: NDArray[Any]) -> NDArray[Any]:

@@ -47,8 +47,7 @@ def copy_of(step: Any) -> Any:
             return copy.copy(step)
         return [row.copy() if _is_plain_row(row) else copy_of(row) for row in step]
     if arrays.is_array(step) and not arrays.is_packed(step):
-        is_left_there = devices.can_work_on(step)
-        return devices.copied(devices.detached(step)) if is_left_there else on_host(step).copy()
+        return devices.copied(step) if devices.can_work_on(step) else on_host(step).copy()
     if isinstance(step, Mapping) and not arrays.is_array(step):
         return dict(step.items())
     if isinstance(step, AbstractSet):
@@ -80,7 +79,7 @@ def _storage(step: Any) -> object:
         return cells and (cells, step.origin)
     if isinstance(step, np.ndarray):
         return step.ctypes.data, step.shape, step.strides
-    if arrays.library(step) == "torch" and not step.is_sparse:
+    if arrays.library(step) == "torch" and not arrays.is_packed(step):
         return step.data_ptr(), step.shape, step.stride()
     if isinstance(step, list) and step and isinstance(step[0], list):
         return list(map(id, step))

@@ -65,7 +65,7 @@ def form_of(cells: Any, channels_first: bool = False, is_reduced: bool = False) 
     if arrays.is_packed(cells):
         check_size(getattr(cells, "shape", ()), limits.PICTURE_PIXELS, "a sparse or lazy array")
     elif (is_reduced or not devices.is_in_host_memory(cells)) and devices.can_work_on(cells):
-        return _grid(devices.detached(cells), channels_first)
+        return _grid(arrays.adopted(cells), channels_first)
     return _grid(on_host(cells), channels_first)
 
 
@@ -84,7 +84,7 @@ def boards_in(
     else:
         # One transfer costs less than one for each board, unless most cells need not come.
         stays = is_reduced and arrays.is_array(batch) and devices.can_work_on(batch)
-        batch = batch if stays or isinstance(batch, np.ndarray) else on_host(batch)
+        batch = arrays.adopted(batch) if stays or isinstance(batch, np.ndarray) else on_host(batch)
         if len(shape := tuple(batch.shape)) not in (3, 4) or 0 in shape:
             raise Error(f"a batch is an array of boards, rows and columns, not of shape {shape}")
         boards = [batch[board, ...] for board in range(min(shape[0], limits.PANELS + 1))]

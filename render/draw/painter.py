@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from ..base.boxes import NOWHERE
-from ..base.computing import computing
+from ..base.computing import computes
 from ..base.progress import progress
 from ..data.source import Step
 from .compositor import Compositor
@@ -78,6 +78,7 @@ class Painter:
         return sorted([whole, *beside], key=lambda band: band.top)
 
 
+@computes
 def play(figures: Sequence[Figure], detailed: bool = False) -> Iterator[list[Picture]]:
     """Yield each picture of figures that draw the same steps, from one run of their sources."""
     painters, panels = list(map(Painter, figures)), [placed.panel for placed in figures[0].panels]
@@ -95,10 +96,9 @@ def play(figures: Sequence[Figure], detailed: bool = False) -> Iterator[list[Pic
                 painter.panels[at].skip(step)
         return None
 
-    with computing():
-        for _ in range(figures[0].pictures):
-            steps = list(map(next_drawn, range(len(runs))))
-            yield [painter.paint(steps) for painter in painters]
+    for _ in range(figures[0].pictures):
+        steps = list(map(next_drawn, range(len(runs))))
+        yield [painter.paint(steps) for painter in painters]
 
 
 def pictures_of(figure: Figure, detailed: bool = False) -> Iterator[Picture]:

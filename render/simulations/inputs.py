@@ -126,6 +126,7 @@ def boards_of(source: Any) -> list[arrays.Array]:
         return list(batch)
     if len(getattr(batch, "shape", ())) != 3:
         raise Error(f"{option('batch')} needs an array or a .npy of boards, rows and columns")
+    batch = arrays.adopted(batch)
     return [batch[board, ...] for board in range(batch.shape[0])]
 
 

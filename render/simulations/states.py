@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ..base.boxes import Box, Cells
-from ..base.computing import computing
+from ..base.computing import computes
 from ..base.schedule import Schedule
 from ..data.frame import Frame
 from ..options.groups import Options
@@ -39,23 +39,21 @@ def _life(source: object, options: Options) -> Iterator[Frame]:
 STATES = {"day11": _day11, "day20": _day20, "life": _life}
 
 
+@computes
 def _caverns(energy: arrays.Array, schedule: Schedule) -> Iterator[Frame]:
-    with computing():
-        for step, cavern in zip(schedule, day11.states(energy, schedule), strict=True):
-            counts = {"flashes": cavern.flashes, "total": cavern.total}
-            facts = {"step": step, "steps": schedule.last, **counts}
-            yield Frame(arrays.to_host(cavern.energy).copy(), facts=facts)
+    for step, cavern in zip(schedule, day11.states(energy, schedule), strict=True):
+        counts = {"flashes": cavern.flashes, "total": cavern.total}
+        facts = {"step": step, "steps": schedule.last, **counts}
+        yield Frame(arrays.to_host(cavern.energy).copy(), facts=facts)
 
 
+@computes
 def _images(
     rule: Cells, cells: arrays.Array, schedule: Schedule, box_of: Callable[[int, day20.Image], Box]
 ) -> Iterator[Frame]:
-    with computing():
-        for step, image in images(rule, cells, schedule):
-            if step in schedule:
-                box = box_of(step, image)
-                check_board(*box[2:], f"after {step:,} steps ")
-                facts = facts_of(step, schedule, image)
-                yield Frame(
-                    image.window(box), origin=box[:2], background=image.background, facts=facts
-                )
+    for step, image in images(rule, cells, schedule):
+        if step in schedule:
+            box = box_of(step, image)
+            check_board(*box[2:], f"after {step:,} steps ")
+            facts = facts_of(step, schedule, image)
+            yield Frame(image.window(box), origin=box[:2], background=image.background, facts=facts)

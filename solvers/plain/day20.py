@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array, Cells, bands, count, fused, namespace, pad, reframed, to_host
+from ..arrays import Array, Cells, bands, count, device_of, fused, namespace, pad, reframed, to_host
 from ..bits import Bits
 from ..blocks import block_sums
 from ..box import NOWHERE, Box
@@ -28,7 +28,7 @@ def start(rules: Cells, pixels: Array | Bits) -> "ArrayBoard":
         pixels = pixels.cells()
     box = Box(0, 0, *pixels.shape)
     frame = frame_around(box)
-    on_device = [namespace(pixels).asarray(rule, device=pixels.device) for rule in rules]
+    on_device = [namespace(pixels).asarray(rule, device=device_of(pixels)) for rule in rules]
     return ArrayBoard(on_device, reframed(pixels, box, frame), frame, box)
 
 

@@ -1,5 +1,8 @@
 """Steps of other libraries give NumPy's pixels, and little of them crosses to the host."""
 
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -138,3 +141,76 @@ def test_a_tensor_of_bfloat16_with_a_gradient():
     step = library("torch").rand(12, 12).bfloat16().requires_grad_()
     expected = render.animate([step.detach().float().numpy()], range=(0, 1), **CORNER)
     assert_same(render.animate([step], range=(0, 1), **CORNER), expected)
+
+
+@pytest.mark.parametrize("framing", [{}, {"shrink": 2}], ids=str)
+@pytest.mark.parametrize("kind", ["bfloat16", "float16", "float32"])
+@pytest.mark.parametrize("high", [0.1, 0.3, 0.7])
+def test_a_narrow_float_that_was_clamped_to_the_range_is_inside(kind, high, framing):
+    torch = library("torch")
+    step = torch.linspace(-1, 1, 64).reshape(8, 8).to(getattr(torch, kind)).clamp(-high, high)
+    options = {"range": (-high, high), "scale": 1, **framing}
+    expected = render.animate([step.float().numpy()], clip=True, **options)
+    assert_same(render.animate([step], **options), expected)
+
+
+@pytest.mark.filterwarnings("ignore:Sparse CSR")
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda tensor: tensor.requires_grad_(),
+        lambda tensor: tensor.bfloat16(),
+        lambda tensor: tensor.to_sparse_csr(),
+        lambda tensor: list(tensor.requires_grad_()),
+    ],
+    ids=["gradient", "bfloat16", "CSR", "rows"],
+)
+def test_lists_of_tensors(convert):
+    boards = among([0, 0.5, 1], np.float32)[:3]
+    tensors = [convert(library("torch").tensor(board)) for board in boards]
+    assert_same(render.animate(tensors, scale=1), render.animate(boards, scale=1))
+    batched = (render.animate([batch], batch=True, scale=1) for batch in (tensors, boards))
+    assert_same(*batched)
+
+
+def test_mlx():
+    mlx, board = library("mlx.core"), among([0, 1], np.uint8)[0]
+    for draw in (render.life, render.day11):
+        assert_same(draw(mlx.array(board), frames=9), draw(board, frames=9))
+    assert_same(render.animate([mlx.array(board).astype(mlx.bfloat16)]), render.animate([board]))
+
+
+@pytest.mark.gpu
+def test_a_cupy_step_may_outlive_its_device_being_current(monkeypatch):
+    engines.set_up("cupy@cuda", monkeypatch)
+    cupy, steps = library("cupy"), among([0, 1, 2], np.uint8)
+
+    def run():
+        with cupy.cuda.Device(cupy.cuda.runtime.getDeviceCount() - 1):
+            yield from map(cupy.asarray, steps)
+
+    options = {"every": 2, **CORNER}  # The last is skipped, and read after the generator ends.
+    assert_same(render.animate(run(), **options), render.animate(steps, **options))
+
+
+def test_a_cupy_step_is_computed_on_only_while_its_device_is_current(monkeypatch):
+    current, steps = [0], among([0, 1, 2], np.uint8)
+    fake = SimpleNamespace(cuda=SimpleNamespace(Device=lambda: current[0]))
+    monkeypatch.setitem(sys.modules, "cupy", fake)
+    monkeypatch.setattr(devices, "copied", lambda array: array)
+
+    class OnDeviceOne:
+        """It can only be fetched, so any computing fails."""
+
+        __module__, __array__, device, dtype = "cupy", None, 1, np.dtype(np.uint8)
+
+        def __init__(self, cells):
+            self.get = lambda: cells
+
+    def run():
+        yield from steps[:3]
+        current[0] = 1
+        yield OnDeviceOne(steps[3])
+        current[0] = 0
+
+    assert_same(render.animate(run(), every=2, **CORNER), render.animate(steps, every=2, **CORNER))
