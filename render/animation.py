@@ -1,7 +1,8 @@
 """The public face of a figure. What only some runs need is imported when they ask."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from .base import limits
 from .base.boxes import Cells
@@ -17,7 +18,7 @@ from .draw.picture import colored
 from .draw.text import caption
 from .draw.text.choosing import with_font, words_of
 from .draw.text.font import font_of
-from .options.groups import Look, Options
+from .options.groups import Look, Options, resolve
 from .publish.file import File
 from .publish.output import Output, Saved, publish
 
@@ -303,6 +304,25 @@ def side_by_side(animations: Sequence[Animation], labels: Sequence[str], look: L
     check_panel_count(sum(len(figure.panels) for figure in figures))
     inputs = [path for animation in animations for path in animation._inputs]
     return Animation(arranging.side_by_side(figures, labels, look), inputs)
+
+
+def panels_of(
+    inputs: Sequence[object],
+    labels: Sequence[str],
+    draw: Callable[..., Animation],
+    options: Mapping[str, Any],
+) -> Animation:
+    """Draw each input with the same options, and put them side by side under one title."""
+    check_panel_count(len(inputs))
+    each = {**options, "title": None, "columns": None}
+    whole = {name: options.get(name) for name in ("title", "columns", "font", "width")}
+    look = resolve("life", {**whole, "batch": True}).look
+    return side_by_side([draw(one, **each) for one in inputs], labels, look)
+
+
+def read_from(animation: Animation, inputs: Sequence[Path]) -> Animation:
+    """Return the animation with the paths that it came from, which its outputs then leave alone."""
+    return Animation(animation._figure, inputs)
 
 
 def check_panel_count(count: int) -> None:

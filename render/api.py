@@ -1,15 +1,13 @@
 """The public verbs. Each reads its options, makes a source and lays out its figure."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computes, computing
 from .base.errors import Error, option
-from .base.files import STANDARD_INPUT, PathLike, short_names
+from .base.files import PathLike
 from .base.limits import SAFE_MILLISECONDS
 from .data.frame import Frame
 from .data.source import Source
@@ -18,9 +16,6 @@ from .options.groups import Options, resolve
 from .options.keywords import listing_options
 from .options.values import read_option
 from .publish.safety import can_slow, flashes
-
-if TYPE_CHECKING:
-    from .step_files.reading import Reading
 
 PUZZLES = {"day11": "octopuses", "day20": "trench"}
 
@@ -157,61 +152,11 @@ def animate(
     from .step_files.naming import paths_or_steps
 
     paths, steps = paths_or_steps(steps)
-    return animate_files(paths, options) if paths else record_all(steps, options).animation()
+    if paths:
+        from .runs import animate_files
 
-
-def animate_files(
-    paths: Sequence[Path], options: Mapping[str, Any], are_listed: bool = True
-) -> Animation:
-    """Draw the steps in files, with a panel for each run.
-
-    Files that `are_listed` in Python are steps if they hold one each, however they are named.
-    """
-    from .step_files.naming import Named, expanded, runs_among
-    from .step_files.reading import Reading
-
-    paths = expanded(paths)
-    reading = Reading.of(options, resolve("frames", {**options, "columns": None}))
-    runs = runs_among(paths, reading, joins_all=are_listed)
-    if len(runs) == 1 and options.get("columns") and not options.get("batch"):
-        runs = [Named(path, [path]) for path in runs[0].paths]
-
-    def draw(run: Named, **own: Any) -> Animation:
-        return _animate_run(run.paths, reading, own)
-
-    if len(runs) == 1:
-        return draw(runs[0], **options)
-    return panels_of(runs, short_names([run.label for run in runs]), draw, options)
-
-
-def _animate_run(paths: Sequence[Path], reading: "Reading", options: dict[str, Any]) -> Animation:
-    from .recorder import record_all
-    from .step_files import open_run
-    from .step_files.naming import files_in
-
-    is_folder = paths[0] != STANDARD_INPUT and paths[0].is_dir()
-    files = files_in(paths[0]) if is_folder else paths
-    with open_run(files, reading._replace(is_part=len(files) > 1)) as run, ExitStack() as held:
-        options = options | {"format": None, "loop": options.get("loop", run.plays)}
-        if run.is_piped_text and options.pop("live", None):
-            from .watching import watching_input
-
-            held.enter_context(watching_input(options, reading))
-        recorder = record_all(run.steps, options)
-    return Animation(recorder.animation()._figure, [*paths[:is_folder], *files])
-
-
-def panels_of(
-    inputs: Sequence[object],
-    labels: Sequence[str],
-    draw: Callable[..., Animation],
-    options: Mapping[str, Any],
-) -> Animation:
-    """Draw each input with the same options, and put them side by side under one title."""
-    check_panel_count(len(inputs))
-    each = {**options, "title": None, "columns": None}
-    whole = {name: options.get(name) for name in ("title", "columns", "font", "width")}
-    return panels([draw(one, **each) for one in inputs], labels=labels, **whole)
+        return animate_files(paths, options)
+    return record_all(steps, options).animation()
 
 
 def panels(

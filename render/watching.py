@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from .base.errors import Error
-from .base.files import input_watcher
+from .base.inputs import input_watcher
 from .data.recording import Recording
 from .options.groups import Options, resolve
 from .preview import still_of

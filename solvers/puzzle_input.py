@@ -6,7 +6,17 @@ from itertools import accumulate
 
 from .arrays import Cells
 from .day20 import RULE_LENGTH
-from .text import Alphabet, Line, Notify, data_blocks, numbered_lines, read_grid, read_row, values
+from .text import (
+    Alphabet,
+    Line,
+    Notify,
+    data_blocks,
+    numbered_lines,
+    read_grid,
+    read_row,
+    skipped,
+    values,
+)
 
 DIGITS = Alphabet("0123456789", "digits")
 PIXELS = Alphabet(".#", "'#' or '.'")
@@ -21,7 +31,18 @@ def parse_day11(text: str, note: Notify) -> Cells:
     # Spaces take the place of the zeros, so that an error still has the right column.
     lines = numbered_lines(_WHOLE_FLOAT.sub(lambda whole: whole[1].ljust(len(whole[0])), text))
     _refuse_other_day(lines, DIGITS, PIXELS, "this looks like a day 20 input, not day 11")
-    return read_grid(data_blocks(lines, DIGITS, note), DIGITS)
+    return read_grid(data_blocks(_without_labels(lines, note), DIGITS, note), DIGITS)
+
+
+def _without_labels(lines: list[Line], note: Notify) -> list[Line]:
+    """Return a square grid without the numbers that pandas gives its columns, and maybe rows."""
+    header, *rows = [line for line in lines if line.text.strip()] or [Line(1, "")]
+    labels = ",".join(map(str, range(len(rows))))
+    if len(rows) < 3 or header.text.strip() not in (labels, f",{labels}"):
+        return lines
+    note(skipped([header]))
+    has_index = header.text.startswith(",")
+    return [Line(number, text.partition(",")[2] if has_index else text) for number, text in rows]
 
 
 def parse_day20(text: str, note: Notify) -> tuple[Cells, Cells]:

@@ -157,13 +157,17 @@ def _check_no_column_is_empty(lines: Sequence[Line], width: int) -> None:
     for line in lines:
         if hole := re.search(r'[^\s,;"][ "]*[,;\t][ "]*[,;\t](?=.*[^\s,;"])', line.text):
             raise InputError("a cell is empty; fill it in", line.number, hole.end())
+    separators = min(max(map(line.text.count, ",;\t")) for line in lines)
+    if len(lines) > width > 1 and (_has_wide_gap(lines) or separators + 1 == len(lines)):
+        cause = "a column is empty; fill it in, or remove its separators"
+        raise InputError(cause, lines[0].number)
+
+
+def _has_wide_gap(lines: Sequence[Line]) -> bool:
+    """Return whether cells stand in spaced columns, of which two are twice as far apart."""
     places = {tuple(cell.start() for cell in re.finditer(r"\S", line.text)) for line in lines}
     gaps = set(np.diff(places.pop()).tolist()) if len(places) == 1 else set()
-    has_gap = len(gaps) > 1 and 1 < min(gaps) <= max(gaps) / 2
-    separators = min(max(map(line.text.count, ",;\t")) for line in lines)
-    if len(lines) > width > 1 and (has_gap or separators + 1 == len(lines)):
-        cause = f"a column is empty, leaving {width} of {len(lines)}; fill it in"
-        raise InputError(cause, lines[0].number)
+    return len(gaps) > 1 and 1 < min(gaps) <= max(gaps) / 2
 
 
 def values(cells: str, alphabet: Alphabet) -> Cells:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from .. import api
+from ..animation import panels_of
 from ..base.errors import Error
 from ..base.files import short_names
 from ..options.keywords import Option, declared
@@ -70,9 +71,11 @@ def execute(arguments: Namespace) -> int:
     outputs = outputs_of(arguments, inputs)
 
     if command == "frames":
-        animation = api.animate_files(inputs, options, are_listed=False)
+        from ..runs import animate_files
+
+        animation = animate_files(inputs, options, are_listed=False)
     elif len(inputs) > 1:
-        animation = api.panels_of(inputs, short_names(inputs), getattr(api, command), options)
+        animation = panels_of(inputs, short_names(inputs), getattr(api, command), options)
     else:
         animation = getattr(api, command)(inputs[0] if inputs else None, **options)
     write_outputs(animation, outputs, inputs, arguments.embed)

@@ -15,7 +15,7 @@ TERMINAL_NAMES = {
     for hue, code in zip(_HUES, codes.split(), strict=True)
 }
 _PLAIN_INK = (190, 190, 190)
-_FULL_BLOCKS = " █"
+_FULL_BLOCKS, _DOTS = " █", ".·"
 _DIMMINGS = (100, 62, 38, 22)  # Percentages of a colour, for symbols that share it.
 
 
@@ -50,16 +50,19 @@ def terminal_colors(values: Iterable[Hashable], ground: Color) -> dict[Hashable,
     """Return a colour for each painted symbol: its own, or a dimmer one if another has that."""
     painted = [value for value in values if isinstance(value, Painted) and value.colors]
     chosen: dict[Hashable, Color] = {}
-    for value in sorted(
-        painted, key=lambda v: (str(v) not in _FULL_BLOCKS, str(v) in ".·", str(v), v.colors)
-    ):
+    for value in sorted(painted, key=_precedence):
         if str(value) in _FULL_BLOCKS:
             chosen[value] = value.color
             continue
         color = legible(value.color, ground, 2)
         # A dot leaves most of its cell unlit.
-        parts = _DIMMINGS[2:] if str(value) in ".·" and len(value.colors) == 1 else _DIMMINGS
+        parts = _DIMMINGS[2:] if str(value) in _DOTS and len(value.colors) == 1 else _DIMMINGS
         dimmed = [mix(ground, color, part) for part in parts]
         offered = [dimmed[0], *value.colors[1:], *dimmed[1:]]
         chosen[value] = next((one for one in offered if one not in chosen.values()), dimmed[0])
     return chosen
+
+
+def _precedence(value: Painted) -> tuple[bool, bool, str]:
+    """Return a key by which the symbols that light the most of a cell come first."""
+    return str(value) not in _FULL_BLOCKS, str(value) in _DOTS, value.name

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..base import files, limits
 from ..base.computing import computing, reading_array
 from ..base.errors import Error, note, option
+from ..base.inputs import read_text
 from ..options.groups import Input
 from ..solvers import arrays, backends, bits, text
 
@@ -52,7 +53,7 @@ def reading(
     else:
         path = SAMPLES / sample if source is None else files.as_path(source)
         try:
-            name, content = files.input_name(path), files.read_text(path)
+            name, content = files.input_name(path), read_text(path)
         except FileNotFoundError as error:
             if isinstance(source, str):
                 error.add_note("If this is the input itself, end it with a newline.")

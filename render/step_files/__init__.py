@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..base.errors import Error, option
-from ..base.files import STANDARD_INPUT, Input, opened
+from ..base.files import STANDARD_INPUT
+from ..base.inputs import Input, opened
 from .formats import Format, format_of, reader_of
 from .reading import Reading
 
@@ -65,7 +66,10 @@ def _checked_format(source: Input, reading: Reading) -> Format:
 
 @contextmanager
 def _closing(steps: Iterable[object]) -> Iterator[Iterable[object]]:
-    """Close a generator that was not read to its end, so that its files and programs close too."""
+    """Close a generator that was not read to its end, so that its files and programs close too.
+
+    A lone array's steps are no generator, so that a recorder can count them.
+    """
     try:
         yield steps
     finally:

@@ -6,7 +6,7 @@ from enum import Enum
 from importlib import import_module
 
 from ..base.errors import Error
-from ..base.files import Input
+from ..base.inputs import Input
 from .reading import Reading
 
 
@@ -28,12 +28,14 @@ PICTURE_SUFFIXES = _STILLS_BY_SUFFIX | {
     *(".png", ".apng", ".gif", ".webp", ".ppm", ".pgm", ".pbm", ".pnm", ".pfm", ".bmp", ".jpg"),
     *(".jpeg", ".tif", ".tiff", ".jp2", ".qoi", ".avif"),
 }
-STEP_SUFFIXES = PICTURE_SUFFIXES | {".txt", ".csv", ".tsv", ".dat", ".npy", ".npz", ".json", ".gz"}
-SUFFIXES = STEP_SUFFIXES | {".jsonl", ".cast", ".mp4", ".mov", ".mkv", ".webm", ".avi"}
+SUFFIXES = PICTURE_SUFFIXES | {
+    *(".txt", ".csv", ".tsv", ".dat", ".npy", ".npz", ".json", ".jsonl", ".gz", ".cast"),
+    *(".mp4", ".mov", ".mkv", ".webm", ".avi"),
+}
 
 _SIGNATURES = {
     rb"GIF8[79]a|\x89PNG|RIFF....WEBP": Format.ANIMATION,
-    rb"P[1-6]\s+(#|\d+\s+(#|\d+\s))": Format.NETPBM,
+    rb"P[1-6]\s+(#|\d+\s*#|\d+\s+\d+[\s#])": Format.NETPBM,
     rb"BM....\0\0|\xff\xd8\xff|II[*+]\0|MM\0[*+]": Format.STILL,
     rb"qoif|....(jP  |ftypavif)|P[fF]\s+\d+\s+\d": Format.STILL,
     rb"....(ftyp|moov)|\x1aE\xdf\xa3|RIFF....AVI ": Format.VIDEO,

@@ -12,7 +12,7 @@ from ..base.errors import Error, note
 from ..base.files import as_path
 from ..base.series import counting_order, series_in
 from . import holds_one_step
-from .formats import PICTURE_SUFFIXES, STEP_SUFFIXES, SUFFIXES
+from .formats import PICTURE_SUFFIXES, SUFFIXES
 from .reading import Reading
 
 _LONGEST_PATH = 4096
@@ -28,7 +28,8 @@ class Named(NamedTuple):
 def paths_or_steps(given: Any) -> tuple[list[Path], Any]:
     """Return the paths that were given to `animate`, or else none and the steps that were."""
     if isinstance(given, str | os.PathLike):
-        return [as_path(given)] if _is_path(given) else [], given
+        is_path = _is_path(given) or re.fullmatch(r"[\w.]|.*(\w.*[*/]|[*/].*\w).*", str(given))
+        return [as_path(given)] if is_path else [], given
     if isinstance(given, Iterator):
         first = list(islice(given, 1))
         given = chain(first, given)
@@ -54,7 +55,8 @@ def expanded(paths: Sequence[Path]) -> list[Path]:
 
     def matches(path: Path) -> list[Path]:
         is_pattern = "*" in str(path) and not os.path.lexists(path)
-        found = glob.glob(str(path)) if is_pattern else []  # noqa: PTH207 (it may be absolute)
+        pattern = "*".join(map(glob.escape, str(path).split("*")))
+        found = glob.glob(pattern) if is_pattern else []  # noqa: PTH207 (it may be absolute)
         return _in_order(list(map(Path, found))) or [path]
 
     return [match for path in paths for match in matches(path)]
@@ -97,7 +99,7 @@ def files_in(folder: Path) -> list[Path]:
         count = len(longest[suffix])
         return suffix == ".png" and count > 1, count, suffix == ".png", len(kinds[suffix])
 
-    known = (suffix for suffix in kinds if suffix in STEP_SUFFIXES or len(longest[suffix]) > 1)
+    known = (suffix for suffix in kinds if suffix in SUFFIXES or len(longest[suffix]) > 1)
     if not (ranked := sorted(known, key=merit, reverse=True)):
         raise Error(f"{folder}: it holds no steps; expected pictures, text, CSV or .npy files")
     best = ranked[0]

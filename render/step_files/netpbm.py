@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import Error
-from ..base.files import Input
+from ..base.inputs import Input
 from ..readers.clip import DamageError, check_size, read_exactly
 from .pictures import as_step
 from .reading import Reading
@@ -25,27 +25,28 @@ def netpbm_steps(sources: Iterable[Input], reading: Reading) -> Iterator[NDArray
     for source in sources:
         number = 0
         try:
-            for cells in pictures_in(source.stream):
+            for cells in pictures_in(source.stream, reading.wants_values):
                 yield as_step(cells, reading)
                 number += 1
         except DamageError as error:
             raise Error(f"{source.name}: picture {number}: {error}") from None
 
 
-def pictures_in(stream: BufferedReader) -> Iterator[NDArray[Any]]:
+def pictures_in(stream: BufferedReader, wants_values: bool = False) -> Iterator[NDArray[Any]]:
     """Yield each picture as soon as it has come, so that a pipe may be endless."""
     while _skip_blanks(stream):
-        yield _picture(stream)
+        yield _picture(stream, wants_values)
 
 
-def _picture(stream: BufferedReader) -> NDArray[Any]:
-    """Read one picture. It is RGBA, unless it is grey with over 256 levels."""
+def _picture(stream: BufferedReader, wants_values: bool) -> NDArray[Any]:
+    """Read one picture. It is RGBA, unless it is grey and its numbers are deep or wanted."""
     if (magic := stream.read(2)) not in _CHANNELS:
         raise DamageError("it does not start with P1 to P6; is the size of the one before right?")
-    width, height = _header_number(stream), _header_number(stream)
+    has_crlf = stream.peek(2)[:2] == b"\r\n"
+    width, height = _header_number(stream, has_crlf), _header_number(stream, has_crlf)
     check_size(width, height)
     is_bitmap, channels = magic in (b"P1", b"P4"), _CHANNELS[magic]
-    if not 0 < (brightest := 1 if is_bitmap else _header_number(stream)) < 2**16:
+    if not 0 < (brightest := 1 if is_bitmap else _header_number(stream, has_crlf)) < 2**16:
         raise DamageError(f"its greatest level is {brightest}, not from 1 to 65535")
     count = height * width * channels
     samples: NDArray[Any]
@@ -59,7 +60,7 @@ def _picture(stream: BufferedReader) -> NDArray[Any]:
         samples = np.frombuffer(read_exactly(stream, count * dtype.itemsize), dtype)
     if samples.max() > brightest:
         raise DamageError(f"it holds {samples.max()}, but its header stops at {brightest}")
-    if channels == 1 and brightest > 255:
+    if channels == 1 and (brightest > 255 or wants_values):
         return samples.astype(np.uint16).reshape(height, width)
     levels = np.rint(np.arange(brightest + 1) * 255 / brightest).astype(np.uint8)
     if brightest != 255:
@@ -77,15 +78,17 @@ def _skip_blanks(stream: BufferedReader) -> bool:
     return bool(byte)
 
 
-def _header_number(stream: BufferedReader) -> int:
+def _header_number(stream: BufferedReader, has_crlf: bool) -> int:
     """Read a number, and the one character of white space that ends it."""
     _skip_blanks(stream)
     digits = b""
     while (byte := read_exactly(stream, 1)).isdigit() and len(digits) < _MOST_DIGITS:
         digits += byte
+    if byte == b"#":
+        byte = stream.readline(_LONGEST_COMMENT)[-1:]
     if not (digits and byte.isspace()):
         raise DamageError("its header is not a width, a height and a greatest level")
-    if byte == b"\r" and stream.peek(1)[:1] == b"\n":  # Windows ended the line.
+    if has_crlf and byte == b"\r":  # Windows ended the line.
         stream.read(1)
     return int(digits)
 

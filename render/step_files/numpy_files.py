@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.errors import Error
-from ..base.files import Input
+from ..base.inputs import Input
+from ..data.frame import Frame
 from .reading import Reading
 from .records import steps_of, steps_of_record
 
@@ -49,7 +50,13 @@ class _Members(Mapping[str, NDArray[Any]]):
 
     def __init__(self, archive: Any, source: Input) -> None:
         self._archive, self._source = archive, source
-        self._members = {m.filename.removesuffix(".npy"): m for m in archive.infolist()}
+        members = filter(self._holds_no_objects, archive.infolist())
+        self._members = {member.filename.removesuffix(".npy"): member for member in members}
+
+    def _holds_no_objects(self, member: Any) -> bool:
+        """Return whether a member may be cells or facts. A dict of parameters is neither."""
+        with self._archive.open(member) as packed:
+            return b"'descr': '|O'" not in packed.read(64)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         with self._archive.open(member := self._members[name]) as packed:
@@ -78,7 +85,8 @@ def _as_points(steps: Iterable[Any], name: str, reading: Reading) -> Iterator[ob
     from .text.grid import Grid
     from .text.points import point_steps
 
-    grids = (Grid(name, 0, getattr(step, "cells", step)) for step in steps)
+    frames = (step if isinstance(step, Frame) else Frame(step) for step in steps)
+    grids = (Grid(name, 0, frame.cells, facts=frame.facts) for frame in frames)
     return point_steps(grids, reading)
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.errors import Error
-from ..base.files import Input
+from ..base.errors import Error, option
+from ..base.inputs import Input
 from ..base.png_chunks import SIGNATURE
 from ..color.pixels import channels_of
 from ..data.frame import Frame
@@ -67,16 +67,22 @@ def still_steps(sources: Iterable[Input], reading: Reading) -> Iterator[NDArray[
 
 
 def as_step(cells: NDArray[Any], reading: Reading) -> NDArray[Any]:
-    """Return a picture's cells, as numbers if it is grey and the user has colours for those."""
-    if reading.wants_values and cells.ndim == 3 and (cells[..., 1:3] == cells[..., :1]).all():
-        return cells[..., 0]
-    return cells
+    """Return a picture's cells, as numbers if the user has colours for those."""
+    if not reading.wants_values or cells.ndim == 2:
+        return cells
+    if (cells[..., 1:3] != cells[..., :1]).any():
+        raise Error(f"these pictures have their own colours, so leave out {option('colors')}")
+    return _where_opaque(cells[..., 0], cells)
 
 
 def _deep_grey(high: NDArray[np.uint8], low: NDArray[np.uint8]) -> NDArray[Any]:
-    """Return the numbers in a grey picture of 16 bits. A transparent pixel has no data."""
-    numbers = high[..., 0].astype(np.uint16) << 8 | low[..., 0]
-    return numbers if high[..., 3].all() else np.where(high[..., 3], numbers, np.nan)
+    """Return the numbers in a grey picture of 16 bits."""
+    return _where_opaque(high[..., 0].astype(np.uint16) << 8 | low[..., 0], high)
+
+
+def _where_opaque(numbers: NDArray[Any], rgba: NDArray[Any]) -> NDArray[Any]:
+    """Return the numbers, with no data where their picture is transparent."""
+    return numbers if rgba[..., 3].all() else np.where(rgba[..., 3], numbers, np.nan)
 
 
 def _check_is_alone(source: Input, count: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..base import ffmpeg, limits
 from ..base.errors import Error
-from ..base.files import Input
+from ..base.inputs import Input
 from ..data.frame import Frame
 from ..readers.clip import DamageError
 from .netpbm import pictures_in

@@ -159,3 +159,12 @@ def test_other_floats_are_no_energies(draw, cell):
 def test_an_emptied_column_is_never_dropped(draw, separator, column):
     rows = [[*row[:column], " " * (separator == " "), *row[column + 1 :]] for row in ["1234"] * 4]
     assert "is empty" in draw("day11", "\n".join(map(separator.join, rows)))[0].refusal
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1,2\n5,1,8\n2,7,4\n9,0,0", ",0,1,2\n0,5,1,8\n1,2,7,4\n2,9,0,0"]
+)
+def test_the_labels_of_pandas_are_no_octopuses(draw, text):
+    outcome, drawn = draw("day11", text)
+    assert "skipped line 1" in outcome.err
+    assert_same(drawn[:1], [EXPECTED["day11"][0][:, :3]])

@@ -44,14 +44,16 @@ def as_bytes(write):
         "t-2 t-1 t0 t1",
         "u_-10 u_-9",
         "t=1e-05 t=0.001 t=1e+02",
-        "v1.1 v1.2 v1.10",
+        "v1.9 v1.10 v1.11",
+        "u_0p25 u_0p5 u_1p0",
+        "u~~9 u~10 u100",
         "a1_b2 a1_b10 a2_b1",
         "2024-01-09 2024-01-10 2024-02-01",
         "1700000000000000001 1700000000000000002 11700000000000000000",
     ],
 )
 def test_counting_order(names):
-    names = [f"{name}.png" for name in names.split()]
+    names = [f"{name.replace('~', ' ')}.png" for name in names.split()]
     shuffled = random.Random(1).sample(names, len(names))
     assert [shuffled[at] for at in counting_order(shuffled)] == names
 
@@ -211,7 +213,7 @@ def test_pipes(kind):
         lambda file: [np.save(file, step) for step in VALUES],
         lambda file: [np.save(file, np.asfortranarray(part)) for part in (VALUES[:5], VALUES[5:])],
         lambda file: np.savez(file, *VALUES),
-        lambda file: np.savez_compressed(file, u=VALUES, dt=0.1),
+        lambda file: np.savez_compressed(file, u=VALUES, dt=0.1, settings={"seed": 1}),
         lambda file: Image.fromarray(VALUES[0].astype(np.uint16)).save(
             file,
             "TIFF",

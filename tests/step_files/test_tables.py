@@ -35,6 +35,7 @@ def saved(steps, header, **how):
         "time:   {t:e}",
         "iteration={n} residual=1e-3",
         "{n}",
+        "2024/01/02 10:00:00 step {n}",
         "--------",
         ", , {n}\n",
         "5×6 Matrix{{Int64}}:",  # noqa: RUF001
@@ -66,6 +67,11 @@ def test_a_cell_that_counts_is_no_title():
         "     [,1] [,2]\n[1,]    0    1\n[2,]    1    1\n     [,3]\n[1,]    0\n[2,]    5\n",
         '"","V1","V2","V3"\n"1",0,1,0\n"2",1,1,5\n',
         '"V1" "V2" "V3"\n"1" 0 1 0\n"2" 1 1 5\n',
+        "y,0,1,2\n0,0,1,0\n1,1,1,5\n",
+        "x  0  1  2\ny\n0  0  1  0\n1  1  1  5\n",
+        "| 0 | 1 | 0 |\n| 1 | 1 | 5 |\n",
+        "Int8[0 1 0; 1 1 5]\n",
+        "pop 3 falling\n0 1 0\n1 1 5\n",
         "0: 0 1 0\n1: 1 1 5\n",
         "2 3\n0 1 0\n1 1 5\n",
         "[0 1 0; 1 1 5]\n",
@@ -96,6 +102,7 @@ def test_labels_as_pandas_writes_them(steps, names):
         ways += [lambda t: t.to_csv(index=False), lambda t: t.to_csv(header=False)]
     for way in ways:
         assert read("\n".join(map(way, tables)))[0] == steps.tolist(), way(tables[0])
+    assert read("".join(table.to_csv() for table in tables))[0] == steps.tolist()
 
 
 @pytest.mark.parametrize(
@@ -104,10 +111,13 @@ def test_labels_as_pandas_writes_them(steps, names):
         ("1|2|3\n4|5|6", "may be numbers"),
         ("0.25\n0.50\n0.75", "may be numbers"),
         ("0\n1\n1\n0", "may be numbers"),
+        ("A =\n\n 1.0e+03 *\n\n 1.0 0.5\n 0.2 0.0", "scaled"),
+        ("a,b,c\n#DIV/0!,1,0\n1,1,0\n0,0,2", "'#DIV/0!' is not"),
+        ("1.00 2.00 3.00\n1.00****** 3.00\n0.00 2.00 1.00", "line 2"),
         ("0 1 2 3\n1 2 3 4", "labels or cells"),
         ("1 2 3\n4 5 6\n7 8 9\n\n#..\n.#.\n\n1 2 3\n4 5 6\n", "a drawing among tables"),
         (" Columns 1 through 3:\n\n 1 2 3\n 4 5 6\n\n Columns 4 and 5:\n\n 1 2\n 3 4", "wrapped"),
-        ("   0  1  ...  9\n0  5  6  ...  7\n1  5  6  ...  7", "line"),
+        ("   0  1  ...  9\n0  5  6  ...  7\n1  5  6  ...  7", "shortened"),
     ],
     ids=repr,
 )
@@ -223,6 +233,7 @@ def test_drawings_in_json(grid):
         ('{"u": [[1]], "v": [[2]]}', "may be 'u' or 'v'"),
         ('{"u": [[1]]}\n{"u": [[1', "line 2, column 10: not valid JSON"),
         ('{"u": [[1, 2], [3]]}', "equal rows"),
+        ('{"u": {"g": [[1]]}, "v": {"g": [[2]]}}', "may be 'u' or 'v'"),
         ('{"seed": 1}', "found no grid"),
         ('{"a":' * 5000, "too deep"),
     ],
@@ -231,3 +242,46 @@ def test_drawings_in_json(grid):
 def test_faults_in_json(text, cause):
     with pytest.raises(render.Error, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 #..\n1 #..\n2 .#.\n",
+        '     [,1] [,2] [,3]\n[1,] "#"  "."  "." \n[2,] "#"  "."  "." \n[3,] "."  "#"  "." \n',
+    ],
+)
+def test_numbered_rows_of_symbols(text):
+    assert read(text)[0] == [[list("#.."), list("#.."), list(".#.")]]
+
+
+def test_steps_with_nothing_between_them():
+    box = ["+--+", "|#.|", "|..|", "+--+"]
+    assert read("\n".join(box * 2))[0] == [list(map(list, box))] * 2
+    assert read(saved(STEPS, "5 6", comments="", fmt="%d"))[0] == STEPS.tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x,y,T\n0,0,7\n1,0,8", [{(0, 0): 7, (0, 1): 8}]),
+        (
+            "t,x,y,state\n0,0,0,S\n0,2,1,wolf\n1,1,0,R",
+            [{(0, 0): "S", (1, 2): "wolf"}, {(0, 1): "R"}],
+        ),
+        ("step,x,y\n0,0,0\n\n0,2,1\n1,1,0", [{(0, 0), (1, 2)}, {(0, 1)}]),
+        ('{"x": 1, "y": 2}\n{"x": 2, "y": 3}', [{(2, 1), (3, 2)}]),
+        (
+            "".join(f"{x} {y} 1\n" for x in (0, 1, 50) for y in (0, 1, 50)),
+            [{(y, x): 1 for x in (0, 1, 50) for y in (0, 1, 50)}],
+        ),
+    ],
+    ids=lambda text: repr(text)[:20],
+)
+def test_what_the_columns_of_points_mean(text, expected):
+    assert read(text, "points")[0] == expected
+
+
+def test_an_empty_cell_among_labels_has_no_data():
+    (step,), _ = read(",0,1\n0,5,\n1,,7")
+    assert np.array_equal(step, [[5, np.nan], [np.nan, 7]], equal_nan=True)

@@ -1,6 +1,9 @@
 """What programs print to a terminal, and asciinema's recordings of it."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -93,6 +96,35 @@ def test_the_codes_of_curses():
     assert read("\x1b[?1049h\x1b]0;a title\a\x1b(0lq\x1b[2bk\x1b(B\r\n#\x1b[4b\x1b[?4m")[0] == [
         [list("┌───┐"), list("#####")]
     ]
+
+
+CURSES = """
+import curses
+def main(screen):
+    for step in {steps}:
+        screen.erase()
+        for y, row in enumerate(step):
+            screen.addstr(y, 0, "".join(".o#"[value] for value in row))
+        screen.refresh()
+main(curses.initscr())
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs ncurses")
+def test_each_refresh_of_curses_is_a_step():
+    steps = [np.roll(np.pad(STEPS[0], (0, 6)), n, (0, 1)).tolist() for n in range(6)]
+    xterm = os.environ | {"TERM": "xterm-256color", "LINES": "24", "COLUMNS": "80"}
+    command = [sys.executable, "-c", CURSES.format(steps=steps)]
+    output = subprocess.run(command, env=xterm, capture_output=True, check=True).stdout.decode()
+    shown = [[[".o#".index(cell) for cell in row] for row in step] for step in read(output)[0]]
+    assert shown == steps
+
+
+def test_faint_text_numbers_on_colours_and_a_line_that_is_redrawn(tmp_path):
+    assert len(np.unique(drawn(tmp_path, "o\x1b[2mo\x1b[22mo\n")[0][0], axis=0)) == 2
+    assert read("\x1b[41m10 \x1b[44m 0  7\x1b[m\n" * 2)[0] == [[[10, 0, 7]] * 2]
+    assert read("\r#..\r.#.")[0] == [[list("#..")], [list(".#.")]]
 
 
 def cast(version, bursts, **header):

@@ -8,7 +8,10 @@ from .grid import QUOTED, Grid, Line, values_of, without_types
 
 # A row, another bracket, or the text between them.
 _TOKEN = re.compile(rf"""\[((?:[^][\'"]++|{QUOTED}|['"])*+)\]|[][]|[^][\n]+|\n""")
-_WRAPPING = re.compile(r"\b(array|tensor|matrix)\(|\b\w+=[^\s,]+|[\s,;()]", re.IGNORECASE)
+_WRAPPING = re.compile(
+    r"\b(array|tensor|matrix)\(|^(bool|u?int\d+|float\d+)(?=\[|$)|\b\w+=[^\s,]+|[\s,;()]",
+    re.IGNORECASE,
+)
 _MISSING = "a bracket or cells are missing here; if '...' stands for them, save a .npy instead"
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 
 from ...base.graphemes import cells_of
 from .grid import Line, is_number, is_value
@@ -25,21 +25,12 @@ def format_of(lines: Sequence[Line]) -> str:
     rows = [line.text.strip().removesuffix(";") for block in blocks for line in block]
     if _is_bracketed("\n".join(rows)) or _is_bracketed("\n".join(line.text for line in first)):
         return "arrays"
-
-    def votes(format: str) -> tuple[int, int]:
-        """Count the rows in which the separator stands between numbers, and those with no more."""
-        between = re.compile(rf'(\d\.?"?|,]){SEPARATORS[format]}\s*"?[-+.]?\d')
-        tabled = [
-            row.split(SEPARATORS[format].strip(" ") or None) for row in rows if between.search(row)
-        ]
-        return sum(all(is_number(c.strip(' "')) for c in row[1:-1] or row) for row in tabled), len(
-            tabled
-        )
-
-    best = max(SEPARATORS, key=votes)
-    if 2 * votes(best)[1] >= len(rows) > 0:
+    votes = {format: _votes_for(separator, rows) for format, separator in SEPARATORS.items()}
+    best = max(votes, key=votes.__getitem__)
+    if 2 * votes[best][1] >= len(rows) > 0:
         return best
-    for format, separator in islice(SEPARATORS.items(), 3):
+    for format in ("tsv", "semicolons", "csv"):
+        separator = SEPARATORS[format]
         if 2 * sum(all(separator in line.text for line in block) for block in blocks) > len(blocks):
             return format
     # A later step may show that the spaces between symbols are cells.
@@ -47,6 +38,14 @@ def format_of(lines: Sequence[Line]) -> str:
         map(_is_spaced, _untitled_blocks(lines) or blocks)
     )
     return "spaces" if are_spaced else "chars"
+
+
+def _votes_for(separator: str, rows: Sequence[str]) -> tuple[int, int]:
+    """Count the rows that a separator parts into numbers, and those where it is between any two."""
+    between = re.compile(rf'\d\.?"?{separator}\s*"?[-+.]?\d|^\[\d+,]{separator}')  # R's label too.
+    tabled = [row.split(separator.strip(" ") or None) for row in rows if between.search(row)]
+    clean = sum(all(is_number(cell.strip(' "')) for cell in row[1:-1] or row) for row in tabled)
+    return clean, len(tabled)
 
 
 def _start_of(text: str) -> str:

@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 
 from ...base.graphemes import cells_of
-from .grid import Grid, Line, UnclearError, characters, check_rectangular
+from ...solvers import text
+from .grid import Grid, Line, TwoReadingsError, characters, check_rectangular
 from .titles import LETTER, PROSE, RULE, WORD
 
 _WORDING = re.compile(rf"{WORD}|{LETTER} \d|^\d+$")
 _SEPARATED_NUMBERS = re.compile(r"\W*-?\d+(\.\d+)?(\s*[,;:|&/]\s*-?\d+(\.\d+)?)+\W*")
 _DECIMAL = re.compile(r"\s*-?\d+\.\d+(e[-+]?\d+)?", re.IGNORECASE)
+_BORDER = re.compile(r"\s*[+┌└╔╚╭╰][-─═]+[+┐┘╗╝╮╯]\s*")
+_ROW_NUMBER = re.compile(r"^ *([0-9]{1,6})[:|]? (?=[^\d\s])")
 _FEWEST_IN_A_COLUMN = 4
 
 
@@ -22,12 +25,17 @@ def has_spaces(lines: Sequence[Line]) -> bool:
     return " " in drawn
 
 
-def drawings(lines: Sequence[Line], source: str, stated: bool, spaced: bool) -> Iterator[Grid]:
+def drawings(
+    lines: Sequence[Line], source: str, stated: bool, spaced: bool, note: text.Notify
+) -> Iterator[Grid]:
     """Yield the grids of a drawing, each placed at the indentation that they all share.
 
     `spaced` says that spaces are known to be cells, from other files or screens.
     """
-    blocks = _blocks(lines, spaced)
+    blocks = [step for block in _blocks(lines, spaced) for step in _split_at_borders(block)]
+    if not stated and blocks and all(map(_has_row_numbers, blocks)):
+        note("skipped the number before each row")
+        blocks = [[Line(n, _ROW_NUMBER.sub("", row)) for n, row in block] for block in blocks]
     filled = [line.text for line in chain(*blocks) if line.text.strip()]
     indent = min((len(row) - len(row.lstrip()) for row in filled), default=0)
     grids = [[line.text[indent:].rstrip() for line in block] for block in blocks]
@@ -36,7 +44,7 @@ def drawings(lines: Sequence[Line], source: str, stated: bool, spaced: bool) -> 
     if not stated and (doubt := next(_doubts(grids, spaced), None)):
         row, other_reading = doubt
         cause = f"{row.strip()[:40]!r} may be {other_reading}, or a row of cells"
-        raise UnclearError(cause, list(chain(*blocks))[drawn.index(row)].number)
+        raise TwoReadingsError(cause, list(chain(*blocks))[drawn.index(row)].number)
     for block, grid in zip(blocks, grids, strict=True):
         if not spaced:  # If spaces are cells, an editor may have stripped trailing ones.
             check_rectangular(block, list(map(cells_of, grid)))
@@ -58,6 +66,24 @@ def _blocks(lines: Sequence[Line], spaced: bool) -> list[list[Line]]:
     return [list(block) for is_grid, block in groupby(lines, is_row) if is_grid]
 
 
+def _split_at_borders(block: list[Line]) -> Iterator[list[Line]]:
+    """Split a drawing between the bottom of one box and the top of the next."""
+    start = 0
+    for at in range(2, len(block) - 2) if _BORDER.fullmatch(block[0].text) else ():
+        if block[at].text == block[0].text and _BORDER.fullmatch(block[at - 1].text):
+            yield block[start:at]
+            start = at
+    yield block[start:]
+
+
+def _has_row_numbers(block: Sequence[Line]) -> bool:
+    first = _ROW_NUMBER.match(block[0].text)
+    if not (first and int(first[1]) < 2 < len(block)):
+        return False
+    found = (_ROW_NUMBER.match(line.text) for line in block)
+    return all(match and int(match[1]) == at for at, match in enumerate(found, int(first[1])))
+
+
 def _doubts(grids: Sequence[Sequence[str]], spaced: bool) -> Iterator[tuple[str, str]]:
     """Yield the rows that may be something else, and what: numbers, or text."""
     grids_with = Counter(chain.from_iterable(set("".join(grid)) for grid in grids))
@@ -75,7 +101,10 @@ def _doubts(grids: Sequence[Sequence[str]], spaced: bool) -> Iterator[tuple[str,
             )
             is_divider = _is_lone(row, grid) and (PROSE.match(row) or _divides_evenly(place, grid))
             if is_worded or is_foreign or is_divider:
-                yield row, "text"
+                yield (
+                    row,
+                    "text between steps, where a blank line would do" if is_divider else "text",
+                )
 
 
 def _holds_numbers(grid: Sequence[str]) -> bool:

@@ -20,10 +20,16 @@ UnclearError: TypeAlias = text.UnclearError
 Rows: TypeAlias = Sequence[Sequence[str]]
 
 QUOTED = r"""'(?:[^'\\\n]|\\.)+'|"(?:[^"\\\n]|\\.)+\""""
-# Fortran writes the exponent of a double with a D.
-NUMBER = re.compile(r"[-+]?((\d+([.,]\d*)?|[.,]\d+)([ed][-+]?\d+)?|nan|inf(inity)?)", re.IGNORECASE)
+# Fortran writes the exponent of a double with a D, and one of three digits with no letter.
+NUMBER = re.compile(
+    r"[-+]?((\d+([.,]\d*)?|[.,]\d+)([ed][-+]?\d+)?|\d\.\d+[-+]\d{3}|nan|inf(inity)?)", re.IGNORECASE
+)
 NAMED_VALUES = {"false": False, "true": True, "none": None, "null": None, "na": float("nan")}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+class TwoReadingsError(text.UnclearError):
+    """An error in text that is read as cells once the user has stated its format."""
 
 
 class Grid(NamedTuple):
@@ -40,7 +46,8 @@ class Grid(NamedTuple):
 
 def is_value(cell: str) -> bool:
     """Return whether a cell is a single symbol, a number, or a word such as "true" or "none"."""
-    return is_number(cell) or len(cells_of(cell)) == 1
+    is_quoted = len(cell) == 3 and cell[0] == cell[2] == '"'
+    return is_number(cell) or is_quoted or len(cells_of(cell)) == 1
 
 
 def is_number(cell: str) -> bool:
@@ -101,13 +108,11 @@ def _value(written: str, line: Line, stated: bool) -> object:
         if re.match(r"""\\[\\'"xuUt]""", cell):
             with suppress(SyntaxError, ValueError):  # JSON escapes a character as UTF-16.
                 cell = ast.literal_eval(written).encode("utf-16", "surrogatepass").decode("utf-16")
-    if not stated and cell in ("...", "..", "⋮"):
-        raise InputError(f"{cell!r} stands for cells that were not printed", line.number)
     if not stated and (not is_value(cell) or _THOUSANDS.fullmatch(cell)):
         cause = f"{cell[:20]!r} is not clearly one number or one symbol"
         column = line.text.find(cell) + 1 or 1
-        raise UnclearError(cause if cell else "a cell is empty", line.number, column)
+        raise TwoReadingsError(cause if cell else "a cell is empty", line.number, column)
     if NUMBER.fullmatch(cell):
-        number = float(cell.replace(",", ".").lower().replace("d", "e"))
+        number = float(re.sub(r"[dD]|(?<=\d)(?=[-+])", "e", cell.replace(",", ".")))
         return int(number) if number.is_integer() else number
     return NAMED_VALUES.get(cell.lower(), cell or None)

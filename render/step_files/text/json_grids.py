@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.errors import Error
+from ...base.series import counting_order
 from ..reading import Reading
-from ..records import steps_of, steps_of_record
+from ..records import check_has_one_grid, fact_name, steps_of, steps_of_record
 from .grid import Grid, InputError, UnclearError, characters, narrowed
+from .points import AXES
 
 _DEEPEST = 8
 _BETWEEN = re.compile(r"[\s,\x1e\ufeff]*")
-_NAME = re.compile(r"[A-Za-z]{2,}|#[\da-fA-F]{6}")
+_NAME = re.compile(r"[A-Za-z]{2,}|#(?:[\da-fA-F]{3}){1,2}")
 
 
 def is_json(content: str) -> bool:
@@ -48,6 +49,9 @@ def json_grids(content: str, source: str, reading: Reading) -> Iterator[Grid]:
     """Yield the grids in a text of JSON."""
     values = values_in(content)
     first, second = next(values, None), next(values, None)
+    if first and _are_points([first[1]]):  # A line for each point.
+        first, second = (first[0], [value for _, value in values_in(content)]), None
+        values = iter(())
     is_part = reading.is_part or second is not None
     for some in (filter(None, (first, second)), values):
         for line, value in some:
@@ -83,23 +87,22 @@ class _Value:
         arrays = {key: self._array(value) for key, value in record.items()}
         regular = {key: array for key, array in arrays.items() if array is not None}
         inner = [key for key in record if key not in regular and _holds_rows(record[key])]
+        place = f"{self._source}: line {self._line}"
         if any(array.ndim > 1 for array in regular.values()):
             if inner:
                 self._reading.note(self._source, f"skipped all but one grid ({inner[0]})")
-            try:
-                for frame in steps_of_record(regular, self._source, self._reading, is_part):
-                    yield self._grid(frame.cells)._replace(facts=frame.facts)
-            except Error as error:
-                raise InputError(str(error).removeprefix(f"{self._source}: "), self._line) from None
+            for frame in steps_of_record(regular, place, self._reading, is_part):
+                yield self._grid(frame.cells)._replace(facts=frame.facts)
         elif inner:
-            numbers = {
-                k: v for k, v in record.items() if type(v) in (int, float) and k.isidentifier()
-            }
-            for key in inner:
-                for grid in self.grids(record[key], is_part, depth + 1):
+            check_has_one_grid(inner, place)
+            numbers = {fact_name(k): v for k, v in record.items() if type(v) in (int, float)}
+            for at in counting_order(inner):
+                for grid in self.grids(record[inner[at]], is_part, depth + 1):
                     yield grid._replace(facts={**numbers, **grid.facts}) if is_part else grid
         else:
-            self._reading.note(self._source, f"skipped an object with no grid (line {self._line})")
+            self._reading.note(
+                self._source, f"skipped an object with no list of rows (line {self._line})"
+            )
 
     def _grid(self, cells: Any) -> Grid:
         if cells is None:
@@ -150,7 +153,7 @@ def _are_points(value: Any) -> bool:
         isinstance(value, list)
         and bool(value)
         and all(isinstance(item, dict) for item in value)
-        and any(value[0].keys() >= axes for axes in ({"x", "y"}, {"row", "col"}, {"row", "column"}))
+        and any(value[0].keys() >= {*axes} for axes in AXES)
         and not any(isinstance(item, list | dict) for item in value[0].values())
     )
 

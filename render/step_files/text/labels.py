@@ -1,12 +1,14 @@
 """Taking the labels of rows and columns off a table."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
 from ...solvers import text
-from .grid import Line, Rows, UnclearError, is_number, is_value
+from .grid import Line, Rows, TwoReadingsError, is_number, is_value
+from .titles import LETTER
 
 _FEWEST_COUNTED = 4  # A shorter row or column may count from 0 by chance.
 _INDEX_NAMES = {"", "index", "row", "unnamed: 0"}
@@ -20,9 +22,10 @@ def without_labels(
     `header` holds the cells of a title above it. A table with labels on both edges has a corner
     that is missing, empty or a word.
     """
-    if _has_labelled_edges(rows, stated):
+    if has_labelled_edges(rows, stated):
         note(f"skipped the labels in line {block[0].number} and in the first column")
-        return block[1:], [row[1:] for row in rows[1:]], rows[0][1 - len(rows[1]) :]
+        cells = [[cell or "nan" for cell in row[1:]] for row in rows[1:]]  # As pandas means it.
+        return block[1:], cells, rows[0][1 - len(rows[1]) :]
     if not stated and len(rows) > 1 and _is_index(rows[0], rows[1:], block[0], "row"):
         note(text.skipped(block[:1]))
         return block[1:], rows[1:], rows[0]
@@ -32,32 +35,36 @@ def without_labels(
     return block, rows, header
 
 
-def _has_labelled_edges(rows: Rows, stated: bool) -> bool:
+def has_labelled_edges(rows: Rows, stated: bool) -> bool:
     top, *rest = rows
     if len(rest) < 2 or (width := len(rest[0])) < 3 or any(len(row) != width for row in rest):
         return False
     corner = top[0].strip() if top else ""
-    has_corner = len(top) == width and (not is_value(corner) if corner else not stated)
+    has_corner = len(top) == width and (_is_name(corner) if corner else not stated)
     if not (has_corner or len(top) == width - 1):
         return False
-    return _are_labels(top[1 - width :]) and _are_labels(_first_of(rest))
+    return are_labels(top[1 - width :]) and are_labels(_first_of(rest))
 
 
 def _has_row_labels(line: Line, rows: Rows, header: Sequence[str], stated: bool) -> bool:
     """Return whether the first column is of labels: by the header, or by being unlike the rest."""
     labels, cells = _first_of(rows), [row[1:] for row in rows]
     if header and cells[0] and len(header) == len(rows[0]) and header[0].lower() in _INDEX_NAMES:
-        return _are_labels(labels)
-    if len(cells[0]) > 1 and not any(map(is_value, labels)):
-        return _are_labels(labels) and all(is_number(cell.strip()) for cell in cells[0] if cell)
+        return are_labels(labels)
+    if len(cells[0]) > 1 and all(_is_name(label) and not is_value(label) for label in labels):
+        return are_labels(labels) and all(is_value(cell.strip()) for cell in cells[0] if cell)
     return not stated and len(cells[0]) > 2 and _is_index(labels, cells, line, "column")
+
+
+def _is_name(cell: str) -> bool:
+    return bool(re.search(rf"{LETTER}|\d[]:,]+$", cell)) and not is_number(cell)
 
 
 def _first_of(rows: Rows) -> list[str]:
     return [row[0].strip() if row else "" for row in rows]
 
 
-def _are_labels(cells: Sequence[str]) -> bool:
+def are_labels(cells: Sequence[str]) -> bool:
     """Return whether cells are different words, or numbers that count or have an even pace."""
     with suppress(ValueError), np.errstate(all="ignore"):
         numbers = np.array(cells, float)
@@ -78,4 +85,5 @@ def _is_index(edge: Sequence[str], others: Rows, line: Line, kind: str) -> bool:
         return False
     if (numbers != np.rint(numbers)).any() or numbers.max() < len(edge) - 2:
         return True
-    raise UnclearError(f"the first {kind} counts from 0, and may be labels or cells", line.number)
+    cause = f"the first {kind} counts from 0, and may be labels or cells"
+    raise TwoReadingsError(cause, line.number)

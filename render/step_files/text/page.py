@@ -1,5 +1,6 @@
 """A file's lines, or a screen's, and how the colours of a screen stay with its cells."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ class Page(NamedTuple):
             return self.lines
         return [
             line
-            if 2 * sum(map(str.isalnum, line.text)) > len(line.text) or not line.text
+            if _is_writing(line.text)
             else Line(line.number, "".join(map(_seen, self.paints[line.number])))
             for line in self.lines
         ]
@@ -56,33 +57,11 @@ class StandIns(dict[Painted, str]):
         return np.fromiter(map(originals.get, flat), object, len(flat)).reshape(cells.shape)
 
 
+def _is_writing(text: str) -> bool:
+    """Return whether a line is of words or numbers, whose spaces are no cells even if coloured."""
+    has_numbers = re.fullmatch(r"(?: {0,7}+-?[\d.]++)*+ *", text) and len(text.split()) > 2
+    return bool(has_numbers) or not text or 2 * sum(map(str.isalnum, text)) > len(text)
+
+
 def _seen(cell: Painted) -> str:
     return "█" if cell.colors and str(cell) == " " else cell
-
-
-def has_double_cells(grids: Sequence[NDArray[Any]]) -> bool:
-    """Return whether coloured cells come in pairs, as programs print them to look square."""
-    has_colors = any(getattr(cell, "colors", ()) for cells in grids for cell in cells.flat)
-    return has_colors and all(are_pairs(cells) and cells.shape[1] > 2 for cells in grids)
-
-
-def are_pairs(cells: NDArray[Any]) -> bool:
-    return not cells.shape[1] % 2 and bool((cells[:, ::2] == cells[:, 1::2]).all())
-
-
-def has_half_blocks(grids: Sequence[NDArray[Any]]) -> bool:
-    return any(_is_halved(cell) for cells in grids for cell in set(cells.flat))
-
-
-def halves(cells: NDArray[Any]) -> NDArray[Any]:
-    """Return two rows for each, since a coloured half block shows two cells."""
-    rows = [
-        [Painted("█", (cell.colors[half],)) if _is_halved(cell) else cell for cell in row]
-        for row in cells.tolist()
-        for half in (0, 1)
-    ]
-    return np.array(rows, object)
-
-
-def _is_halved(cell: object) -> bool:
-    return isinstance(cell, Painted) and str(cell) == "▀" and len(cell.colors) == 2

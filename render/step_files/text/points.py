@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ...base.errors import Error, option
 from ...data.frame import Frame
+from ...data.source import Facts
 from ..reading import Reading
 from .choosing import blocks_of
 from .grid import Grid, InputError, Line, values_of, without_types
@@ -18,9 +19,10 @@ _NUMBER = r"\s*([-+]?\d[\d.]*)\s*"
 _CELL = r"""\s*('[^']*'|"[^"]*"|[^\s,(){}[\]]+)"""
 _TUPLE = re.compile(rf"\({_NUMBER},{_NUMBER}(?:,{_CELL}\s*)?\)(?:\s*:{_CELL})?")
 _NO_POINTS = re.compile(r"\s*(set\(\)|\[]|\{})\s*")
-_AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
+AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"), ("j", "i"))
 _TIMES = ("step", "t", "time", "frame", "tick", "generation", "gen", "iteration", "iter")
 _FEWEST_POINTS, _FEWEST_SCATTERED = 4, 10
+_FEWEST_IN_A_FIELD = 9
 _FARTHEST = 2**53
 
 
@@ -30,6 +32,7 @@ class _Points(NamedTuple):
     grid: Grid
     places: NDArray[np.float64]
     values: NDArray[Any] | None
+    time: float | None = None
 
 
 def has_tuples(lines: Sequence[Line]) -> bool:
@@ -105,39 +108,52 @@ def _period_of(places: NDArray[np.float64]) -> int:
 
 def point_steps(grids: Iterable[Grid], reading: Reading) -> Iterator[Frame]:
     """Yield the steps in tables of points."""
-    steps = _whole_steps(chain.from_iterable(_points_in(grid, reading) for grid in grids))
+    parts = (part for grid in _with_headers(grids) for part in _points_in(grid, reading))
+    steps = _whole_steps(parts)
     first = list(islice(steps, 2))
     lattice = _lattice_of(first)
-    for grid, places, values in chain(first, steps):
+    for grid, places, values, _ in chain(first, steps):
         cells = _on_lattice(grid, places, lattice) if lattice else _whole(grid, places)
-        # Without coords they are x and y, and the recorder expects rows first.
-        rows_first = cells[:, ::-1] if reading.coords is None else cells
-        keys = map(tuple, rows_first.tolist())
-        if values is None:
-            yield Frame(set(keys), facts=grid.facts)
-        elif (
-            lattice
-            and len(cells) == len(lattice[0]) * len(lattice[1])
-            and reading.coords != "axial"
-        ):
-            rows, columns = (cells if reading.coords == "rc" else cells[:, ::-1]).T
-            dense = np.zeros((rows.max() + 1, columns.max() + 1), values.dtype)
-            dense[rows, columns] = values
-            yield Frame(dense, facts=grid.facts)
-        else:
-            yield Frame(dict(zip(keys, values.tolist(), strict=True)), facts=grid.facts)
+        yield _step_of(cells, values, reading.coords, grid.facts)
+
+
+def _step_of(
+    cells: NDArray[np.int64], values: NDArray[Any] | None, coords: str | None, facts: Facts
+) -> Frame:
+    """Return points as a set or a dict, or as an array if they fill a rectangle."""
+    points = cells if coords else cells[:, ::-1]  # Ours are x and y, and the recorder's are not.
+    if values is None:
+        return Frame(set(map(tuple, points.tolist())), facts=facts)
+    if len(points) >= _FEWEST_IN_A_FIELD and coords != "axial":
+        corner = points.min(axis=0)
+        rows, columns = (points - corner).T[:: -1 if coords == "xy" else 1]
+        height, width = int(rows.max()) + 1, int(columns.max()) + 1
+        if height * width == len(points) == len(np.unique(rows * width + columns)):
+            field = np.empty((height, width), values.dtype)
+            field[rows, columns] = values
+            return Frame(field, origin=tuple(corner.tolist()), facts=facts)
+    return Frame(dict(zip(map(tuple, points.tolist()), values.tolist(), strict=True)), facts=facts)
+
+
+def _with_headers(grids: Iterable[Grid]) -> Iterator[Grid]:
+    """Give each table the last header that named x and y, since one may serve a whole file."""
+    names: Sequence[str] = ()
+    for grid in grids:
+        names = grid.column_names if _named_axes(grid) else names
+        yield grid._replace(column_names=names or grid.column_names)
 
 
 def _named_axes(grid: Grid) -> list[int] | None:
     """Return the columns that a header names as x and y, or as column and row."""
     names = _names(grid)
-    found = (pair for pair in _AXES if set(pair) <= set(names))
-    are_letters = len(names) > 4 and all(len(name) == 1 for name in names)  # A, B, C and so on.
+    found = (pair for pair in AXES if set(pair) <= set(names))
+    are_letters = "".join(names).startswith("abc")
     return None if are_letters else next(([names.index(n) for n in pair] for pair in found), None)
 
 
 def _names(grid: Grid) -> list[str]:
-    names = [name.strip('" #').lower() for name in grid.column_names if name != "#"]
+    names = [name.strip('" #') for name in grid.column_names if name != "#"]
+    names = [name if name == "T" else name.lower() for name in names]  # T is a temperature.
     return names if grid.cells.ndim == 2 and len(names) == grid.cells.shape[1] else []
 
 
@@ -166,30 +182,31 @@ def _points_in(grid: Grid, reading: Reading) -> Iterator[_Points]:
     elif others and (period := _period_of(numbers)):
         steps = [slice(at, at + period) for at in range(0, len(numbers), period)]
     for rows in steps:
-        yield _Points(grid, numbers[rows, :2], grid.cells[rows, others[-1]] if others else None)
+        values = grid.cells[rows, others[-1]] if others else None
+        when = None if time is None else next(iter(numbers[rows, 2]), None)
+        yield _Points(grid, numbers[rows, :2], values, when)
 
 
 def _whole_steps(parts: Iterator[_Points]) -> Iterator[_Points]:
-    """Join the lines of a field that has a blank line after each, as gnuplot's `splot` takes it."""
+    """Join the parts that have one time, or the lines of a field as gnuplot's `splot` takes it."""
     first = list(islice(parts, 2))
     axis = next((axis for axis in (0, 1) if _are_scans(first, axis)), None)
-    if axis is None:
-        yield from chain(first, parts)
-        return
-    start, step = first[0].places[0, axis], 0
+    step = 0
 
-    def step_of(scan: _Points) -> int:
+    def step_of(part: _Points) -> float:
         nonlocal step
-        step += bool((scan.places[:1, axis] == start).any())
+        if part.time is not None:
+            return part.time
+        step += axis is None or bool((part.places[:1, axis] == first[0].places[0, axis]).any())
         return step
 
     for _, group in groupby(chain(first, parts), step_of):
-        scans = list(group)
-        values = [scan.values for scan in scans if scan.values is not None]
-        if len(values) < len(scans):
-            raise _fault(scans[0].grid, "only some of these points have values")
-        places = np.concatenate([scan.places for scan in scans])
-        yield _Points(scans[0].grid, places, np.concatenate(values))
+        joined = list(group)
+        values = [part.values for part in joined if part.values is not None]
+        if 0 < len(values) < len(joined):
+            raise _fault(joined[0].grid, "only some of these points have values")
+        places = np.concatenate([part.places for part in joined])
+        yield _Points(joined[0].grid, places, np.concatenate(values) if values else None)
 
 
 def _are_scans(parts: Sequence[_Points], axis: int) -> bool:
@@ -203,15 +220,19 @@ def _are_scans(parts: Sequence[_Points], axis: int) -> bool:
 
 
 def _lattice_of(first: Sequence[_Points]) -> list[NDArray[np.float64]] | None:
-    """Return the places along each axis, if the first steps have a value at every crossing."""
+    """Return the places along each axis, if the first steps are a field with its own spacing."""
     if not first or any(points.values is None for points in first):
         return None
     lattice = [np.unique(column) for column in np.concatenate([p.places for p in first]).T]
-    is_full = all(len(p.places) == len(lattice[0]) * len(lattice[1]) for p in first)
-    places = np.concatenate(lattice)
+    crossings = len(lattice[0]) * len(lattice[1])
+    if any(len(np.unique(points.places, axis=0)) != crossings for points in first):
+        return None
+    if any((places != np.rint(places)).any() for places in lattice):
+        return lattice
     # A few whole points may form a rectangle by chance.
-    is_clear = min(map(len, lattice)) > 2 or (places != np.rint(places)).any()
-    return lattice if is_full and is_clear else None
+    gaps = [set(np.diff(places).tolist()) for places in lattice]
+    is_even = min(map(len, lattice)) > 2 and all(len(each) == 1 for each in gaps)
+    return lattice if is_even and gaps != [{1}, {1}] else None
 
 
 def _on_lattice(

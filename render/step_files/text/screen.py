@@ -1,7 +1,8 @@
 """A terminal's screen, on which each cell is a visible character with its colours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import pyte
@@ -26,8 +27,7 @@ class Screen(pyte.Screen):
 
     def __init__(self, columns: int, lines: int) -> None:
         super().__init__(columns, lines)
-        self.written: set[tuple[int, int]] = set()  # Since the last step.
-        self.before_overwriting: Callable[[], None] | None = None
+        self.before_change: Callable[[int, int], None] = lambda row, column: None
         self._last, self._saved = " ", (1, 1)
         self._renditions: dict[object, Any] = {}
 
@@ -37,21 +37,37 @@ class Screen(pyte.Screen):
             charset := self.g1_charset if self.charset else self.g0_charset
         ) != pyte.charsets.LAT1_MAP:
             data = data.translate(charset)
-        for self._last in cells_of(data):
-            cell, width = _cell_of(self._last, cursor.attrs)
+        for symbol in cells_of(data):
+            cell, width = _cell_of(symbol, cursor.attrs)
             if width < 1:
                 continue
             if cursor.x >= self.columns:
                 self.carriage_return()
                 self.index()
-            if self.before_overwriting and (cursor.y, cursor.x) in self.written:
-                self.before_overwriting()
-            self.written.add((cursor.y, cursor.x))
+            self.before_change(cursor.y, cursor.x)
             line: Any = self.buffer[cursor.y]
-            line[cursor.x] = cell
+            line[cursor.x], self._last = cell, symbol
             if width > 1:
                 line[cursor.x + 1] = _SECOND_HALF
             cursor.x += width
+
+    def erase_characters(self, count: int | None = None) -> None:
+        x = self.cursor.x
+        self.draw(" " * min(count or 1, self.columns - x))  # They take the background's colour.
+        self.cursor.x = x
+
+    def scroll_up(self, count: int) -> None:
+        self._at_top_margin(self.delete_lines, count)
+
+    def scroll_down(self, count: int) -> None:
+        self._at_top_margin(self.insert_lines, count)
+
+    def _at_top_margin(self, shift: Callable[[int], None], count: int) -> None:
+        place = self.cursor.y, self.cursor.x
+        self.cursor.y = self.margins.top if self.margins else 0
+        self.before_change(self.cursor.y, -1)
+        shift(count)
+        self.cursor.y, self.cursor.x = place
 
     def repeat(self, count: int) -> None:
         self.draw(self._last * min(max(1, count), self.columns))
@@ -61,7 +77,7 @@ class Screen(pyte.Screen):
         if (key := (self.cursor.attrs, attrs)) not in self._renditions:
             if len(self._renditions) > 2**16:
                 self._renditions.clear()
-            super().select_graphic_rendition(*attrs)
+            super().select_graphic_rendition(*_with_faint_as_struck(attrs))
             self._renditions[key] = self.cursor.attrs
         self.cursor.attrs = self._renditions[key]
 
@@ -73,12 +89,17 @@ class Screen(pyte.Screen):
 
     def erase_in_display(self, how: int = 0, *args: Any, **kwargs: Any) -> None:
         y = self.cursor.y
+        self.before_change(*((y, self.cursor.x) if how == 0 else (-1, -1)))
         for row in [row for row in self.buffer if how > 1 or (row < y if how else row > y)]:
             del self.buffer[row]
         if how < 2:
-            self.erase_in_line(how)
+            self._erase(how)
 
     def erase_in_line(self, how: int = 0, private: bool = False) -> None:
+        self.before_change(self.cursor.y, self.cursor.x if how == 0 else -1)
+        self._erase(how)
+
+    def _erase(self, how: int) -> None:
         line, x = self.buffer[self.cursor.y], self.cursor.x
         for column in [at for at in line if how > 1 or (at <= x if how else at >= x)]:
             del line[column]
@@ -94,13 +115,30 @@ class Screen(pyte.Screen):
 class Stream(pyte.Stream):
     """pyte's parser, with the codes that it lacks and programs use."""
 
-    csi = pyte.Stream.csi | {"s": "save_cursor", "u": "restore_cursor", "b": "repeat"}
+    csi = pyte.Stream.csi | {
+        "s": "save_cursor",
+        "u": "restore_cursor",
+        "b": "repeat",
+        "S": "scroll_up",
+        "T": "scroll_down",
+    }
+
+
+def _with_faint_as_struck(codes: Sequence[int]) -> Iterator[int]:
+    """Yield style codes with faint text, which pyte lacks, as struck text, which we do not show."""
+    remaining = iter(codes)
+    for code in remaining:
+        yield from {2: [9], 22: [22, 29], 9: []}.get(code, [code])
+        if code in (38, 48):  # The numbers of a colour follow.
+            yield (kind := next(remaining, 0))
+            yield from islice(remaining, 3 if kind == 2 else 1)
 
 
 @lru_cache(2**16)
 def _cell_of(symbol: str, style: Any) -> tuple[Painted, int]:
     """Return a symbol with the colours that it shows in a style, and how many columns it takes."""
     ink = "brightwhite" if style.bold and style.fg == "default" else style.fg
+    ink = "brightblack" if style.strikethrough else ink
     ink, paper = (style.bg, ink) if style.reverse else (ink, style.bg)
     if style.reverse:
         ink, paper = ink.replace("default", "black"), paper.replace("default", "white")

@@ -9,12 +9,19 @@ from typing import NamedTuple
 from ...solvers import text
 from .choosing import FIRST_LINES, SEPARATORS, blocks_of
 from .grid import Grid, InputError, Line, UnclearError, is_number, is_value, values_of
-from .labels import without_labels
+from .labels import are_labels, has_labelled_edges, without_labels
 from .titles import LETTER, without_titles
 
 _COMMENT = re.compile(r"\s*(#|%|!|//)")
+_BAD_CELL = re.compile(r"#(DIV/0!|N/A|[A-Z]+[!?])|\d\*{3}|\*{3} *\d+\.")  # Excel's and Fortran's.
+_LONGEST_ON_A_SCREEN = 300
 _LONE_NUMBER = re.compile(r" *[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)? *")
-_WRAPPED = re.compile(r"\s*Columns? \d+( (through|and|to) \d+)?:?\s*")
+# What MATLAB, Octave, Julia and pandas do to fit a table on a screen.
+_FOR_A_SCREEN = {
+    "wrapped": re.compile(r"\s*Columns? \d+( (through|and|to) \d+)?:?\s*$"),
+    "scaled by this factor": re.compile(r"\s*\d\.\d+e[-+]\d+ \*\s*$"),
+    "shortened": re.compile(r".*\d\s+(\.\.\.|[…⋮⋱])\s+-?\d"),
+}
 
 
 class _Table(NamedTuple):
@@ -37,6 +44,7 @@ def tables(
     def width_of(content: str) -> int:
         return sum(bool(cell.strip()) for cell in content.split(separator))
 
+    _check_is_as_it_was(lines)
     kept, asides = without_titles(lines, width_of, True, counting)
     titles = {*_lines_without_cells(kept, separator), *_step_numbers(kept, separator)}
     if titles and _is_mostly_numbers(kept, separator):
@@ -57,7 +65,8 @@ def tables(
             header.insert(0, "")  # R and pandas leave out the corner above the rows' labels.
         return _Table(block, rows, header)
 
-    for block, rows, header in _unwrapped(map(table_of, blocks)):
+    steps = (step for block in blocks for step in _split_at_headers(block, separator))
+    for block, rows, header in _unwrapped(_with_headers_joined(map(table_of, steps))):
         if _is_heading(rows, stated):
             note(text.skipped(block[:1]))
             block, rows, header = block[1:], rows[1:], rows[0]
@@ -68,7 +77,10 @@ def tables(
 def _cells(line: Line, separator: str) -> list[str]:
     row = line.text if separator == ";" else line.text.removesuffix(";")
     if separator == " ":
-        return row.split()
+        words = row.split()
+        bars = words.count("|")  # Bars between all the cells only rule them off.
+        is_ruled = bars > 1 and {*words[words[0] != "|" :: 2]} == {"|"} and re.search(r"\d", row)
+        return [word for word in words if word != "|"] if is_ruled else words
     try:
         (cells,) = csv.reader([row], delimiter=separator, skipinitialspace=True)
     except csv.Error as error:
@@ -79,9 +91,9 @@ def _cells(line: Line, separator: str) -> list[str]:
 def _is_mostly_numbers(lines: Sequence[Line], separator: str) -> bool:
     first = (line for line in lines[:FIRST_LINES] if not _COMMENT.match(line.text))
     rows = [_cells(line, separator)[-9:] for line in first if line.text.strip(separator + " ")]
-    return 2 * sum(all(is_number(c.strip()) for c in row[1:] or row if c) for row in rows) > len(
-        rows
-    )
+    return 2 * sum(
+        all(is_number(c.strip()) or c[0] == '"' for c in row[1:] or row if c) for row in rows
+    ) > len(rows)
 
 
 def _lines_without_cells(lines: Sequence[Line], separator: str) -> Iterator[Line]:
@@ -94,10 +106,12 @@ def _lines_without_cells(lines: Sequence[Line], separator: str) -> Iterator[Line
         cells = [cell.strip() for cell in _cells(line, separator)]
         around = (other for other in lines[max(0, at - 1) : at + 2] if other is not line)
         fits = any(len(_cells(other, separator)) == len(cells) for other in around)
-        is_comment = _COMMENT.match(line.text) and not (fits and (has_walls or {*cells} == {"#"}))
-        has_no_values = not any(map(is_value, filter(None, cells)))
-        is_unlike = not fits and 2 * sum(map(is_number, cells)) <= len(cells)
-        if is_comment or has_no_values or is_unlike:
+        words = sum(not is_value(cell) for cell in cells if cell)
+        is_unlike = (words > 1 or not fits) and 2 * sum(map(is_number, cells)) <= len(cells)
+        is_wall = fits and (has_walls or {*cells} == {"#"})
+        is_comment = _COMMENT.match(line.text) and not is_wall
+        is_text = is_comment or is_unlike or words == sum(map(bool, cells))
+        if is_text and not _BAD_CELL.search(line.text):
             yield line
 
 
@@ -110,11 +124,17 @@ def _step_numbers(lines: Sequence[Line], separator: str) -> list[Line]:
     return [line for line, _ in lone] if are_above_rows and numbers == sorted({*numbers}) else []
 
 
+def _check_is_as_it_was(lines: Sequence[Line]) -> None:
+    for line in lines[:FIRST_LINES]:
+        for change, sign in _FOR_A_SCREEN.items():
+            if sign.match(line.text[:_LONGEST_ON_A_SCREEN]):
+                cause = f"the table was {change} to fit a screen; save it as CSV"
+                raise InputError(cause, line.number)
+
+
 def _check_holds_no_cells(asides: Sequence[Line]) -> None:
-    """Refuse to skip lines that may be a drawing, or that say the table was wrapped."""
+    """Refuse to skip lines that may be a drawing."""
     for line, following in zip(asides, [*asides[1:], None], strict=False):
-        if _WRAPPED.fullmatch(line.text):
-            raise InputError("the table was wrapped to fit a screen; save it as CSV", line.number)
         is_stacked = following and (following.number, len(following.text)) == (
             line.number + 1,
             len(line.text),
@@ -136,14 +156,47 @@ def _filled(blocks: Sequence[Sequence[Line]], separator: str, note: text.Notify)
 def _is_heading(rows: Sequence[Sequence[str]], stated: bool) -> bool:
     """Return whether a first row holds distinct names, or the table's size, above numbers."""
     first, rest = [cell.strip() for cell in rows[0] if cell != "#"], rows[1:]
-    if not rest or (stated and len(first) == len(rest[0]) and all(map(is_value, first))):
+    may_be_cells = stated and all(map(is_value, first)) and not {"x", "y"} <= {*first}
+    if not rest or (may_be_cells and len(first) == len(rest[0])):
         return False
     if len(rest[0]) > 2 and sorted(first) == sorted([str(len(rest)), str(len(rest[0]))]):
         return True
     are_names = len(set(first)) == len(first) > 1 and all(
         name[:1].isalpha() and (len(name) == 1 or not is_value(name)) for name in first
     )
-    return are_names and all(is_number(cell.strip()) for row in rest for cell in row[1:] or row)
+    if not are_names:
+        return False
+    are_numbers = [is_number(cell.strip()) for row in rest for cell in row[1:] or row]
+    has_words = not all(map(is_value, first))
+    return all(are_numbers) or (has_words and 3 * sum(are_numbers) >= len(are_numbers))
+
+
+def _split_at_headers(block: list[Line], separator: str) -> Iterator[list[Line]]:
+    """Split lines wherever their header comes again, as when tables are appended to one file."""
+    top, start = [cell.strip() for cell in _cells(block[0], separator)], 0
+    counts = len(top) > 3 and top[1:] == [str(at) for at in range(1, len(top))]
+    is_unlike_a_row = (not top[0] or top[1:2] == ["0"]) and are_labels(top[1:])
+    is_header = (
+        (counts and top[0] == "0")
+        or (len(top) > 2 and not is_number(top[0]) and is_unlike_a_row)
+        or (len(block) > 1 and len(top) == 2 < len(_cells(block[1], separator)))  # A size.
+    )
+    for at, line in enumerate(block if is_header else ()):
+        if at > start + 1 and line.text == block[0].text:
+            yield block[start:at]
+            start = at
+    yield block[start:]
+
+
+def _with_headers_joined(tables: Iterator[_Table]) -> Iterator[_Table]:
+    """Join a lone row of labels to the table below, from which pandas parts it by a name."""
+    for table in tables:
+        below = next(tables, None) if len(table.rows) == 1 else None
+        is_close = below and below.lines[0].number == table.lines[0].number + 2
+        if below and is_close and has_labelled_edges(rows := table.rows + below.rows, False):
+            yield _Table(table.lines + below.lines, rows, [])
+        else:
+            yield from filter(None, (table, below))
 
 
 def _unwrapped(parts: Iterator[_Table]) -> Iterator[_Table]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...color.painted import Painted
@@ -22,6 +23,7 @@ _IDLE = re.compile(
     r"\x1b\[(?:[<=>?][0-?]*[ -/]*[@-~]|[\d;]*(?:[ -/]+[@-~]|[hlcnt]))"
     r"|\x1b[]P_^][^\a\x1b]*(?:\a|\x1b\\)|\ufeff"
 )
+_CURSES = re.compile(r"\x1b\[1;\d+r.{0,40}\x1b\[4l", re.DOTALL)  # How it sets a terminal up.
 _COLOR = re.compile(r"\x1b\[[0;]*[1-9][\d;:]*m")
 LARGEST_SCREEN = 1000  # Rows and columns, for a program that moves the cursor about.
 _SHORTEST_PAUSE = 0.005  # Seconds, after which a program that moves the cursor has drawn a step.
@@ -43,8 +45,24 @@ def screens(output: Output, source: str) -> Iterator[Page]:
     """Yield each screen, just before the program starts on the next."""
     terminal = _Terminal(output, source)
     skips_cells = re.search(r"\x1b\[\d*C", output.text) and re.search(_REDRAW, output.text)
-    moves_about = skips_cells or len(set(_JUMP.findall(output.text))) > 1
+    moves_about = (
+        skips_cells or _CURSES.search(output.text) or len(set(_JUMP.findall(output.text))) > 1
+    )
     return terminal.addressed() if moves_about else terminal.printed()
+
+
+def _pauses(output: Output) -> list[int]:
+    """Return the places in a recording's text before which its program paused."""
+    gaps = zip(output.starts[1:], output.seconds, output.seconds[1:], strict=False)
+    return [start for start, before, now in gaps if now - before >= _SHORTEST_PAUSE]
+
+
+def _fresh_starts(text: str) -> list[int]:
+    """Return the places where a program clears the screen or goes home, if it does so regularly."""
+    starts = [found.start() for found in re.finditer(_FRESH_START, text)]
+    pieces = (text[start:end] for start, end in pairwise([0, *starts, len(text)]))
+    drawn = sum(bool(re.sub(r"\x1b\[[0-?]*.|[\r\n]", "", piece)) for piece in pieces)
+    return starts if drawn > 1 else []
 
 
 class _Terminal:
@@ -52,6 +70,9 @@ class _Terminal:
         self._output, self._source = output, source
         self._has_colors = bool(_COLOR.search(output.text))
         self._line = 1  # Of the file.
+        self._changed: set[tuple[int, int]] = set()  # The cells, since the last step.
+        self._last_changed = (0, 0)
+        self._is_curses = bool(_CURSES.search(output.text))
 
     def printed(self) -> Iterator[Page]:
         """Yield the screens of a program that prints whole lines, of any length and number."""
@@ -68,29 +89,36 @@ class _Terminal:
             start, self._line = end.end(), self._line + (end[1] is None)
 
     def addressed(self) -> Iterator[Page]:
-        """Yield the screens of a program that moves the cursor about.
-
-        A step ends at a pause in a recording, or else where the program starts afresh. In a
-        program that never does, it ends when a cell is written for the second time.
-        """
+        """Yield the screens of a program that moves the cursor about."""
         output, screen = self._output, self._screen
         text, pages = output.text, list[Page]()
-        gaps = zip(output.starts[1:], output.seconds, output.seconds[1:], strict=False)
-        cuts = [start for start, before, now in gaps if now - before >= _SHORTEST_PAUSE]
-        if not cuts:
-            fresh = re.finditer(rf"(?:(?:{_FRESH_START})(?:\x1b\[[\d;?]*[a-z])*)+", text)
-            cuts = [match.start() for match in fresh]
-            if sum(0 < cut < len(text) - 40 for cut in cuts) < 1 + (not cuts or cuts[0] > 40):
-                screen.before_overwriting = lambda: pages.append(self._snapshot(None))
+        cuts = _pauses(output) or ([] if self._is_curses else _fresh_starts(text))
+
+        def before_change(row: int, column: int) -> None:
+            if not cuts and self._starts_a_step(row, column):
+                pages.append(self._snapshot(None))
+            self._changed.add((row, column))
+            self._last_changed = row, column
+
+        screen.before_change = before_change
         for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
             cleared = re.sub(r"\f|\x1b\[\?1049[hl]", "\x1b[2J\x1b[H", text[start:end])
             for piece in re.split(r"(?=\x1b\[[\d;]*[Hf])", cleared):  # So that few pages wait.
                 self._feed(piece if output.starts else piece.replace("\n", "\r\n"))
                 yield from pages
                 pages.clear()
-            if screen.written:
+            if self._changed:
                 yield self._snapshot(output.time_at(start))
             self._line += text.count("\n", start, end)
+
+    def _starts_a_step(self, row: int, column: int) -> bool:
+        """Return whether a change belongs to the next step, where nothing else marks the steps.
+
+        curses writes each step's changes in reading order, and no program writes a cell twice.
+        """
+        if self._is_curses and self._changed:
+            return (row, column) <= self._last_changed
+        return (row, column) in self._changed
 
     @cached_property
     def _screen(self) -> "Screen":
@@ -126,7 +154,6 @@ class _Terminal:
             self._feed(text)
             cells = screen.row(screen.cursor.y)
             screen.buffer.clear()
-            screen.written.clear()
             screen.cursor_position()
             text = "".join(cells)
             if page.paints is not None:
@@ -138,7 +165,7 @@ class _Terminal:
     def _snapshot(self, seconds: float | None) -> Page:
         """Return the screen as it is, from its first row that has anything to its last."""
         screen = self._screen
-        screen.written.clear()
+        self._changed.clear()
         rows = {y: row for y in sorted(screen.buffer) if (row := screen.row(y))}
         top, bottom = min(rows, default=0), max(rows, default=-1)
         cells = {y + 1: rows.get(y, [Painted(" ")]) for y in range(top, bottom + 1)}

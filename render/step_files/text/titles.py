@@ -39,14 +39,18 @@ def counters(lines: Sequence[Line]) -> set[str]:
     They differ only in a number that rises, and few of their other characters are in other lines.
     """
     alike: dict[tuple[str, str], list[re.Match[str]]] = {}
-    for line in lines:
-        if len(line.text) <= _LONGEST_COUNTER and (match := _COUNTED.fullmatch(line.text)):
+    matches = [
+        len(line.text) <= _LONGEST_COUNTER and _COUNTED.fullmatch(line.text) for line in lines
+    ]
+    for above, match, below in zip([None, *matches], matches, [*matches[1:], None], strict=False):
+        # Lines of one kind that touch are numbered rows.
+        if match and not any(other and other[3] == match[3] != "" for other in (above, below)):
             alike.setdefault((match[1].strip(), match[3].strip()), []).append(match)
     found: set[str] = set()
-    for (before, after), matches in alike.items():
-        numbers, words = [float(match[2]) for match in matches], before + after
+    for (before, after), kind in alike.items():
+        numbers, words = [float(match[2]) for match in kind], before + after
         if len(numbers) > 1 and numbers == sorted(set(numbers)) and len(alike) < _MOST_KINDS:
-            texts = {match[0] for match in matches}
+            texts = {match[0] for match in kind}
             others = set("".join(line.text for line in lines if line.text not in texts))
             if others and 2 * sum(char in others for char in words) < len(words):
                 found |= texts
