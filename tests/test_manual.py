@@ -5,6 +5,7 @@ import re
 import runpy
 import shutil
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from PIL.PngImagePlugin import PngInfo
 
 import pytest_gridreel as plugin
 import render
-from outside import ROOT, library
+from outside import ROOT, missing
 from viewing import assert_same, delays, pictures
 
 PATHS = [
@@ -57,8 +58,9 @@ def test_python_runs(pytester, page):
     write_inputs()
     code = code_of(page)
     assert code
-    if "import torch" in code:
-        library("torch")
+    # pytester forgets what was imported under it, and PyTorch crashes if it is imported twice.
+    if "import torch" in code and not find_spec("torch"):
+        missing("torch")
     assert pytester.run(sys.executable, "-Werror", pytester.makepyfile(example=code)).ret == 0
     # The neural one is left out: PyTorch's sums differ in their last bits between processors.
     for name in set(re.findall(r"gallery/(\w+\.\w+)", TEXTS[page])) - {"neural.webp"}:
