@@ -34,11 +34,12 @@ def sand(folder, arguments):
     commands = {tool: workload("sand", tool, folder / "a.gif") for tool in tools}
     commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[:5]}
     took = compare(commands, arguments.runs)
-    report("every=100 / Pillow's", took["animate"] / took["pillow"], 1.3, 0.9)
+    report("every=100 / Pillow's", took["animate"] / took["pillow"], 0.9, 0.6)
     report("every step / Pillow's every 100th", took["every_step"] / took["pillow"], 8, 4)
     for name in ("recorder", "dict, no_copy", "length", "dict, length"):
-        report(f"{name} / Pillow's", took[name] / took["pillow"], 0.9)
-    report("dict, recorder / Pillow's", took["dict, recorder"] / took["pillow"], 4, 2)
+        report(f"{name} / Pillow's", took[name] / took["pillow"], 0.9, 0.6)
+    for name in ("dict, recorder", "dict, animate"):
+        report(f"{name} / Pillow's", took[name] / took["pillow"], 4, 2)
     for_steps = took["dict, animate"] - took["dict, nothing"]
     report("microseconds for each step of a dict", for_steps / SAND_STEPS * 1e6, None)
 
@@ -46,20 +47,55 @@ def sand(folder, arguments):
 def field(folder, arguments):
     tools = "nothing", "pillow", "animate", "defaults"
     took = compare({t: workload("field", t, folder / "a.gif") for t in tools}, arguments.runs)
-    report("time / Pillow's", took["animate"] / took["pillow"], 0.9, 0.65)
+    report("time / Pillow's", took["animate"] / took["pillow"], 0.8, 0.6)
 
 
 def colour(folder, arguments):
     tools = "nothing", "pillow", "animate"
     gifs = {tool: folder / f"{tool}.gif" for tool in tools}
     took = compare({t: workload("colour", t, gifs[t]) for t in tools}, arguments.runs)
-    report("time / Pillow's", took["animate"] / took["pillow"], 1.5)
+    report("time / Pillow's", took["animate"] / took["pillow"], 1.1, 0.9)
     for tool, most_megabytes, least_decibels in ("pillow", None, None), ("animate", 2.6, 26.5):
         report(f"{tool}, MB", gifs[tool].stat().st_size / 1e6, most_megabytes)
         decibels = float(subprocess.check_output(workload("colour", "psnr", gifs[tool], "1")))
         report(f"{tool}, PSNR in dB", decibels, least_decibels, meets=operator.ge)
     usual, long = (once(workload("colour", "animate", folder / "a.gif", size)) for size in (1, 10))
     report("peak at ten times the steps", long.mebibytes / usual.mebibytes, 1.1)
+
+
+def sizes(folder, arguments):
+    """Beside the best lossless optimiser for each format, which is given our pictures."""
+    optimisers = {
+        "gif": (lambda ours, theirs: ["gifsicle", "-O3", ours, "-o", theirs], 1.02, 0.95),
+        "webp": (lambda _, theirs: ["img2webp", "-d", 40, *pngs(), "-o", theirs], 1.02, 0.95),
+        "png": (lambda ours, theirs: ["apngopt", ours, theirs], 1.15, 1.0),
+    }
+
+    def pngs():
+        once(workload("coral", "animate", f"{folder}/pngs/"))
+        return sorted(folder.glob("pngs/*.png"))
+
+    for name, suffix in [("field", "gif"), *(("coral", suffix) for suffix in optimisers)]:
+        command, *goals = optimisers[suffix]
+        ours, theirs = folder / f"ours.{suffix}", folder / f"theirs.{suffix}"
+        once(workload(name, "animate", ours))
+        once(words := command(ours, theirs))
+        own_bytes = ours.stat().st_size
+        label = f"{name}.{suffix}, {own_bytes / 1e6:.2f} MB / {words[0]}'s"
+        report(label, own_bytes / theirs.stat().st_size, *goals)
+
+
+def trail(folder, arguments):
+    """Two gliders that part, so that the canvas grows and the live cells stay ten."""
+    (pattern := folder / "gliders.rle").write_text("3o$o$bo2$5bo$6bo$4b3o!")
+    run = [RENDER, "life", pattern, "--length", "5s", "-o", folder / "a.gif", "--frames"]
+    commands = {
+        f"{steps:,} steps{name}": [*run, steps, *flags]
+        for steps in (1000, 10_000)
+        for name, flags in (("", []), (" with a trail", ["--trail", 8]))
+    }
+    took = compare(commands, arguments.runs)
+    report("with a trail / without", took["10,000 steps with a trail"] / took["10,000 steps"], 2)
 
 
 def memory(folder, arguments):
@@ -141,8 +177,13 @@ def live(folder, arguments):
     report("with the live view / without", took["live"] / took["recorder"], 1.1)
 
 
-RUNS = sand, field, colour, memory, flash, lint, outputs, figure, rings, things, mark, paper, live
-JOBS = {job.__name__: job for job in RUNS}
+JOBS = {
+    job.__name__: job
+    for job in (
+        *(sand, field, colour, sizes, trail, memory, flash, lint, outputs),
+        *(figure, rings, things, mark, paper, live),
+    )
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

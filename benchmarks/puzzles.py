@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import PILLOW_SCRIPT, RENDER, SAMPLES, medians, once, report
 
 # Steps, scale, and the targets for time / Pillow's and bytes / gifsicle's.
-JOBS = {"day20": (50, 4, 0.55, 0.92), "day11": (300, 48, 0.35, 1.00)}
+JOBS = {"day20": (50, 4, 0.5, 0.92), "day11": (300, 48, 0.35, 1.00)}
 # The output's name, and the target for time / Pillow's.
 FORMATS = {
     "gif": ("a.gif", None),

@@ -50,14 +50,15 @@ def sand_dict(size=1):
     return fall(cells, cells.__contains__, (0, len(grid)))
 
 
+def spread(z):
+    return np.roll(z, 1, 0) + np.roll(z, -1, 0) + np.roll(z, 1, 1) + np.roll(z, -1, 1) - 4 * z
+
+
 def field(size=1, side=512, between=2):
     """Gray-Scott in float32, from 0 to 0.5: 200 pictures."""
     rng = np.random.default_rng(1)
     u = np.ones((side, side), np.float32)
     v = np.kron(rng.random((side // 8, side // 8)) > 0.9, np.full((8, 8), 0.5)).astype(np.float32)
-
-    def spread(z):
-        return np.roll(z, 1, 0) + np.roll(z, -1, 0) + np.roll(z, 1, 1) + np.roll(z, -1, 1) - 4 * z
 
     for _ in range(round(200 * size)):
         for _ in range(between):
@@ -65,6 +66,19 @@ def field(size=1, side=512, between=2):
             u = u + 0.16 * spread(u) - meeting + 0.035 * (1 - u)
             v = v + 0.08 * spread(v) + meeting - 0.095 * v
         yield v.clip(0, 0.5)
+
+
+def coral(size=1, side=256):
+    """Reaction-diffusion of which about a third changes between pictures: 200 of them."""
+    u, v = np.ones((side, side), np.float32), np.zeros((side, side), np.float32)
+    for row, column in np.random.default_rng(0).integers(10, side - 10, (20, 2)):
+        u[row : row + 6, column : column + 6], v[row : row + 6, column : column + 6] = 0.5, 0.25
+    for _ in range(round(200 * size)):
+        yield v.clip(0, 0.5)
+        for _ in range(30):
+            meeting = u * v * v
+            u += 0.16 * spread(u) - meeting + 0.06 * (1 - u)
+            v += 0.08 * spread(v) + meeting - 0.122 * v
 
 
 def colour(size=1, side=256):
@@ -192,6 +206,7 @@ OPTIONS = {
         "scale": 8,
         "marks": {"sheep": "white circle"},
     },
+    "coral": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
     "field": {"range": (0, 0.5), "colors": "viridis", "scale": 1},
 }
 
@@ -264,6 +279,6 @@ def with_psnr(name, output, size):
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", "too many colours|this animation could")
+    warnings.filterwarnings("ignore", "copying skipped|too many colours|this animation could")
     workload, tool, path, *size = sys.argv[1:]
     globals()[f"with_{tool}"](workload, path, float(size[0]) if size else 1)

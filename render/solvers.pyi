@@ -9,6 +9,7 @@ from solvers import day20 as day20
 from solvers import devices as devices
 from solvers import life_patterns as life_patterns
 from solvers import life_rules as life_rules
+from solvers import native as native
 from solvers import puzzle_input as puzzle_input
 from solvers import random_input as random_input
 from solvers import summaries as summaries

@@ -51,6 +51,9 @@ class Board(Protocol):
     def extent(self) -> Box | None:
         """Return the tight bounding box of the foreground, or None if there is none."""
 
+    def islands(self, most: int) -> set[Box] | None:
+        """Return up to `most` small boxes that hold the foreground, or else None."""
+
     def crop(self, box: Box) -> Cells:
         """Return the mask in a box within the frame, as 0 or 1."""
 

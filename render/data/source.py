@@ -52,6 +52,8 @@ class Step(NamedTuple):
     nanoseconds: int | None = None  # None for the animation's delay.
     detail: Callable[[Box], Detail] | None = None  # For a part of the grid.
     target: Callable[[], Target] | None = None  # If the source knows better than the camera.
+    # Small boxes that hold all that changed since the step before, if the pattern is sparse.
+    islands: Callable[[], Collection[Box] | None] | None = None
     notice: str = ""  # If set, this is no step but part of an interlude, and that is its caption.
     is_between: bool = False  # Whether its things are on their way to the next step.
 

@@ -87,10 +87,15 @@ def play(figures: Sequence[Figure], detailed: bool = False) -> Iterator[list[Pic
 
     def next_drawn(at: int) -> Step | None:
         for step in runs[at]:
+            is_skipped = (
+                gets_every_step[at]
+                and not step.notice
+                and step.number not in panels[at].source.schedule
+            )
             # Several will read it, perhaps from a device.
-            if gets_every_step[at] or len(painters) > 1:
+            if (gets_every_step[at] and not is_skipped) or len(painters) > 1:
                 step = step._replace(cells=step.cells._replace(read=lru_cache(1)(step.cells.read)))
-            if not gets_every_step[at] or step.notice or step.number in panels[at].source.schedule:
+            if not is_skipped:
                 return step
             for painter in painters:
                 painter.panels[at].skip(step)

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from ..draw.picture import Band, Part
 from ..readers import Clip, open_clip
 from ..readers.clip import Geometry
 from ..writers import apng, png
+from ..writers.patches import Patch
 from .naming import KEYWORD, mark_of
 from .track_chunks import chunks_of, read_tracks
 from .tracking import with_samples
@@ -73,11 +74,10 @@ def write_golden(clip: Clip, path: Path) -> None:
     palette, count = _palette_and_frame_count(clip)
     depth = 8 if palette is None else png.bit_depth(palette)
 
-    def encode(bands: Sequence[Band]) -> bytes:
-        ((pixels, _),) = bands
-        if palette is None:
-            return png.image_data([Band(pixels.view(np.uint8), 1)], depth)
-        return png.image_data([Band(palette.searchsorted(pixels).astype(np.uint8), 1)], depth)
+    def encode(patch: Patch) -> tuple[bytes, bool]:
+        ((pixels, _),) = patch.bands
+        cells = pixels.view(np.uint8) if palette is None else palette.searchsorted(pixels)
+        return png.image_data([Band(cells.astype(np.uint8, copy=False), 1)], depth), False
 
     mark = VERSION if first.milliseconds else f"{VERSION} {_UNTIMED}"
     with replacing(path) as draft, draft.open("wb") as file:

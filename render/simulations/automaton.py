@@ -18,6 +18,7 @@ from .two_states import TwoStates
 
 _MARGIN = 2
 _STEPS_BETWEEN_CHECKS = 256
+_CELLS_WORTH_AN_ISLAND = 2**15
 
 
 def read_rule(rule: Any) -> Cells:
@@ -95,11 +96,14 @@ class Automaton(Simulation):
         stops: Iterable[int] = schedule
         if detailed:
             stops = sorted({*stops, *(number - 1 for number in stops if number)})
-        view, previous, before = self.view, None, NOWHERE
+        view, previous = self.view, None
+        before: day20.Image | None = None
         for number, image in zip(stops, day20.states(self._rule, self._pixels, stops), strict=True):
             if number in schedule:
                 # Outside these boxes, both images are all background.
-                changed, before = view.blocks_of(image.box.union(before)), image.box
+                changed = view.blocks_of(image.box.union(before.box if before else NOWHERE))
+                islands = partial(self._islands, before, image) if before else None
+                before = image
                 cells = Field(partial(self._read, image), changed, image.background)
                 if view.shrink > 1:
                     cells = Field(cells.read, EVERYWHERE, day20.BRIGHTEST * image.background)
@@ -109,6 +113,7 @@ class Automaton(Simulation):
                     cells,
                     detail=previous and partial(self._detail, previous),
                     target=partial(self._target, image) if self.is_infinite else None,
+                    islands=islands,
                 )
             previous = image if detailed else None
 
@@ -119,6 +124,12 @@ class Automaton(Simulation):
 
     def _read(self, image: day20.Image, part: Box) -> Cells:
         return image.window(self.view.cells_of(part), self.view.shrink)
+
+    def _islands(self, before: day20.Image, image: day20.Image) -> set[Box] | None:
+        """Return small boxes around both patterns, if reading those is quicker than reading all."""
+        most = self.view.grid.height * self.view.grid.width // _CELLS_WORTH_AN_ISLAND
+        old, new = before.board.islands(most), image.board.islands(most)
+        return None if old is None or new is None else set(map(self.view.blocks_of, old | new))
 
     def _target(self, image: day20.Image) -> Target:
         def cell_near(cell: Box) -> Box:

@@ -9,7 +9,7 @@ from ..base.drafts import Drafts
 from ..base.png_chunks import chunk
 from ..draw.figure import Figure
 from ..draw.painter import Picture
-from ..draw.picture import Band, Part
+from ..draw.picture import Part
 from . import png
 from .encoder import Encoder
 from .patches import Patch, Patcher
@@ -19,19 +19,19 @@ _MOST_PIXELS_FOR_ONE_THREAD = 10_000
 
 
 class Frames:
-    """The APNG chunks after the header and palette. Each frame replaces the pixels beneath it."""
+    """The APNG chunks after the header and palette. `encode` says if a frame has transparency."""
 
     def __init__(
         self,
         write: Callable[[bytes], object],
-        image_data: Callable[[Sequence[Band]], bytes],
+        encode: Callable[[Patch], tuple[bytes, bool]],
         size: tuple[int, int],
         count: int,
         plays: int | None,
     ) -> None:
         self._write, self._patcher, self._sequence = write, Patcher(), itertools.count()
-        self._encoder: Encoder[Patch, tuple[Patch, bytes]] = Encoder(
-            lambda patch: (patch, image_data(patch.bands)), self._deliver, size
+        self._encoder: Encoder[Patch, tuple[Patch, bytes, bool]] = Encoder(
+            lambda patch: (patch, *encode(patch)), self._deliver, size
         )
         self.stop = self._encoder.stop
         write(chunk(b"acTL", struct.pack(">II", count, plays or 0)))
@@ -44,10 +44,11 @@ class Frames:
         self._encoder.finish()
         self._write(chunk(b"IEND"))
 
-    def _deliver(self, encoded: tuple[Patch, bytes]) -> None:
-        patch, data = encoded
+    def _deliver(self, encoded: tuple[Patch, bytes, bool]) -> None:
+        patch, data, blends = encoded
         place = struct.pack(">5I", next(self._sequence), *patch.size, patch.box.left, patch.box.top)
-        self._write(chunk(b"fcTL", place + struct.pack(">HHBB", *_delay(patch.milliseconds), 0, 0)))
+        manner = struct.pack(">HHBB", *_delay(patch.milliseconds), 0, blends)
+        self._write(chunk(b"fcTL", place + manner))
         if patch.beneath:
             self._write(chunk(b"fdAT", struct.pack(">I", next(self._sequence)) + data))
         else:
@@ -57,11 +58,9 @@ class Frames:
 class Apng(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
-        stored = png.Format(figure.palette)
-        self._write(stored.head(self.size))
-        self._frames = Frames(
-            self._write, stored.image_data, self.size, figure.pictures, figure.plays
-        )
+        self._format = png.Format(figure.palette, wants_transparency=figure.pictures > 1)
+        self._write(self._format.head(self.size))
+        self._frames = Frames(self._write, self._encode, self.size, figure.pictures, figure.plays)
         self._held.callback(self._frames.stop)
 
     def add(self, picture: Picture) -> None:
@@ -70,6 +69,13 @@ class Apng(FileWriter):
     def close(self) -> None:
         self._frames.close()
         self._file.close()
+
+    def _encode(self, patch: Patch) -> tuple[bytes, bool]:
+        spare = self._format.spare_index
+        sparse = patch.with_transparency(spare) if spare else None
+        if self._format.is_better_filtered(patch.bands, (sparse or patch).bands):
+            return self._format.filtered(patch.bands), False
+        return self._format.unfiltered((sparse or patch).bands), bool(sparse)
 
 
 WRITER = Apng

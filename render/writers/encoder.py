@@ -1,9 +1,10 @@
 """Encoding pictures on threads, in order, with a limit on how many are in progress."""
 
-import os
 from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Generic, TypeVar
+
+from ..solvers import native
 
 if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_THREADS = 4
 _PIXELS_IN_FLIGHT = 2**25
 
 
@@ -24,7 +24,7 @@ class Encoder(Generic[T, R]):
         """Choose the number of threads from `size`, the largest width and height of a picture."""
         self._encode, self._deliver = encode, deliver
         room = _PIXELS_IN_FLIGHT // (size[0] * size[1])
-        self._threads = min(os.cpu_count() or 1, _MOST_THREADS, room)
+        self._threads = min(native.CORES, room)
         self._most_waiting = min(2 * self._threads, room)
         self._waiting: deque[Callable[[], R]] = deque()
         self._pool: ThreadPoolExecutor | None = None

@@ -105,14 +105,9 @@ class Gif(FileWriter):
 
     def _frame(self, patch: Patch) -> bytes:
         """Encode a patch as a frame that uses the global palette."""
-        spare, bands = self._spare_index, patch.bands
-        if spare is not None and patch.beneath and bands[0].indices.size > 1:
-            bands = [
-                _with_transparency(*pair, spare, self.is_exact)
-                for pair in zip(bands, patch.beneath, strict=True)
-            ]
-        is_sparse = any(new is not old for new, old in zip(bands, patch.bands, strict=True))
-        return _frame_head(patch, spare or 0, is_sparse) + compress([*bands])
+        spare = self._spare_index
+        sparse = patch.with_transparency(spare) if spare else None
+        return _frame_head(patch, spare or 0, bool(sparse)) + compress([*(sparse or patch).bands])
 
 
 WRITER = Gif
@@ -152,22 +147,3 @@ def _color_table(palette: Cells) -> tuple[int, bytes]:
     """Return a colour table's flags and bytes, with room for a spare index if one fits."""
     bits = min(8, len(palette).bit_length())
     return _HAS_TABLE | bits - 1, palette.tobytes().ljust(3 << bits, b"\0")
-
-
-def _with_transparency(band: Band, beneath: Band, transparent: int, is_exact: bool) -> Band:
-    """Return the band with unchanged cells transparent, or as it is if that would save little."""
-    unchanged = band.indices == beneath.indices
-    if 3 * np.count_nonzero(unchanged) < 2 * unchanged.size:
-        return band
-    sparse = np.maximum(band.indices, unchanged * np.uint8(transparent))
-    if not is_exact:  # With so many colours, transparency saves bytes even if it adds runs.
-        return Band(sparse, band.zoom)
-    return (
-        Band(sparse, band.zoom) if 4 * _count_runs(sparse) < 3 * _count_runs(band.indices) else band
-    )
-
-
-def _count_runs(indices: Cells) -> int:
-    """Count the places where a palette index differs from the one before it."""
-    flat = indices.ravel()
-    return int(np.count_nonzero(flat[1:] != flat[:-1]))

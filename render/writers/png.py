@@ -9,31 +9,59 @@ import numpy as np
 
 from ..base.boxes import Cells
 from ..base.png_chunks import SIGNATURE, chunk
-from ..draw.picture import Band, as_image
+from ..draw.picture import Band, as_image, pixels
+from .patches import MOST_FLAT_COLORS
 
 RGB, PALETTE, RGBA = 2, 3, 6  # Colour types.
+_MOST_PACKED_COLORS = 16  # With fewer, pixels share bytes, and transparency gains little.
 
 
 class Format:
     """The PNG encoding of pictures with a given palette, or in RGB if there is none."""
 
-    def __init__(self, palette: Cells | None) -> None:
+    def __init__(self, palette: Cells | None, wants_transparency: bool = False) -> None:
         self._palette = palette
+        self._depth = 8 if palette is None else bit_depth(palette)
+        colors = 0 if palette is None else len(palette)
+        # The index that is transparent, if there is one.
+        self.spare_index = (
+            colors if wants_transparency and _MOST_PACKED_COLORS < colors < 256 else None
+        )
 
     def head(self, size: tuple[int, int], mark: bytes = b"") -> bytes:
         """Return everything before the image data. `mark` is a chunk to put after the header."""
         if self._palette is None:
             return header(size, 8, RGB) + mark
-        return (
-            header(size, bit_depth(self._palette)) + mark + chunk(b"PLTE", self._palette.tobytes())
-        )
+        start, colors = header(size, self._depth) + mark, self._palette.tobytes()
+        if not self.spare_index:
+            return start + chunk(b"PLTE", colors)
+        alphas = b"\xff" * self.spare_index + b"\0"
+        return start + chunk(b"PLTE", colors + colors[:3]) + chunk(b"tRNS", alphas)
 
     def image_data(self, bands: Sequence[Band]) -> bytes:
         """Return the compressed pixels, for an IDAT or fdAT chunk."""
-        if self._palette is not None:
-            return image_data(bands, bit_depth(self._palette))
-        # Smooth colour needs a filter chosen for each row, which Pillow does in C.
-        as_image(bands, None).save(still := io.BytesIO(), "PNG", compress_level=4)
+        is_smooth = self.is_better_filtered(bands, bands)
+        return self.filtered(bands) if is_smooth else self.unfiltered(bands)
+
+    def is_better_filtered(self, bands: Sequence[Band], rival: Sequence[Band]) -> bool:
+        """Return whether bands are smaller when filtered than their rival is without filters.
+
+        True colour is. Indices along a ramp may be, so a strip of each is tried.
+        """
+        if self._palette is None or len(self._palette) <= MOST_FLAT_COLORS:
+            return self._palette is None
+        return len(self.filtered(_strip(bands))) < len(self.unfiltered(_strip(rival)))
+
+    def unfiltered(self, bands: Sequence[Band]) -> bytes:
+        return image_data(bands, self._depth)
+
+    def filtered(self, bands: Sequence[Band]) -> bytes:
+        """Return the pixels with a filter chosen for each row, which Pillow does in C."""
+        from PIL import Image
+
+        # Pillow does not filter indices, unless they pass for greys.
+        image = as_image(bands, None) if self._palette is None else Image.fromarray(pixels(bands))
+        image.save(still := io.BytesIO(), "PNG", compress_level=4 if self._palette is None else 6)
         data, at, parts = still.getvalue(), len(SIGNATURE), []
         while at < len(data):
             length, kind = struct.unpack_from(">I4s", data, at)
@@ -41,6 +69,13 @@ class Format:
                 parts.append(data[at + 8 : at + 8 + length])
             at += length + 12
         return b"".join(parts)
+
+
+def _strip(bands: Sequence[Band]) -> list[Band]:
+    """Return the middle eighth of the band that has the most pixels."""
+    indices, zoom = max(bands, key=lambda band: band.indices.size * band.zoom**2)
+    rows = min(len(indices), max(4, len(indices) // 8))
+    return [Band(indices[(len(indices) - rows) // 2 :][:rows], zoom)]
 
 
 def bit_depth(choices: Sized) -> int:

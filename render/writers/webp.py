@@ -3,16 +3,22 @@
 import io
 import struct
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
 
 from ..base.drafts import Drafts
+from ..base.limits import COLORS
+from ..color.pixels import channels_of, opaque
 from ..draw.figure import Figure
 from ..draw.painter import Picture
-from ..draw.picture import as_image
-from .patches import Patch, Patcher
+from ..draw.picture import Band, as_image, pixels
+from .patches import FEW_COLORS, MOST_FLAT_COLORS, Patch, Patcher
 from .writer import FileWriter
 
 _MOST_PIXELS_FOR_ONE_THREAD = 1_000
-_IS_ANIMATED = 2
+_IS_ANIMATED, _HAS_ALPHA = 2, 16
 _DO_NOT_BLEND = 2
 _RIFF_HEADER_BYTES = 12
 
@@ -20,12 +26,13 @@ _RIFF_HEADER_BYTES = 12
 class Webp(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
-        width, height = self.size
-        self._write(bytes(_RIFF_HEADER_BYTES))
-        self._write(
-            _chunk(b"VP8X", struct.pack("<I", _IS_ANIMATED) + _fields(width - 1, height - 1))
+        self._has_alpha = False
+        is_ramp = figure.palette is not None and len(figure.palette) > MOST_FLAT_COLORS
+        # More effort saves up to a sixth on a field, and takes half as long again.
+        self._effort: Any = (
+            {"quality": 75, "method": 4} if is_ramp else {"quality": 50, "method": 2}
         )
-        self._write(_chunk(b"ANIM", struct.pack("<IH", 0, figure.plays or 0)))
+        self._write(self._head())
         self._patcher = Patcher(even_corner=True)
         self._frames = self._encoder(self._frame, self._write)
 
@@ -36,18 +43,45 @@ class Webp(FileWriter):
     def close(self) -> None:
         self._frames.finish()
         self._file.seek(0)
-        self._file.write(b"RIFF" + struct.pack("<I", self.written - 8) + b"WEBP")
+        self._file.write(self._head())
         self._file.close()
 
+    def _head(self) -> bytes:
+        """Return the chunks before the frames, which are right only once those are written."""
+        width, height = self.size
+        flags = _IS_ANIMATED | _HAS_ALPHA * self._has_alpha
+        return (
+            struct.pack("<4sI4s", b"RIFF", max(0, self.written - 8), b"WEBP")
+            + _chunk(b"VP8X", struct.pack("<I", flags) + _fields(width - 1, height - 1))
+            + _chunk(b"ANIM", struct.pack("<IH", 0, self.figure.plays or 0))
+        )
+
     def _frame(self, patch: Patch) -> bytes:
-        still = io.BytesIO()
-        image = as_image(patch.bands, self.figure.palette)
-        image.save(still, "WEBP", lossless=True, quality=50, method=2)
+        palette, still = self.figure.palette, io.BytesIO()
+        is_full = palette is not None and len(palette) == COLORS
+        transparent = 0 if palette is None else len(palette)
+        # Among few colours, one more costs bits in all of a picture, to save some in its caption.
+        sparse = (
+            None
+            if is_full
+            else patch.with_transparency(transparent, 0.5 * (0 < transparent <= FEW_COLORS))
+        )
+        self._has_alpha |= bool(sparse)
+        if sparse:
+            image = Image.fromarray(channels_of(pixels(map(self._as_pixels, sparse.bands))))
+        else:
+            image = as_image(patch.bands, palette)
+        image.save(still, "WEBP", lossless=True, **self._effort)
         top, left, height, width = patch.box
         place = _fields(left // 2, top // 2, width - 1, height - 1, patch.milliseconds)
-        return _chunk(
-            b"ANMF", place + bytes([_DO_NOT_BLEND]) + still.getvalue()[_RIFF_HEADER_BYTES:]
-        )
+        flags = bytes([0 if sparse else _DO_NOT_BLEND])
+        return _chunk(b"ANMF", place + flags + still.getvalue()[_RIFF_HEADER_BYTES:])
+
+    def _as_pixels(self, band: Band) -> Band:
+        """Return a band's pixels, of which the index after the palette's last is transparent."""
+        if (palette := self.figure.palette) is None:
+            return band
+        return Band(np.append(opaque(palette), np.uint32(0)).take(band.indices), band.zoom)
 
 
 WRITER = Webp

@@ -5,7 +5,6 @@ tiles that are not empty. Each converts to the other when that would be quicker.
 into C, which takes several steps.
 """
 
-import os
 from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
@@ -17,10 +16,10 @@ from numpy.typing import NDArray
 from ..arrays import Cells
 from ..bits import Bits
 from ..box import Box
-from . import _day20
+from . import CORES, _day20
 
 SIMD = True  # If False, the portable loop is used even where the CPU has a faster one.
-THREADS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+THREADS = CORES
 WORK_PER_THREAD = 1 << 23  # Cell updates. Fewer take less time than starting the thread.
 SPARSE = 1 / 64  # A board is tiled below this foreground density, until it has twice as much.
 _STEPS_PER_PASS = 32
@@ -49,6 +48,9 @@ class _MeasuredBoard:
 
     def extent(self) -> Box | None:
         return self.box if self._population else None
+
+    def islands(self, most: int) -> set[Box] | None:
+        return None
 
     @property
     def _density(self) -> float:
@@ -156,6 +158,12 @@ class TiledBoard(_MeasuredBoard):
     @property
     def size(self) -> int:
         return len(self.tiles) * _TILE_SIDE**2
+
+    def islands(self, most: int) -> set[Box] | None:
+        if len(self.tiles) > most:
+            return None
+        corners = zip(self.tiles["row"].tolist(), self.tiles["column"].tolist(), strict=True)
+        return {Box(r * _TILE_SIDE, c * _TILE_SIDE, _TILE_SIDE, _TILE_SIDE) for r, c in corners}
 
     def crop(self, box: Box) -> Cells:
         return _unpack_box(*self._to_bits(box), box)

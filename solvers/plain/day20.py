@@ -86,6 +86,9 @@ class ArrayBoard:
         top, left = self.frame.top + int(rows[0]), self.frame.left + int(columns[0])
         return Box(top, left, int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
 
+    def islands(self, most: int) -> set[Box] | None:
+        return None
+
     def crop(self, box: Box) -> Cells:
         return to_host(self._read(box))
 

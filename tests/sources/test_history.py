@@ -14,6 +14,7 @@ from render.color.themes import THEMES
 from render.draw.painter import pictures_of
 from render.draw.panel import legend_of
 from render.options.keywords import CELL_SHAPES
+from render.simulations import automaton
 from viewing import assert_same, pictures
 
 PASTS = [{"color_by": "reach"}, {"color_by": "age"}, {"trail": 1}, {"trail": 4}, {"trail": 30}]
@@ -241,3 +242,19 @@ def test_a_trail_lies_on_whatever_colour_zero_has(steps, options):
 def test_a_trail_leaves_the_legend_of_several_values_as_it_is():
     with_trail, without = (render.animate([[[0, 3, 1]]], legend=True, trail=n) for n in (2, None))
     assert_same(with_trail, without)
+
+
+@pytest.mark.parametrize("view", [{}, {"shrink": 3}, {"y_up": True}, {"viewport": (9, 9, 200, 99)}])
+@pytest.mark.parametrize(
+    "past", [{"trail": 5}, {"color_by": "age", "trail": 3}, {"color_by": "reach"}]
+)
+def test_a_sparse_history_is_that_of_reading_every_cell_of_every_step(monkeypatch, past, view):
+    def drawn(every):
+        two_gliders = "3o$o$bo2$5bo$6bo$4b3o!"
+        fixed = {"viewport": (-90, -90, 190, 190), "scale": 1, "no_caption": True}
+        return list(render.life(two_gliders, frames=300, every=every, **fixed | view | past))
+
+    monkeypatch.setattr(automaton, "_CELLS_WORTH_AN_ISLAND", 10**9)
+    expected = drawn(1)[::20]
+    monkeypatch.setattr(automaton, "_CELLS_WORTH_AN_ISLAND", 1)
+    assert_same(drawn(20), expected)

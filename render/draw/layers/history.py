@@ -1,15 +1,16 @@
 """A layer that shows each cell's past: when it was reached, its age, or what has just left it."""
 
 import copy
+import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from typing import Self
 
 import numpy as np
 
 from ...base import limits
-from ...base.boxes import NOWHERE, Box
+from ...base.boxes import EVERYWHERE, NOWHERE, Box
 from ...base.errors import Error, option
 from ...color.past import NEVER, PastScale
 from ...color.scale import Codes
@@ -49,6 +50,11 @@ class History(TileLayer):
         )
         super().__init__(self._scale.styles, look)
         self._box, self._encoded = source.view.grid, grid.encoded
+        # How many steps before a picture can still show in it.
+        self._schedule, self._memory_span = (
+            source.schedule,
+            math.inf if look.color_by else look.trail,
+        )
         sentences = [f"Colour shows the {self._scale.name}."] if look.color_by else []
         self.alt_text = " ".join(
             sentences + ["What has gone leaves a fading trail."] * bool(look.trail)
@@ -58,23 +64,39 @@ class History(TileLayer):
         layer = copy.copy(self)
         layer._present, layer._cells = Mirror(), _Memory(self._box, self._scale)
         layer._margin = _Memory(_ONE_CELL, self._scale)  # It has a past too, if it blinks.
+        layer._drawn, layer._next_drawn, layer._has_missed_steps = iter(self._schedule), -1, False
         return layer
 
     _present: Mirror
     _cells: "_Memory"
     _margin: "_Memory"
+    _drawn: Iterator[int]
+    _next_drawn: int
+    _has_missed_steps: bool
+    _background: int | None = None
 
     def see(self, step: Step) -> None:
+        while self._next_drawn < step.number:
+            self._next_drawn = next(self._drawn, step.number)
+        if self._next_drawn - step.number > self._memory_span:
+            self._has_missed_steps = True
+            return
         codes = self._encoded(step.cells)
-        changed = self._present.update(codes, self._box, self._box)
-        self._cells.see(self._present.cells, changed, step.number, codes.background)
-        self._margin.see(
-            np.full((1, 1), codes.background), _ONE_CELL, step.number, codes.background
-        )
+        if self._has_missed_steps:
+            suspects: Collection[Box] = [EVERYWHERE]
+        else:
+            suspects = (step.islands and step.islands()) or [codes.changed]
+        self._has_missed_steps = False
+        for suspect in suspects:
+            changed = self._present.update(codes._replace(changed=suspect), self._box, self._box)
+            self._cells.see(self._present.cells, changed, step.number, codes.background)
+        if codes.background != self._background:
+            self._background, cell = codes.background, np.full((1, 1), codes.background)
+            self._margin.see(cell, _ONE_CELL, step.number, codes.background)
 
     def codes(self, step: Step, geometry: Geometry) -> Field:
-        changed, margin = self._cells.age(step.number), self._margin.age(step.number)
-        background = self._margin.codes(margin, step.number).item()
+        changed, _ = self._cells.age(step.number), self._margin.age(step.number)
+        background = self._margin.codes(_ONE_CELL, step.number).item()
         return Field(lambda box: self._cells.codes(box, step.number), changed, background)
 
     def brush(self, surface: Surface) -> Brush:
