@@ -31,7 +31,7 @@ def compare(commands, runs):
 
 def sand(folder, arguments):
     tools = "nothing", "animate", "recorder", "no_copy", "length", "pillow", "every_step"
-    commands = {tool: workload("sand", tool, folder / "a.gif") for tool in tools}
+    commands = {tool: workload("sand", tool, folder / f"{tool}.gif") for tool in tools}
     commands |= {f"dict, {t}": workload("sand_dict", t, folder / "a.gif") for t in tools[:5]}
     took = compare(commands, arguments.runs)
     report("every=100 / Pillow's", took["animate"] / took["pillow"], 0.9, 0.6)
@@ -46,7 +46,7 @@ def sand(folder, arguments):
 
 def field(folder, arguments):
     tools = "nothing", "pillow", "animate", "defaults"
-    took = compare({t: workload("field", t, folder / "a.gif") for t in tools}, arguments.runs)
+    took = compare({t: workload("field", t, folder / f"{t}.gif") for t in tools}, arguments.runs)
     report("time / Pillow's", took["animate"] / took["pillow"], 0.8, 0.6)
 
 

@@ -8,7 +8,6 @@ from .base import limits
 from .base.boxes import Cells
 from .base.errors import Error, note
 from .base.files import PathLike
-from .data.flipped import Flipped
 from .data.source import Source
 from .draw.canvas import Canvas
 from .draw.figure import Figure
@@ -253,7 +252,10 @@ class Animation:
 
 def animation_of(source: Source, options: Options) -> Animation:
     """Return the animation of a lone grid."""
-    source = Flipped(source) if options.look.y_up else source
+    if options.look.y_up:
+        from .data.flipped import Flipped
+
+        source = Flipped(source)
     return Animation(figure_of(source, options.look, options.timing.stretched(len(source))))
 
 

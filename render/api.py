@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from .animation import Animation, animation_of, check_panel_count, side_by_side
 from .base.computing import computes, computing
 from .base.errors import Error, option
+from .base.file_names import paths_or_steps
 from .base.files import PathLike
 from .base.limits import SAFE_MILLISECONDS
 from .data.frame import Frame
@@ -149,7 +150,6 @@ def animate(
     (30, 20)
     """
     from .recorder import record_all
-    from .step_files.naming import paths_or_steps
 
     paths, steps = paths_or_steps(steps)
     if paths:

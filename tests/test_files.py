@@ -34,7 +34,7 @@ windows_only = pytest.mark.skipif(not ON_WINDOWS, reason="only Windows has this 
 SIGNALLING_ITSELF = """
 import signal, sys, threading, time
 from pathlib import Path
-from render.cli import run
+from render.cli import run_and_halt
 
 def signal_when_writing(stop):
     while not any(draft.stat().st_size for draft in Path().rglob(".gridreel-*/*")):
@@ -42,7 +42,7 @@ def signal_when_writing(stop):
     signal.raise_signal(stop)
 
 threading.Thread(target=signal_when_writing, args=[int(sys.argv.pop(1))], daemon=True).start()
-run()
+run_and_halt()
 """
 
 

@@ -1,7 +1,6 @@
 """Reporting in one line that a backend is missing or has run out of memory."""
 
 import sys
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -55,6 +54,8 @@ def computes(generate: Callable[P, Iterator[T]]) -> Callable[P, Iterator[T]]:
 
 def is_the_users(error: BaseException) -> bool:
     """Return whether an exception came to us through the user's code, such as a generator."""
+    import traceback
+
     frames = (frame for frame, _ in traceback.walk_tb(error.__traceback__))
     packages = {str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames}
     return not packages <= _LIBRARIES | sys.stdlib_module_names

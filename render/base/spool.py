@@ -1,10 +1,13 @@
 """A list that keeps its items in a temporary file, so that memory stays flat."""
 
 import io
+import os
 import pickle
+import sys
 import weakref
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import IO, Any, Generic, TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -87,13 +90,17 @@ class _File:
         return start, len(stored)
 
     def read(self, start: int, length: int) -> bytes:
-        """Read a block through a mapping, since threads and forks share a file's position."""
-        import mmap
-
+        """Read a block without moving the file's position, which threads and forks share."""
         assert self._file
-        lead = start % mmap.ALLOCATIONGRANULARITY
-        with mmap.mmap(
-            self._file.fileno(), lead + length, access=mmap.ACCESS_READ, offset=start - lead
-        ) as mapped:
-            data = mapped[lead:]
+        if sys.platform == "win32":
+            import mmap
+
+            lead = start % mmap.ALLOCATIONGRANULARITY
+            with mmap.mmap(
+                self._file.fileno(), lead + length, access=mmap.ACCESS_READ, offset=start - lead
+            ) as mapped:
+                data = mapped[lead:]
+        else:  # Several times as fast. One call reads under 2 GiB.
+            ends = [*range(start, start + length, 2**30), start + length]
+            data = b"".join(os.pread(self._file.fileno(), b - a, a) for a, b in pairwise(ends))
         return zlib.decompress(data) if start >= _COMPRESSED_FROM else data

@@ -1,6 +1,7 @@
 """The command line. Each command is a module with `configure(parser)` and `execute(arguments)`."""
 
 import argparse
+import atexit
 import gc
 import os
 import re
@@ -56,8 +57,15 @@ class _Parser(argparse.ArgumentParser):
         raise Error(f"{message} (see {self.prog} --help)")
 
 
-def run() -> NoReturn:
-    """Set up the process, run the command in `sys.argv`, and exit. This is the entry point."""
+def run_and_halt() -> NoReturn:
+    """Run as the installed command, which need not spend 6 ms on taking its modules apart."""
+    status = run()
+    atexit._run_exitfuncs()
+    os._exit(status)  # Our streams are flushed at every write.
+
+
+def run() -> int:
+    """Set up the process, run the command in `sys.argv`, and return its exit status."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin.
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     sys.stdout, sys.stderr = (stream and Stream(stream) for stream in (sys.stdout, sys.stderr))
@@ -69,7 +77,7 @@ def run() -> NoReturn:
     if was_slow and (advice := extensions.advice(words[0])):
         _say("note", advice)
     gc.freeze()  # Skips the garbage collection at exit.
-    sys.exit(status)
+    return status
 
 
 def main(words: Sequence[str]) -> int:

@@ -17,9 +17,11 @@ def channels_of(pixels: Pixels) -> NDArray[np.uint8]:
 
 def opaque(colors: NDArray[np.uint8]) -> Pixels:
     """Convert rows of red, green and blue to opaque pixels."""
-    rgba = np.full((len(colors), 4), 255, np.uint8)
-    rgba[:, :3] = colors
-    return rgba.view(np.uint32)[:, 0]
+    # Each is read with the byte after it, which becomes its alpha. That is one quick pass.
+    data = np.asarray(colors, np.uint8).tobytes() + b"\0"
+    words = np.ndarray(len(colors), "<u4", data, strides=3)
+    pixels: Pixels = (words | 0xFF000000).astype("<u4", copy=False).view(np.uint32)
+    return pixels
 
 
 def with_colors_of(pixels: Pixels, known: Pixels, most: int) -> Pixels | None:

@@ -62,7 +62,8 @@ class Range(NamedTuple):
                 part[np.isinf(part)] = np.nan
             if may_be_outside:
                 part.clip(self.low, self.high, out=part)
-            part -= self.low
+            if self.low:
+                part -= self.low
             part /= self.high - self.low
             part *= self.level_count - 1
             if may_lack_data:

@@ -57,12 +57,11 @@ class TrueColor(UserScale):
 
     def pack(self, channels: NDArray[Any]) -> Pixels:
         """Return the pixels of an array of rows, columns and 3 or 4 channels."""
-        channels = self._as_bytes(channels)
-        rgba = np.full((*channels.shape[:2], 4), 255, np.uint8)
-        for channel in range(channels.shape[2]):  # Several times as fast as one assignment.
-            rgba[..., channel] = channels[..., channel]
-        pixels = rgba.view(np.uint32)[..., 0]
-        return pixels if channels.shape[2] == 3 else pixels * (rgba[..., 3] > 0)
+        levels = np.ascontiguousarray(self._as_bytes(channels))
+        if levels.shape[2] == 3:
+            return opaque(levels.reshape(-1, 3)).reshape(levels.shape[:2])
+        pixels: Pixels = levels.view(np.uint32)[..., 0] * (levels[..., 3] > 0)
+        return pixels
 
     def check(self, cells: NDArray[Any]) -> None:
         if (

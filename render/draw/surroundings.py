@@ -9,7 +9,6 @@ from ..data.source import Source
 from ..options.groups import Look
 from .decorations.chart import Chart, series_of, steps_of
 from .decorations.decoration import Decoration, Inset
-from .decorations.legend import Legend
 from .decorations.words import Caption, Title
 from .figure import PlacedDecoration
 from .layers.layer import Layer, LegendItems
@@ -77,7 +76,11 @@ class Surroundings:
         def lined_up(decoration: Decoration) -> Decoration:
             return Inset(decoration, room.left, width, theme.page) if column else decoration
 
-        below = [lined_up(Legend(self._legend, pen, room.width, theme))] if self._legend else []
+        below = []
+        if self._legend:
+            from .decorations.legend import Legend
+
+            below.append(lined_up(Legend(self._legend, pen, room.width, theme)))
         if self._steps is not None:
             from .decorations.line_chart import LineChart, colors_of
 

@@ -14,7 +14,6 @@ enum { GENERAL, RED, KINDS };
 enum {
     BLOCK = 64,
     TOO_MANY_TRANSITIONS = 7,
-    CACHE_BITS = 12,
     CACHE_LINE = 64,
     AHEAD = 4,      /* Blocks to prefetch: a large picture's tallies outgrow the cache. */
     FAR_AHEAD = 16, /* The same, where a block takes less time. */
@@ -70,8 +69,7 @@ typedef struct {
     Tally **tallies; /* By block: NULL, or one for each kind. */
     float linear[256];
     Light pure_red;
-    Light lights[1 << CACHE_BITS]; /* By palette index, or by a pixel's hash. */
-    uint32_t cached[1 << CACHE_BITS];
+    Light lights[256]; /* By palette index. */
 } Sites;
 
 typedef struct {
@@ -84,41 +82,54 @@ typedef struct {
 
 /* ---- Light ---- */
 
-static Light light_of(const Sites *sites, const uint8_t rgba[4]) {
-    float rgb[3];
-    for (int channel = 0; channel < 3; channel++)
-        rgb[channel] =
-            sites->linear[(rgba[channel] * rgba[3] + sites->page * (255 - rgba[3]) + 127) / 255];
-    float x = 0.4124f * rgb[0] + 0.3576f * rgb[1] + 0.1805f * rgb[2];
-    float y = 0.2126f * rgb[0] + 0.7152f * rgb[1] + 0.0722f * rgb[2];
-    float z = 0.0193f * rgb[0] + 0.1192f * rgb[1] + 0.9505f * rgb[2];
+INLINE uint32_t on_page(uint32_t level, uint32_t alpha, uint32_t page) {
+    return (level * alpha + page * (255 - alpha) + 127) / 255;
+}
+
+INLINE Light light_of_linear(float red, float green, float blue) {
+    float x = 0.4124f * red + 0.3576f * green + 0.1805f * blue;
+    float y = 0.2126f * red + 0.7152f * green + 0.0722f * blue;
+    float z = 0.0193f * red + 0.1192f * green + 0.9505f * blue;
     float total = x + 15 * y + 3 * z + 19.2e-9f;
-    int is_red = rgb[0] > 0 && rgb[0] >= 0.8f * (rgb[0] + rgb[1] + rgb[2]);
+    int is_red = (red > 0) & (red >= 0.8f * (red + green + blue));
     return (Light){y, (4 * x + 3.8e-9f) / total, (9 * y + 9e-9f) / total, is_red};
 }
 
-INLINE const Light *light_at(Sites *sites, const uint8_t *colours, Py_ssize_t site_bytes, int i) {
-    if (site_bytes == 1) return &sites->lights[colours[i]];
-    uint32_t pixel;
-    memcpy(&pixel, colours + 4 * i, 4);
-    uint32_t slot = pixel * 0x9E3779B1u >> (32 - CACHE_BITS);
-    if (sites->cached[slot] != pixel) {
-        sites->cached[slot] = pixel;
-        sites->lights[slot] = light_of(sites, colours + 4 * i);
+static Light light_of(const Sites *sites, const uint8_t rgba[4]) {
+    float rgb[3];
+    for (int channel = 0; channel < 3; channel++)
+        rgb[channel] = sites->linear[on_page(rgba[channel], rgba[3], sites->page)];
+    return light_of_linear(rgb[0], rgb[1], rgb[2]);
+}
+
+INLINE void put_light(Lights *lights, int i, Light light) {
+    lights->luminance[i] = light.luminance, lights->is_red[i] = light.is_red;
+    lights->u[i] = light.u, lights->v[i] = light.v;
+}
+
+/* The table is read in a loop of its own, so that the arithmetic can be vectorised. */
+INLINE void light_pixels(const Sites *sites, const uint8_t *rgba, Lights *now) {
+    float rgb[3][BLOCK];
+    uint8_t least_alpha = 255;
+    for (int i = 0; i < BLOCK; i++) least_alpha &= rgba[4 * i + 3];
+    if (least_alpha < 255) {
+        for (int i = 0; i < BLOCK; i++) put_light(now, i, light_of(sites, rgba + 4 * i));
+        return;
     }
-    return &sites->lights[slot];
+    for (int i = 0; i < BLOCK; i++)
+        for (int channel = 0; channel < 3; channel++)
+            rgb[channel][i] = sites->linear[rgba[4 * i + channel]];
+    for (int i = 0; i < BLOCK; i++)
+        put_light(now, i, light_of_linear(rgb[0][i], rgb[1][i], rgb[2][i]));
 }
 
 INLINE void look_up(Sites *sites, const uint8_t *colours, Py_ssize_t site_bytes, Lights *now) {
-    if (sites->kinds == 1)
-        for (int i = 0; i < BLOCK; i++)
-            now->luminance[i] = light_at(sites, colours, site_bytes, i)->luminance;
+    if (site_bytes == 4)
+        light_pixels(sites, colours, now);
+    else if (sites->kinds == 1)
+        for (int i = 0; i < BLOCK; i++) now->luminance[i] = sites->lights[colours[i]].luminance;
     else
-        for (int i = 0; i < BLOCK; i++) {
-            const Light *light = light_at(sites, colours, site_bytes, i);
-            now->luminance[i] = light->luminance, now->is_red[i] = light->is_red;
-            now->u[i] = light->u, now->v[i] = light->v;
-        }
+        for (int i = 0; i < BLOCK; i++) put_light(now, i, sites->lights[colours[i]]);
 }
 
 /* ---- One block ---- */
@@ -400,10 +411,9 @@ static PyObject *directions(PyObject *self, PyObject *arguments) {
 }
 
 static void set_lights(Sites *sites, const uint8_t *palette, Py_ssize_t colours) {
-    static const uint8_t red[4] = {255, 0, 0, 255}, transparent[4] = {0};
+    static const uint8_t red[4] = {255, 0, 0, 255};
     sites->pure_red = light_of(sites, red);
     sites->site_bytes = colours ? 1 : 4;
-    sites->lights[0] = light_of(sites, transparent); /* Only slot 0 is ever asked for pixel 0. */
     for (Py_ssize_t index = 0; index < colours; index++)
         sites->lights[index] = light_of(sites, palette + 4 * index);
 }

@@ -6,6 +6,7 @@ from enum import Enum
 from importlib import import_module
 
 from ..base.errors import Error
+from ..base.file_names import STILLS_BY_SUFFIX
 from ..base.inputs import Input
 from .reading import Reading
 
@@ -21,17 +22,6 @@ class Format(Enum):
     NPY = "an array"
     NPZ = "an archive of arrays"
 
-
-# These have no signature, or one that text could start with.
-_STILLS_BY_SUFFIX = {".tga", ".pcx", ".sgi", ".ico", ".xbm", ".xpm", ".dds", ".im", ".dib"}
-PICTURE_SUFFIXES = _STILLS_BY_SUFFIX | {
-    *(".png", ".apng", ".gif", ".webp", ".ppm", ".pgm", ".pbm", ".pnm", ".pfm", ".bmp", ".jpg"),
-    *(".jpeg", ".tif", ".tiff", ".jp2", ".qoi", ".avif"),
-}
-SUFFIXES = PICTURE_SUFFIXES | {
-    *(".txt", ".csv", ".tsv", ".dat", ".npy", ".npz", ".json", ".jsonl", ".gz", ".cast"),
-    *(".mp4", ".mov", ".mkv", ".webm", ".avi"),
-}
 
 _SIGNATURES = {
     rb"GIF8[79]a|\x89PNG|RIFF....WEBP": Format.ANIMATION,
@@ -88,7 +78,7 @@ def format_of(source: Input) -> Format:
     for signature, what in _OTHERS.items():
         if re.match(signature, source.start, re.DOTALL):
             raise Error(f"{source.name}: this is {what}")
-    return Format.STILL if source.path.suffix.lower() in _STILLS_BY_SUFFIX else Format.TEXT
+    return Format.STILL if source.path.suffix.lower() in STILLS_BY_SUFFIX else Format.TEXT
 
 
 def reader_of(format: Format) -> Callable[[Iterable[Input], Reading], Iterable[object]]:

@@ -3,19 +3,15 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..base.errors import Error, note
-from ..base.files import as_path
+from ..base.file_names import PICTURE_SUFFIXES, SUFFIXES
 from ..base.series import counting_order, series_in
 from . import holds_one_step
-from .formats import PICTURE_SUFFIXES, SUFFIXES
 from .reading import Reading
-
-_LONGEST_PATH = 4096
 
 
 class Named(NamedTuple):
@@ -23,31 +19,6 @@ class Named(NamedTuple):
 
     label: Path
     paths: list[Path]
-
-
-def paths_or_steps(given: Any) -> tuple[list[Path], Any]:
-    """Return the paths that were given to `animate`, or else none and the steps that were."""
-    if isinstance(given, str | os.PathLike):
-        is_path = _is_path(given) or re.fullmatch(r"[\w.]|.*(\w.*[*/]|[*/].*\w).*", str(given))
-        return [as_path(given)] if is_path else [], given
-    if isinstance(given, Iterator):
-        first = list(islice(given, 1))
-        given = chain(first, given)
-        if not (first and _is_path(first[0])):
-            return [], given
-        given = list(given)
-    are_paths = isinstance(given, list | tuple) and all(map(_is_path, given))
-    return list(map(as_path, given)) if are_paths else [], given
-
-
-def _is_path(item: object) -> bool:
-    """Return whether something given in place of a step names a file. Other text is a grid."""
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    if "\n" in item or len(item) > _LONGEST_PATH or not re.search(r"\w\w", item):
-        return False
-    path = as_path(item)
-    return path.suffix.lower() in SUFFIXES or os.path.exists(path)  # noqa: PTH110 (never raises)
 
 
 def expanded(paths: Sequence[Path]) -> list[Path]:

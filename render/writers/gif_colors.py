@@ -38,7 +38,7 @@ class TrueColors:
     def add(self, parts: Sequence[Part], milliseconds: int) -> None:
         self._pictures = self._pictures.plus((parts, milliseconds))
         patch = self._patcher.cut(parts, milliseconds)
-        changes = _changes(patch)
+        changes = _changes(patch) if self.is_exact else _some_changes(patch)
         if self._all is not None:
             self._all = _colors(changes, self._all)
         if self._all is None and self.is_exact:
@@ -141,6 +141,13 @@ def _changes(patch: Patch) -> list[Pixels]:
         return [band.indices.ravel() for band in patch.bands]
     pairs = zip(patch.bands, patch.beneath, strict=True)
     return [new[new != old] for (new, _), (old, _) in pairs]
+
+
+def _some_changes(patch: Patch) -> list[Pixels]:
+    """Return the changes in every few rows if those are plenty for a sample, or else all."""
+    pairs = zip(patch.bands, patch.beneath, strict=True)
+    some = [new[::7][new[::7] != old[::7]] for (new, _), (old, _) in pairs]
+    return some if max(map(len, some)) >= 4 * _PROBES else _changes(patch)
 
 
 def _colors(arrays: Iterable[Pixels], known: Pixels = _NO_COLORS) -> Pixels | None:

@@ -92,13 +92,11 @@ def _sparse(band: Band, beneath: Band, transparent: int) -> Band:
 
     def cleared(rows: slice) -> NDArray[Any]:
         new, old = band.indices[rows], beneath.indices[rows]
-        # Both ways are several times as fast as `np.where`.
-        cells: NDArray[Any] = (
-            np.maximum(new, (new == old) * np.uint8(transparent))
-            if transparent
-            else new * (new != old)
-        )
-        return cells
+        if not transparent:  # Both ways are several times as fast as `np.where`.
+            return np.asarray(new * (new != old))
+        cells = np.equal(new, old).view(np.uint8)
+        cells *= transparent
+        return np.asarray(np.maximum(cells, new, out=cells))
 
     stride = band.indices.size // _CELLS_TO_JUDGE_BY | 1  # Odd, so as not to line up with tiles.
     sample = cleared(rows := slice(None, None, stride))

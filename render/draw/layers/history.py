@@ -26,8 +26,6 @@ _ONE_CELL = Box(0, 0, 1, 1)
 
 
 def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
-    if not look.shows_history:
-        return []
     _check_it_has_a_meaning(source, look)
     assert isinstance(below[0], Grid)
     return [History(source, look, below[0])]

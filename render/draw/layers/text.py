@@ -28,8 +28,6 @@ _LEAST_CONTRAST = 3  # WCAG's, for large text and graphics.
 
 
 def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
-    if not look.writes_in_cells:
-        return []
     if source.view.shrink > 1:
         raise Error(
             f"{look.writes_in_cells} needs single cells, not shrunk blocks;"
