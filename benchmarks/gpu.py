@@ -1,12 +1,16 @@
 """Every GPU test, then the GPU benchmark: `python benchmarks/gpu.py`. It needs CuPy and a GPU.
 
+With `--stand-in`, small versions of the same jobs run on the CPU, which shows only that they work.
 Each timed job ends by reading a number from the device, so no queued work escapes the clock.
 """
 
 import os
 import subprocess
 import sys
+import tempfile
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from boards import best, updates
 from render.solvers.plain import day11 as plain_day11
@@ -15,13 +19,24 @@ import render
 from render.solvers import arrays, backends, day11, day20, random_input
 
 
-def on_gpu(array):
-    return backends.place(array, "cupy", work=0)
+class Machine(NamedTuple):
+    backend: str  # For the solvers.
+    device: str
+    reduction: int  # How many times smaller the boards' sides are.
+
+    def placed(self, array):
+        return backends.place(array, self.backend, self.device, work=0)
 
 
-def day_20(side=32_768, steps=256):
+GPU, STAND_IN = Machine("cupy", "cuda", 1), Machine("numpy", "cpu", 64)
+# With these, and under a minute for the rest, a run ends within eight minutes.
+SECONDS_FOR_TESTS, SECONDS_FOR_COMMANDS = 230, 170
+
+
+def day_20(machine, steps=256):
+    side = 32_768 // machine.reduction
     rule, pixels = random_input.day20(side, side, seed=1)
-    on_device = pixels._replace(rows=on_gpu(pixels.rows))
+    on_device = pixels._replace(rows=machine.placed(pixels.rows))
 
     def lit(cells):
         return next(day20.states(rule, cells, [steps])).lit
@@ -32,8 +47,9 @@ def day_20(side=32_768, steps=256):
     print(f"day 20, {side}x{side}, {steps} steps: {rate:.2e} cell updates/s (H100 target: 1e12)")
 
 
-def day_11(side=8192, steps=20):
-    energy = on_gpu(random_input.day11(side, side, seed=1))
+def day_11(machine, steps=20):
+    side = 8192 // machine.reduction
+    energy = machine.placed(random_input.day11(side, side, seed=1))
     jobs = (
         lambda: day11.total_flashes(energy, steps),
         lambda: plain_day11.run(energy, steps).flashes,
@@ -47,9 +63,10 @@ def day_11(side=8192, steps=20):
     )
 
 
-def own_steps(backend, side=4096, steps=201):
+def own_steps(machine, backend, steps=201):
     """Against bringing each step to the host first."""
-    board = backends.place(random_input.day11(side, side, seed=1), backend, "cuda", work=0)
+    side = 4096 // machine.reduction
+    board = backends.place(random_input.day11(side, side, seed=1), backend, machine.device, work=0)
 
     def seconds(fetch, framing):
         def job():
@@ -66,24 +83,85 @@ def own_steps(backend, side=4096, steps=201):
         )
 
 
-if __name__ == "__main__":
-    rows = {row.backend: row for row in backends.survey()}
-    if not rows["cupy"].devices:
-        sys.exit(rows["cupy"].detail)
-    import cupy
+def users_simulation(machine, side=512):
+    """Reaction-diffusion in PyTorch, drawn by gridreel and by a script that quantises on device."""
+    import torch
+    from cmap import Colormap
+    from PIL import Image
 
-    print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), flush=True)
-    # The tests of these backends may not skip. JAX would otherwise claim most of the memory.
-    required = " ".join(name for name, row in rows.items() if "cuda:0" in row.devices)
-    settings = {"GRIDREEL_TEST_GPU": required, "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
-    command = [sys.executable, "-m", "pytest", "-q", "-m", "gpu"]
-    tests = subprocess.run(command, cwd=Path(__file__).parents[1], env=os.environ | settings)
-    # First, while this process holds little of the host's memory or the GPU's.
-    whole = subprocess.run(
-        [sys.executable, Path(__file__).with_name("commands.py"), "cupy", "cuda"]
-    )
-    day_20()
-    day_11()
-    for name in required.split():
-        own_steps(name)
-    sys.exit(tests.returncode or whole.returncode)
+    def run():
+        seeds = torch.rand(side // 8, side // 8, generator=torch.Generator().manual_seed(1)) > 0.9
+        v = torch.kron(seeds.float(), torch.full((8, 8), 0.5)).to(machine.device)
+        u = torch.ones_like(v)
+        for step in range(4000 // machine.reduction):
+            if step % 20 == 0:
+                yield v.clamp(0, 0.5)
+            meeting = u * v * v
+            u = u + 0.16 * spread(u) - meeting + 0.035 * (1 - u)
+            v = v + 0.08 * spread(v) + meeting - 0.095 * v
+
+    def spread(z):
+        return z.roll(1, 0) + z.roll(-1, 0) + z.roll(1, 1) + z.roll(-1, 1) - 4 * z
+
+    def with_pillow(path):
+        palette = Colormap("viridis").lut(250)[:, :3] * 255
+        images = [Image.fromarray((v * 498).round().byte().cpu().numpy()) for v in run()]
+        for image in images:
+            image.putpalette(palette.round().astype("u1").tobytes())
+        images[0].save(path, save_all=True, append_images=images[1:], duration=200, optimize=False)
+
+    def with_gridreel(path):
+        render.animate(run(), range=(0, 0.5), colors="viridis", scale=1, fps=5).save(path)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for draw in (with_pillow, with_gridreel):
+            path = Path(folder, f"{draw.__name__}.gif")
+            seconds = best(partial(draw, path), repeat=2)
+            print(
+                f"a PyTorch simulation of {side}x{side} on {machine.device}, {draw.__name__}:"
+                f" {seconds:.2f} s, {path.stat().st_size / 1e6:.2f} MB"
+            )
+
+
+def passes(arguments, seconds, **settings):
+    try:
+        command = [sys.executable, *map(str, arguments)]
+        return not subprocess.run(command, timeout=seconds, **settings).returncode
+    except subprocess.TimeoutExpired:
+        print(f"stopped after {seconds} s: {arguments}")
+        return False
+
+
+def main(machine):
+    libraries = ["torch"]
+    if machine is GPU:
+        rows = {row.backend: row for row in backends.survey()}
+        if not rows["cupy"].devices:
+            sys.exit(rows["cupy"].detail)
+        import cupy
+
+        print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), flush=True)
+        libraries = [name for name, row in rows.items() if "cuda:0" in row.devices]
+    # The tests of these backends may not skip.
+    required = os.environ | {"GRIDREEL_TEST_GPU": " ".join(libraries if machine is GPU else [])}
+    tests = ["-m", "pytest", "-q", "-m", "gpu", *["--collect-only", "-qq"] * (machine is STAND_IN)]
+    commands = [Path(__file__).with_name("commands.py"), *machine[:2], 32_768 // machine.reduction]
+    # These come first, while this process holds little of the host's memory or the GPU's.
+    results = [
+        passes(tests, SECONDS_FOR_TESTS, cwd=Path(__file__).parents[1], env=required),
+        passes(commands, SECONDS_FOR_COMMANDS),
+    ]
+    day_20(machine)
+    day_11(machine)
+    for name in libraries:
+        own_steps(machine, name)
+    if "torch" in libraries:
+        users_simulation(machine)
+    else:
+        print("PyTorch does not see the GPU, so a user's simulation is not timed")
+    return all(results)
+
+
+if __name__ == "__main__":
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"  # JAX would claim most of the memory.
+    sys.exit(not main(STAND_IN if "--stand-in" in sys.argv else GPU))

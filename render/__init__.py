@@ -42,7 +42,7 @@ __all__ = [
     "solve",
     "states",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _DISTRIBUTION = "gridreel"  # By this the pytest plugin tells us from a suite's own `render`.
 
 # Run from a checkout, `solvers/` lies beside this package instead of inside it.
