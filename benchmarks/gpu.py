@@ -132,20 +132,25 @@ def passes(arguments, seconds, **settings):
         return False
 
 
-def main(machine):
-    libraries = ["torch"]
-    if machine is GPU:
-        rows = {row.backend: row for row in backends.survey()}
-        if not rows["cupy"].devices:
-            sys.exit(rows["cupy"].detail)
-        import cupy
+def libraries_on_the_gpu():
+    rows = {row.backend: row for row in backends.survey()}
+    if not rows["cupy"].devices:
+        sys.exit(rows["cupy"].detail)
+    import cupy
 
-        print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), flush=True)
-        libraries = [name for name, row in rows.items() if "cuda:0" in row.devices]
-    # The tests of these backends may not skip.
-    required = os.environ | {"GRIDREEL_TEST_GPU": " ".join(libraries if machine is GPU else [])}
-    tests = ["-m", "pytest", "-q", "-m", "gpu", *["--collect-only", "-qq"] * (machine is STAND_IN)]
-    commands = [Path(__file__).with_name("commands.py"), *machine[:2], 32_768 // machine.reduction]
+    print(cupy.cuda.runtime.getDeviceProperties(0)["name"].decode(), flush=True)
+    return [name for name, row in rows.items() if "cuda:0" in row.devices]
+
+
+def main(machine):
+    tests, required = ["-m", "pytest", "-q", "-m", "gpu"], dict(os.environ)
+    if machine is GPU:
+        libraries = libraries_on_the_gpu()
+        required["GRIDREEL_TEST_GPU"] = " ".join(libraries)  # Their tests may not skip.
+    else:
+        libraries, tests = ["torch"], [*tests, "--collect-only", "-qq"]
+    script, side = Path(__file__).with_name("commands.py"), 32_768 // machine.reduction
+    commands = [script, machine.backend, machine.device, side]
     # These come first, while this process holds little of the host's memory or the GPU's.
     results = [
         passes(tests, SECONDS_FOR_TESTS, cwd=Path(__file__).parents[1], env=required),

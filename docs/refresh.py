@@ -8,7 +8,7 @@ from pathlib import Path
 
 from render.base.errors import flag
 from render.cli import main
-from render.options.keywords import by_topic, declared
+from render.options.keywords import PYTHON_ONLY, by_topic, declared
 from render.publish.sites import SITES
 
 DOCS = Path(__file__).parent
@@ -17,14 +17,16 @@ COMMANDS = ["day11", "day20", "life", "frames", "solve"]
 
 def option_rows():
     options = dict(pair for command in COMMANDS for pair in declared(command).items())
-    del options["marks"]  # Only Python has frames.
     for topic, chosen in by_topic(options):
         yield f"| **{topic.capitalize()}** | | |"
-        for name, option in chosen.items():
-            users = [command for command in COMMANDS if name in declared(command)]
-            usage = f"{flag(name)} {option.metavar or ''}".strip()
-            where = "all that draw" if users == COMMANDS[:4] else ", ".join(users)
-            yield f"| `{usage}` | {where} | {option.summary} |"
+        for name in (name for name in chosen if name not in PYTHON_ONLY):
+            users = {}  # Of each meaning that the name has.
+            for command in (command for command in COMMANDS if name in declared(command)):
+                users.setdefault(declared(command)[name][2:], []).append(command)
+            for (metavar, summary), commands in users.items():
+                usage = f"{flag(name)} {metavar or ''}".strip()
+                where = "all that draw" if commands == COMMANDS[:4] else ", ".join(commands)
+                yield f"| `{usage}` | {where} | {summary} |"
 
 
 def site_rows():

@@ -151,7 +151,7 @@ def adopted(array: Array) -> Array:
 def without_users_mesh() -> AbstractContextManager[None]:
     """Return a context without the user's `jax.set_mesh`, under which adopted arrays would fail."""
     jax = sys.modules.get("jax")
-    if jax is None or jax.sharding.get_abstract_mesh().empty:
+    if jax is None or not hasattr(jax, "set_mesh") or jax.sharding.get_abstract_mesh().empty:
         return nullcontext()
     context: AbstractContextManager[None] = jax.set_mesh(None)
     return context
@@ -169,7 +169,7 @@ def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
     """Return a user's grid as uint8 on the same device.
 
     Raise a ValueError, which calls the grid `name` and says what is wrong, unless it is 2-D, is not
-    empty and holds only integers from 0 to `highest`.
+    empty and holds only whole numbers from 0 to `highest`.
     """
     array = _to_dense(array)
     has_namespace = library(array) in _DEVICE_LIBRARIES or hasattr(array, "__array_namespace__")
@@ -182,16 +182,17 @@ def checked_cells(array: Array, highest: int, name: str = "the grid") -> Array:
     xp, array = namespace(array), adopted(array)
     if array.ndim != 2 or 0 in array.shape:
         raise ValueError(f"{name} must have rows and columns, not shape {tuple(array.shape)}")
-    if not xp.isdtype(array.dtype, ("integral", "bool")):
+    if not xp.isdtype(array.dtype, ("integral", "bool", "real floating")):
         raise ValueError(f"{name} must hold integers, not {array.dtype}")
-    cells = xp.astype(array, xp.uint8, copy=False)
+    with np.errstate(invalid="ignore"):
+        cells = xp.astype(array, xp.uint8, copy=False)
     # Convert back and compare, because PyTorch has no min or max for its wider unsigned types.
     overflowed = array.dtype != xp.uint8 and any(
         xp.any(xp.astype(cells[rows, :], array.dtype) != array[rows, :])
         for rows in bands(*array.shape)
     )
     if overflowed or int(xp.max(cells)) > highest:
-        raise ValueError(f"{name} must hold only values from 0 to {highest}")
+        raise ValueError(f"{name} must hold only whole numbers from 0 to {highest}")
     return cells
 
 

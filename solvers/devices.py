@@ -146,7 +146,10 @@ def distinct(cells: Array) -> NDArray[Any]:
 def _min_max(cells: Array) -> Array:
     """Return the minimum and the maximum as an array of two, on the device."""
     xp, cells = namespace(cells), _as_numbers(cells)
-    return xp.stack([xp.min(cells), xp.max(cells)])
+    ends = xp.stack([xp.min(cells), xp.max(cells)])
+    if library(cells) == "jax" and number_type(cells).kind == "f":  # Its shards' NaNs get lost.
+        return xp.where(xp.any(xp.isnan(cells)), xp.nan, ends)
+    return ends
 
 
 def tally(bands: Iterable[Array], length: int) -> NDArray[np.int64]:

@@ -6,7 +6,7 @@ from .. import api
 from ..animation import panels_of
 from ..base.errors import Error
 from ..base.files import short_names
-from ..options.keywords import Option, declared
+from ..options.keywords import PYTHON_ONLY, Option, declared
 from .flags import Flags, given, inputs_of
 from .outputs import add_outputs, outputs_of, write_outputs
 
@@ -84,8 +84,4 @@ def execute(arguments: Namespace) -> int:
 
 def _flags_of(command: str) -> dict[str, Option]:
     """Return a command's options, except those that are only for steps made in Python."""
-    return {
-        name: option
-        for name, option in declared(command).items()
-        if name not in ("marks", "glide", "copy")
-    }
+    return {name: option for name, option in declared(command).items() if name not in PYTHON_ONLY}

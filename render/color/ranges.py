@@ -40,13 +40,9 @@ class Range(NamedTuple):
             if not (numbers := numbers[np.isfinite(numbers)]).size:
                 return False
             lowest, highest = numbers.min(), numbers.max()
-        for number in () if self.clips else (lowest, highest):
-            is_inside = self.low <= float(number) <= self.high
-            if not (is_inside or (numbers.dtype.kind == "f" and self._is_rounded_end(number))):
-                raise Error(
-                    f"{number!s} is outside the range {self.low:.15g} to {self.high:.15g};"
-                    f" {option('clip', True)} clips it"
-                )
+        if not self.clips:
+            self._check_is_inside(lowest)
+            self._check_is_inside(highest)
         return are_finite
 
     def levels(self, cells: NDArray[Any], may_lack_data: bool = False) -> Cells:
@@ -83,21 +79,25 @@ class Range(NamedTuple):
         levels = self.levels(tops.astype(float).clip(self.low, self.high))
         return devices.staircase(tops, levels, like)
 
-    def _is_rounded_end(self, number: float) -> bool:
-        """Return whether a number is an end of the range, as a narrower type of float has it."""
-        return float(number) in _roundings(self.low, self.high)
+    def _check_is_inside(self, number: Any) -> None:
+        """Refuse a number outside the range, unless it is an end as a narrower float has it."""
+        is_rounded_end = number.dtype.kind == "f" and float(number) in _roundings(*self[:2])
+        if not (is_rounded_end or self.low <= float(number) <= self.high):
+            raise Error(
+                f"{number!s} is outside the range {self.low:.15g} to {self.high:.15g};"
+                f" {option('clip', True)} clips it"
+            )
 
 
 @lru_cache
 def _roundings(low: float, high: float) -> set[float]:
-    """Return those ends as float32, float16 and bfloat16 round them, if by under two levels."""
+    """Return those ends as float32, float16 and bfloat16 round them."""
     ends = np.array([low, high])
     with np.errstate(over="ignore"):
         singles, halves = ends.astype(np.float32), ends.astype(np.float16)
     bits = singles.view(np.uint32)
     brains = ((bits + 0x7FFF + (bits >> 16 & 1)) & 0xFFFF0000).view(np.float32)  # Ties to even.
-    near = (r[abs(r - ends) < 2 * (high - low) / LEVELS].tolist() for r in (halves, brains))
-    return {*singles.tolist()}.union(*near)
+    return {*singles.tolist(), *halves.tolist(), *brains.tolist()}
 
 
 def as_numbers(cells: NDArray[Any]) -> NDArray[Any]:

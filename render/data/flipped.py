@@ -92,7 +92,7 @@ class Flipped(Source):
             things={name: _flipped_things(things) for name, things in step.things.items()},
             detail=step.detail and self._flipped_detail(step.detail),
             target=step.target and self._flipped_target(step.target),
-            islands=lambda: list(map(self._flipped_part, (step.islands and step.islands()) or ())),
+            islands=lambda: list(map(self._flipped_part, step.islands())),
         )
 
     def _flipped_part(self, part: Box) -> Box:

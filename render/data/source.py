@@ -52,8 +52,8 @@ class Step(NamedTuple):
     nanoseconds: int | None = None  # None for the animation's delay.
     detail: Callable[[Box], Detail] | None = None  # For a part of the grid.
     target: Callable[[], Target] | None = None  # If the source knows better than the camera.
-    # Small boxes that hold all that changed since the step before, if the pattern is sparse.
-    islands: Callable[[], Collection[Box] | None] | None = None
+    # Small boxes that hold all that changed since the step before, or none if that is not known.
+    islands: Callable[[], Collection[Box]] = tuple
     notice: str = ""  # If set, this is no step but part of an interlude, and that is its caption.
     is_between: bool = False  # Whether its things are on their way to the next step.
 
@@ -64,7 +64,7 @@ class Step(NamedTuple):
             return field._replace(changed=field.changed.union(earlier.changed))
 
         marks = {name: widened(mark, skipped.marks[name]) for name, mark in self.marks.items()}
-        return self._replace(cells=widened(self.cells, skipped.cells), marks=marks)
+        return self._replace(cells=widened(self.cells, skipped.cells), marks=marks, islands=tuple)
 
 
 class Defaults(NamedTuple):

@@ -445,6 +445,7 @@ class _Values(TypedDict, total=False):
 class LookKeywords(_Look, _Past, _Figure, _Values, _Timing): ...
 
 
+PYTHON_ONLY = ("marks", "glide", "copy")  # These are for steps that are made in Python.
 StepFormat: TypeAlias = Literal[
     "chars", "tsv", "semicolons", "csv", "spaces", "arrays", "json", "points"
 ]

@@ -102,7 +102,7 @@ class Automaton(Simulation):
             if number in schedule:
                 # Outside these boxes, both images are all background.
                 changed = view.blocks_of(image.box.union(before.box if before else NOWHERE))
-                islands = partial(self._islands, before, image) if before else None
+                islands = partial(self._islands, before, image) if before else tuple
                 before = image
                 cells = Field(partial(self._read, image), changed, image.background)
                 if view.shrink > 1:
@@ -125,11 +125,11 @@ class Automaton(Simulation):
     def _read(self, image: day20.Image, part: Box) -> Cells:
         return image.window(self.view.cells_of(part), self.view.shrink)
 
-    def _islands(self, before: day20.Image, image: day20.Image) -> set[Box] | None:
+    def _islands(self, before: day20.Image, image: day20.Image) -> set[Box]:
         """Return small boxes around both patterns, if reading those is quicker than reading all."""
         most = self.view.grid.height * self.view.grid.width // _CELLS_WORTH_AN_ISLAND
         old, new = before.board.islands(most), image.board.islands(most)
-        return None if old is None or new is None else set(map(self.view.blocks_of, old | new))
+        return set() if old is None or new is None else set(map(self.view.blocks_of, old | new))
 
     def _target(self, image: day20.Image) -> Target:
         def cell_near(cell: Box) -> Box:

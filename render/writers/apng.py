@@ -13,13 +13,17 @@ from ..draw.picture import Part
 from . import png
 from .encoder import Encoder
 from .patches import Patch, Patcher
+from .transparency import has_few_colors
 from .writer import FileWriter
 
 _MOST_PIXELS_FOR_ONE_THREAD = 10_000
 
 
 class Frames:
-    """The APNG chunks after the header and palette. `encode` says if a frame has transparency."""
+    """The APNG chunks after the header and palette.
+
+    `encode` returns a patch's compressed pixels, and whether they are blended with those beneath.
+    """
 
     def __init__(
         self,
@@ -28,8 +32,11 @@ class Frames:
         size: tuple[int, int],
         count: int,
         plays: int | None,
+        is_packed: bool = False,
     ) -> None:
-        self._write, self._patcher, self._sequence = write, Patcher(), itertools.count()
+        # Where pixels share bytes, ffmpeg misplaces a frame that does not start at the left edge.
+        self._patcher = Patcher(from_left_edge=is_packed)
+        self._write, self._sequence = write, itertools.count()
         self._encoder: Encoder[Patch, tuple[Patch, bytes, bool]] = Encoder(
             lambda patch: (patch, *encode(patch)), self._deliver, size
         )
@@ -58,9 +65,16 @@ class Frames:
 class Apng(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
-        self._format = png.Format(figure.palette, wants_transparency=figure.pictures > 1)
-        self._write(self._format.head(self.size))
-        self._frames = Frames(self._write, self._encode, self.size, figure.pictures, figure.plays)
+        stored = png.Format(figure.palette, wants_transparency=figure.pictures > 1)
+        self._write(stored.head(self.size))
+        self._frames = Frames(
+            self._write,
+            stored.encode,
+            self.size,
+            figure.pictures,
+            figure.plays,
+            has_few_colors(figure.palette),
+        )
         self._held.callback(self._frames.stop)
 
     def add(self, picture: Picture) -> None:
@@ -69,13 +83,6 @@ class Apng(FileWriter):
     def close(self) -> None:
         self._frames.close()
         self._file.close()
-
-    def _encode(self, patch: Patch) -> tuple[bytes, bool]:
-        spare = self._format.spare_index
-        sparse = patch.with_transparency(spare) if spare else None
-        if self._format.is_better_filtered(patch.bands, (sparse or patch).bands):
-            return self._format.filtered(patch.bands), False
-        return self._format.unfiltered((sparse or patch).bands), bool(sparse)
 
 
 WRITER = Apng

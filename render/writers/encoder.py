@@ -24,7 +24,7 @@ class Encoder(Generic[T, R]):
         """Choose the number of threads from `size`, the largest width and height of a picture."""
         self._encode, self._deliver = encode, deliver
         room = _PIXELS_IN_FLIGHT // (size[0] * size[1])
-        self._threads = min(native.CORES, room)
+        self._threads = min(native.CPU_COUNT, room)
         self._most_waiting = min(2 * self._threads, room)
         self._waiting: deque[Callable[[], R]] = deque()
         self._pool: ThreadPoolExecutor | None = None

@@ -17,6 +17,7 @@ from ..draw.figure import Figure
 from ..draw.painter import Picture
 from ..draw.picture import Band, Part, pixels
 from .patches import Patch, Patcher
+from .transparency import spare_index, with_transparency
 from .writer import FileWriter
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Gif(FileWriter):
 
     def _begin(self, palette: Cells, encode: Callable[[Patch], bytes]) -> None:
         """Write the header, global palette and loop count, and start the frame encoder."""
-        self._spare_index = len(palette) if len(palette) < 256 else None
+        self._palette = palette
         flags, table = _color_table(palette)
         self._write(
             b"GIF89a" + struct.pack("<HHBBB", *self.size, _FULL_DEPTH | flags, 0, 0) + table
@@ -105,9 +106,9 @@ class Gif(FileWriter):
 
     def _frame(self, patch: Patch) -> bytes:
         """Encode a patch as a frame that uses the global palette."""
-        spare = self._spare_index
-        sparse = patch.with_transparency(spare) if spare else None
-        return _frame_head(patch, spare or 0, bool(sparse)) + compress([*(sparse or patch).bands])
+        sparse = with_transparency(patch, self._palette)
+        head = _frame_head(patch, spare_index(self._palette) or 0, bool(sparse))
+        return head + compress([*(sparse or patch).bands])
 
 
 WRITER = Gif
@@ -136,10 +137,10 @@ def _frame_with_own_palette(patch: Patch) -> bytes:
     return head + table + compress(bands)
 
 
-def _frame_head(patch: Patch, spare_index: int, is_sparse: bool, table_flags: int = 0) -> bytes:
+def _frame_head(patch: Patch, spare: int, is_sparse: bool, table_flags: int = 0) -> bytes:
     top, left, height, width = patch.box
     flags = _KEEP_PREVIOUS | _HAS_TRANSPARENCY if is_sparse else _KEEP_PREVIOUS
-    control = _CONTROL.pack(b"!\xf9\x04", flags, patch.milliseconds // 10, spare_index, 0)
+    control = _CONTROL.pack(b"!\xf9\x04", flags, patch.milliseconds // 10, spare, 0)
     return control + _DESCRIPTOR.pack(b",", left, top, width, height, table_flags)
 
 

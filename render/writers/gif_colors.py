@@ -18,6 +18,7 @@ from .quantise import Lookup, choose, rgb_of
 _NO_COLORS = np.empty(0, np.uint32)
 _SAMPLE_PIXELS = 2**14  # Taken from whole pictures, and as many again from their changes.
 _PROBES = 1024  # How many pixels of each picture are examined for flat colours.
+_SAMPLED_ROW_STRIDE, _PLENTY_OF_CHANGES = 7, 4 * _PROBES
 _FLAT_ABOVE_PROBES = 8
 _MOST_FLAT_COLORS = 64
 _MOST_COUNTED_COLORS = 4096
@@ -135,19 +136,18 @@ def _own_colors(patch: Patch, changes: list[Pixels]) -> tuple[Pixels, bool] | No
     return None if whole is None else (whole, False)
 
 
-def _changes(patch: Patch) -> list[Pixels]:
-    """Return, for each band, the pixels that differ from those beneath."""
+def _changes(patch: Patch, stride: int = 1) -> list[Pixels]:
+    """Return, for each band, the pixels in every so many rows that differ from those beneath."""
     if not patch.beneath:
         return [band.indices.ravel() for band in patch.bands]
     pairs = zip(patch.bands, patch.beneath, strict=True)
-    return [new[new != old] for (new, _), (old, _) in pairs]
+    return [new[::stride][new[::stride] != old[::stride]] for (new, _), (old, _) in pairs]
 
 
 def _some_changes(patch: Patch) -> list[Pixels]:
     """Return the changes in every few rows if those are plenty for a sample, or else all."""
-    pairs = zip(patch.bands, patch.beneath, strict=True)
-    some = [new[::7][new[::7] != old[::7]] for (new, _), (old, _) in pairs]
-    return some if max(map(len, some)) >= 4 * _PROBES else _changes(patch)
+    some = _changes(patch, _SAMPLED_ROW_STRIDE)
+    return some if max(map(len, some)) >= _PLENTY_OF_CHANGES else _changes(patch)
 
 
 def _colors(arrays: Iterable[Pixels], known: Pixels = _NO_COLORS) -> Pixels | None:

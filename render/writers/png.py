@@ -10,10 +10,10 @@ import numpy as np
 from ..base.boxes import Cells
 from ..base.png_chunks import SIGNATURE, chunk
 from ..draw.picture import Band, as_image, pixels
-from .patches import MOST_FLAT_COLORS
+from .patches import Patch
+from .transparency import has_few_colors, is_ramp, spare_index, with_transparency
 
 RGB, PALETTE, RGBA = 2, 3, 6  # Colour types.
-_MOST_PACKED_COLORS = 16  # With fewer, pixels share bytes, and transparency gains little.
 
 
 class Format:
@@ -22,40 +22,33 @@ class Format:
     def __init__(self, palette: Cells | None, wants_transparency: bool = False) -> None:
         self._palette = palette
         self._depth = 8 if palette is None else bit_depth(palette)
-        colors = 0 if palette is None else len(palette)
-        # The index that is transparent, if there is one.
-        self.spare_index = (
-            colors if wants_transparency and _MOST_PACKED_COLORS < colors < 256 else None
-        )
+        # Where pixels share bytes, transparency gains little.
+        is_worth_it = wants_transparency and not has_few_colors(palette)
+        self._spare_index = spare_index(palette) if is_worth_it else None
 
     def head(self, size: tuple[int, int], mark: bytes = b"") -> bytes:
         """Return everything before the image data. `mark` is a chunk to put after the header."""
         if self._palette is None:
             return header(size, 8, RGB) + mark
         start, colors = header(size, self._depth) + mark, self._palette.tobytes()
-        if not self.spare_index:
+        if not self._spare_index:
             return start + chunk(b"PLTE", colors)
-        alphas = b"\xff" * self.spare_index + b"\0"
+        alphas = b"\xff" * self._spare_index + b"\0"
         return start + chunk(b"PLTE", colors + colors[:3]) + chunk(b"tRNS", alphas)
 
-    def image_data(self, bands: Sequence[Band]) -> bytes:
-        """Return the compressed pixels, for an IDAT or fdAT chunk."""
-        is_smooth = self.is_better_filtered(bands, bands)
-        return self.filtered(bands) if is_smooth else self.unfiltered(bands)
+    def encode(self, patch: Patch) -> tuple[bytes, bool]:
+        """Return a patch's compressed pixels, and whether any of them are transparent."""
+        if self._palette is None:
+            return self._filtered(patch.bands), False
+        sparse = with_transparency(patch, self._palette) if self._spare_index else None
+        bands = (sparse or patch).bands
+        if is_ramp(self._palette):  # Its indices may be as smooth as colours, so a strip is tried.
+            strips = self._filtered(_strip(patch.bands)), image_data(_strip(bands), self._depth)
+            if len(strips[0]) < len(strips[1]):
+                return self._filtered(patch.bands), False
+        return image_data(bands, self._depth), bool(sparse)
 
-    def is_better_filtered(self, bands: Sequence[Band], rival: Sequence[Band]) -> bool:
-        """Return whether bands are smaller when filtered than their rival is without filters.
-
-        True colour is. Indices along a ramp may be, so a strip of each is tried.
-        """
-        if self._palette is None or len(self._palette) <= MOST_FLAT_COLORS:
-            return self._palette is None
-        return len(self.filtered(_strip(bands))) < len(self.unfiltered(_strip(rival)))
-
-    def unfiltered(self, bands: Sequence[Band]) -> bytes:
-        return image_data(bands, self._depth)
-
-    def filtered(self, bands: Sequence[Band]) -> bytes:
+    def _filtered(self, bands: Sequence[Band]) -> bytes:
         """Return the pixels with a filter chosen for each row, which Pillow does in C."""
         from PIL import Image
 

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from ..base.boxes import Box
 from ..base.drafts import Drafts, not_ours, note_left
 from ..base.png_chunks import chunk
 from ..draw.canvas import Canvas
@@ -11,6 +12,7 @@ from ..draw.figure import Figure
 from ..draw.painter import Picture
 from ..draw.picture import Band
 from . import png
+from .patches import Patch
 from .writer import Writer
 
 # An empty private chunk after the header tells our frames from, say, ffmpeg's of the same name.
@@ -40,7 +42,8 @@ class PngSequence(Writer):
         return f"frame_{number:0{self._digits}}.png"
 
     def _file(self, bands: list[Band]) -> bytes:
-        return self._head + chunk(b"IDAT", self._format.image_data(bands)) + chunk(b"IEND")
+        data, _ = self._format.encode(Patch(Box(0, 0, *self.size[::-1]), bands, (), 0))
+        return self._head + chunk(b"IDAT", data) + chunk(b"IEND")
 
     def _save(self, data: bytes) -> None:
         self.written += self._drafts.of(self._folder / self._name(self._done)).write_bytes(data)

@@ -9,15 +9,17 @@ import numpy as np
 from PIL import Image
 
 from ..base.drafts import Drafts
-from ..base.limits import COLORS
 from ..color.pixels import channels_of, opaque
 from ..draw.figure import Figure
 from ..draw.painter import Picture
 from ..draw.picture import Band, as_image, pixels
-from .patches import FEW_COLORS, MOST_FLAT_COLORS, Patch, Patcher
+from .patches import Patch, Patcher
+from .transparency import has_few_colors, is_ramp, with_transparency
 from .writer import FileWriter
 
 _MOST_PIXELS_FOR_ONE_THREAD = 1_000
+# Among few colours, one more costs bits all over a picture, so it must save more than a caption.
+_LEAST_SHARE_AMONG_FEW = 0.5
 _IS_ANIMATED, _HAS_ALPHA = 2, 16
 _DO_NOT_BLEND = 2
 _RIFF_HEADER_BYTES = 12
@@ -27,10 +29,11 @@ class Webp(FileWriter):
     def __init__(self, figure: Figure, path: Path, drafts: Drafts) -> None:
         super().__init__(figure, path, drafts)
         self._has_alpha = False
-        is_ramp = figure.palette is not None and len(figure.palette) > MOST_FLAT_COLORS
         # More effort saves up to a sixth on a field, and takes half as long again.
         self._effort: Any = (
-            {"quality": 75, "method": 4} if is_ramp else {"quality": 50, "method": 2}
+            {"quality": 75, "method": 4}
+            if is_ramp(figure.palette)
+            else {"quality": 50, "method": 2}
         )
         self._write(self._head())
         self._patcher = Patcher(even_corner=True)
@@ -58,16 +61,9 @@ class Webp(FileWriter):
 
     def _frame(self, patch: Patch) -> bytes:
         palette, still = self.figure.palette, io.BytesIO()
-        is_full = palette is not None and len(palette) == COLORS
-        transparent = 0 if palette is None else len(palette)
-        # Among few colours, one more costs bits in all of a picture, to save some in its caption.
-        sparse = (
-            None
-            if is_full
-            else patch.with_transparency(transparent, 0.5 * (0 < transparent <= FEW_COLORS))
-        )
-        self._has_alpha |= bool(sparse)
+        sparse = with_transparency(patch, palette, _LEAST_SHARE_AMONG_FEW * has_few_colors(palette))
         if sparse:
+            self._has_alpha = True
             image = Image.fromarray(channels_of(pixels(map(self._as_pixels, sparse.bands))))
         else:
             image = as_image(patch.bands, palette)

@@ -10,4 +10,6 @@ else:
     BUILT, INSTRUCTION_SET = True, _day20.INSTRUCTION_SET
 
 # Those that this process may run on, which may be fewer than the machine has.
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+CPU_COUNT = (
+    len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+)

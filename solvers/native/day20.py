@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from ..arrays import Cells
 from ..bits import Bits
 from ..box import Box
-from . import CORES, _day20
+from . import CPU_COUNT, _day20
 
 SIMD = True  # If False, the portable loop is used even where the CPU has a faster one.
-THREADS = CORES
+THREADS = CPU_COUNT
 WORK_PER_THREAD = 1 << 23  # Cell updates. Fewer take less time than starting the thread.
 SPARSE = 1 / 64  # A board is tiled below this foreground density, until it has twice as much.
 _STEPS_PER_PASS = 32

@@ -23,7 +23,9 @@ def test_any_integer_grid_becomes_bytes_on_its_own_device(engine, dtype):
     [
         ([1, 2], r"not shape \(2,\)"),
         ([[]], r"not shape \(1, 0\)"),
-        ([[1.0]], "must hold integers"),
+        ([[1j]], "must hold integers"),
+        ([[1.5]], "whole numbers from"),
+        ([[float("nan")]], "whole numbers from"),
         ([[10]], "from 0 to 9"),
         ([[-1]], "from 0 to 9"),
         ([[256]], "from 0 to 9"),

@@ -116,7 +116,7 @@ def test_a_seed_chooses_the_board(cli):
         ("day11 --device cuda", "needs a backend by name"),
         ("solve day11 --backend cupy", "[cupy-cuda12] or [cupy-cuda13] extra"),
         ("solve day20 --max-steps 5", "does not apply"),
-        ("day11 --input big.npy", "big.npy: the grid must hold only values from 0 to 9"),
+        ("day11 --input big.npy", "big.npy: the grid must hold only whole numbers from 0 to 9"),
         ("day11 --input cut.npy", "cut.npy: not a whole .npy"),
         ("day11 --input empty.npy", "empty.npy: not a whole .npy"),
         ("day20 --input big.npy", "give its rule"),

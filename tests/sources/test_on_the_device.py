@@ -145,11 +145,16 @@ def test_a_tensor_of_bfloat16_with_a_gradient():
 
 @pytest.mark.parametrize("framing", [{}, {"shrink": 2}], ids=str)
 @pytest.mark.parametrize("kind", ["bfloat16", "float16", "float32"])
-@pytest.mark.parametrize("high", [0.1, 0.3, 0.7])
-def test_a_narrow_float_that_was_clamped_to_the_range_is_inside(kind, high, framing):
+@pytest.mark.parametrize("span", [(-0.1, 0.1), (0, 0.3), (20.3, 20.9), (273.15, 373.15)])
+def test_a_narrow_float_that_was_clamped_to_the_range_is_inside(kind, span, framing):
     torch = library("torch")
-    step = torch.linspace(-1, 1, 64).reshape(8, 8).to(getattr(torch, kind)).clamp(-high, high)
-    options = {"range": (-high, high), "scale": 1, **framing}
+    step = (
+        torch.linspace(span[0] - 9, span[1] + 9, 64)
+        .reshape(8, 8)
+        .to(getattr(torch, kind))
+        .clamp(*span)
+    )
+    options = {"range": span, "scale": 1, **framing}
     expected = render.animate([step.float().numpy()], clip=True, **options)
     assert_same(render.animate([step], **options), expected)
 
@@ -171,6 +176,13 @@ def test_lists_of_tensors(convert):
     assert_same(render.animate(tensors, scale=1), render.animate(boards, scale=1))
     batched = (render.animate([batch], batch=True, scale=1) for batch in (tensors, boards))
     assert_same(*batched)
+
+
+def test_a_solver_takes_whole_floats():
+    board = among([0, 1], np.uint8)[0]
+    tensor = library("torch").tensor(board).bfloat16().requires_grad_()
+    for floats in (tensor, board.astype(float)):
+        assert_same(render.life(floats, frames=3), render.life(board, frames=3))
 
 
 def test_mlx():

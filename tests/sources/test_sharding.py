@@ -16,4 +16,4 @@ def test_on_four_cpu_devices():
     four = os.environ | {"JAX_NUM_CPU_DEVICES": "4", "JAX_PLATFORMS": "cpu"}
     script = Path(__file__).parents[1] / "support" / "sharded.py"
     run = subprocess.run([sys.executable, script], env=four, capture_output=True, text=True)
-    assert (run.returncode, run.stdout.count(": the same")) == (0, 14), run.stdout + run.stderr
+    assert (run.returncode, run.stdout.count(": the same")) == (0, 16), run.stdout + run.stderr

@@ -13,6 +13,7 @@ RANDOM = np.random.default_rng(0)
 BOARD = (RANDOM.random((32, 40)) < 0.4).astype(np.uint8)
 FIELD = RANDOM.random((32, 40), np.float32)
 JOBS = {
+    "no data": lambda put: render.animate([put(np.where(FIELD > 0.99, np.nan, FIELD))], shrink=2),
     "viewport": lambda put: render.animate([put(FIELD)] * 2, viewport=(1, 2, 9, 9), every=5),
     "shrink": lambda put: render.animate(map(put, [BOARD * 3, BOARD]), shrink=3, every=5),
     "batch": lambda put: render.animate([put(np.stack([BOARD] * 4))], batch=True, shrink=2),

@@ -16,6 +16,7 @@ def layers_for(source: Source, look: Look) -> list[Layer]:
         "marks": source.marks or look.marks or look.outline,
     }
     layers: list[Layer] = []
-    for kind in filter(is_wanted.get, is_wanted):
-        layers += import_module(f".{kind}", __package__).layers(source, look, tuple(layers))
+    for kind, wanted in is_wanted.items():
+        if wanted:
+            layers += import_module(f".{kind}", __package__).layers(source, look, tuple(layers))
     return layers

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Self
 
@@ -32,7 +32,7 @@ def layers(source: Source, look: Look, below: Sequence[Layer]) -> list[Layer]:
 
 
 class History(TileLayer):
-    """Colours each cell by its past. It sees every step, so that skipping changes no colour."""
+    """Colours each cell by its past. It is shown every step, so skipping changes no colour."""
 
     needs_every_step = True
 
@@ -48,11 +48,9 @@ class History(TileLayer):
         )
         super().__init__(self._scale.styles, look)
         self._box, self._encoded = source.view.grid, grid.encoded
+        self._schedule = source.schedule
         # How many steps before a picture can still show in it.
-        self._schedule, self._memory_span = (
-            source.schedule,
-            math.inf if look.color_by else look.trail,
-        )
+        self._memory_span = math.inf if look.color_by else look.trail
         sentences = [f"Colour shows the {self._scale.name}."] if look.color_by else []
         self.alt_text = " ".join(
             sentences + ["What has gone leaves a fading trail."] * bool(look.trail)
@@ -74,16 +72,11 @@ class History(TileLayer):
     _background: int | None = None
 
     def see(self, step: Step) -> None:
-        while self._next_drawn < step.number:
-            self._next_drawn = next(self._drawn, step.number)
-        if self._next_drawn - step.number > self._memory_span:
+        if self._is_too_early_to_show(step):
             self._has_missed_steps = True
             return
         codes = self._encoded(step.cells)
-        if self._has_missed_steps:
-            suspects: Collection[Box] = [EVERYWHERE]
-        else:
-            suspects = (step.islands and step.islands()) or [codes.changed]
+        suspects = [EVERYWHERE] if self._has_missed_steps else step.islands() or [codes.changed]
         self._has_missed_steps = False
         for suspect in suspects:
             changed = self._present.update(codes._replace(changed=suspect), self._box, self._box)
@@ -92,8 +85,15 @@ class History(TileLayer):
             self._background, cell = codes.background, np.full((1, 1), codes.background)
             self._margin.see(cell, _ONE_CELL, step.number, codes.background)
 
+    def _is_too_early_to_show(self, step: Step) -> bool:
+        """Return whether a step's trail will have faded by the next picture."""
+        while self._next_drawn < step.number:
+            self._next_drawn = next(self._drawn, step.number)
+        return self._next_drawn - step.number > self._memory_span
+
     def codes(self, step: Step, geometry: Geometry) -> Field:
-        changed, _ = self._cells.age(step.number), self._margin.age(step.number)
+        changed = self._cells.age(step.number)
+        self._margin.age(step.number)
         background = self._margin.codes(_ONE_CELL, step.number).item()
         return Field(lambda box: self._cells.codes(box, step.number), changed, background)
 
