@@ -1,5 +1,6 @@
 """Aligning two clips of different sizes on one canvas, so that their cells can be compared."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice, product
 from operator import itemgetter
@@ -13,6 +14,7 @@ from ..draw.picture import Band
 from ..readers import Clip, Still
 from ..readers.clip import Geometry
 
+_ROOMY_PIXELS = 2**24  # A shared canvas may always have so many.
 _MOST_PLACES = 400
 _MOST_SCALES = 12
 _PICTURES_TO_COMPARE = 8
@@ -34,7 +36,11 @@ def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
         ):
             return None
         _, expected, actual = best
-    elif (scale := expected.geometry.scale) != actual.geometry.scale:
+    elif not (scale := _scale_for_both(expected.geometry, actual.geometry)):
+        return None
+    elif scale < expected.geometry.scale:
+        expected, actual = _rescaled(expected, scale), _rescaled(actual, scale)
+    elif actual.geometry and scale != actual.geometry.scale:
         if redrawn := actual.at_scale and actual.at_scale(scale):
             actual = redrawn
         else:
@@ -48,6 +54,17 @@ def lined_up(expected: Clip, actual: Clip) -> tuple[Clip, Clip] | None:
     corner = old.cell_at(union.top, union.left)
     shared = Geometry(Box(0, 0, *union[2:]), old.scale, corner, old.shrink, old.has_cells)
     return _placed_on(shared, expected, actual), _placed_on(shared, actual, actual)
+
+
+def _scale_for_both(old: Geometry, new: Geometry) -> int:
+    """Return the golden's scale, or less if a canvas around both grids would be too large at it."""
+    own, other = (
+        Box(*(at // side.shrink for at in side.corner), *(n // side.scale for n in side.stage[2:]))
+        for side in (old, new)
+    )
+    _, _, rows, columns = own.union(other)
+    pixels = max(_ROOMY_PIXELS, *(2 * side.stage.height * side.stage.width for side in (old, new)))
+    return min(old.scale, math.isqrt(pixels // max(1, rows * columns)))
 
 
 def _rescaled(clip: Clip, scale: int) -> Clip:

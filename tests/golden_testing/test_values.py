@@ -5,6 +5,7 @@ import copy
 import random
 import re
 import struct
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -356,3 +357,14 @@ def test_what_is_no_change_of_value(said):
     assert said(*(animate([[[rock, 0]]]) for rock in (Rock(), Rock()))) == []
     assert said(clipped(1), clipped(0.5))[0] == SAME_VALUES
     assert said(render.day11(frames=3), render.day11(frames=3, waves=True))[0] == SAME_VALUES
+
+
+@pytest.mark.parametrize("far", [(-900, 9), (9000, 9000)], ids=str)
+def test_a_far_cell_is_named_without_a_huge_canvas(said, far):
+    tracemalloc.start()
+    try:
+        first, *_ = said(animate([{(5, 5)}]), animate([{far}]))
+        assert tracemalloc.get_traced_memory()[1] < 2**29
+    finally:
+        tracemalloc.stop()
+    assert first.startswith("values: step 0, cell")
