@@ -151,7 +151,8 @@ def adopted(array: Array) -> Array:
 def without_users_mesh() -> AbstractContextManager[None]:
     """Return a context without the user's `jax.set_mesh`, under which adopted arrays would fail."""
     jax = sys.modules.get("jax")
-    if jax is None or not hasattr(jax, "set_mesh") or jax.sharding.get_abstract_mesh().empty:
+    # Before 0.10, JAX had no way to set a mesh aside.
+    if jax is None or jax.__version_info__ < (0, 10) or jax.sharding.get_abstract_mesh().empty:
         return nullcontext()
     context: AbstractContextManager[None] = jax.set_mesh(None)
     return context

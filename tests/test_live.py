@@ -16,7 +16,8 @@ from outside import library
 from render.publish import live
 
 LOOP = """
-import time, render
+import signal, time, render
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 recorder = render.Recorder(live={live}, every=7, colors={{".": "navy", "#": "red"}})
 for n in range({steps}):
     recorder.add(["." * (n % 200) + "#" * (200 - n % 200)] * 50, n=n)

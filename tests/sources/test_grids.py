@@ -179,6 +179,8 @@ def test_one_grid_in_place_of_steps_is_told_to_go_in_a_list(grid):
 
 def test_steps_are_not_held(tmp_path):
     rng = np.random.default_rng(0)
+    warm_up = rng.integers(0, 2, (99, 100, 100), np.uint8)  # So that no import is measured.
+    render.animate(warm_up, scale=1).save(tmp_path / "a.gif")
     tracemalloc.start()
     steps = (rng.integers(0, 2, (100, 100), np.uint8) for _ in range(600))
     render.animate(steps, scale=1).save(tmp_path / "a.gif")
