@@ -177,16 +177,20 @@ def test_one_grid_in_place_of_steps_is_told_to_go_in_a_list(grid):
     assert len(render.animate([grid])) == 1
 
 
+@pytest.mark.filterwarnings("ignore:this animation could")
 def test_steps_are_not_held(tmp_path):
-    rng = np.random.default_rng(0)
-    warm_up = rng.integers(0, 2, (99, 100, 100), np.uint8)  # So that no import is measured.
-    render.animate(warm_up, scale=1).save(tmp_path / "a.gif")
-    tracemalloc.start()
-    steps = (rng.integers(0, 2, (100, 100), np.uint8) for _ in range(600))
-    render.animate(steps, scale=1).save(tmp_path / "a.gif")
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 600 * 100 * 100 / 3
+    def peak(count):
+        rng = np.random.default_rng(0)
+        tracemalloc.start()
+        try:
+            steps = (rng.integers(0, 2, (100, 100), np.uint8) for _ in range(count))
+            render.animate(steps, scale=1, fps=20).save(tmp_path / "a.gif")
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(99)  # So that no import is measured.
+    assert peak(600) - peak(100) < 500 * 100 * 100 / 10
 
 
 @pytest.mark.slow
