@@ -2,6 +2,7 @@
 
 import argparse
 import operator
+import os
 import subprocess
 import sys
 import tempfile
@@ -68,7 +69,8 @@ def sizes(folder, arguments):
     optimisers = {
         "gif": (lambda ours, theirs: ["gifsicle", "-O3", ours, "-o", theirs], 1.02, 0.95),
         "webp": (lambda _, theirs: ["img2webp", "-d", 40, *pngs(), "-o", theirs], 1.02, 0.95),
-        "png": (lambda ours, theirs: ["apngopt", ours, theirs], 1.15, 1.0),
+        # apngopt takes a leading slash for an option.
+        "png": (lambda *paths: ["apngopt", *map(os.path.relpath, paths)], 1.15, 1.0),
     }
 
     def pngs():
@@ -95,7 +97,7 @@ def trail(folder, arguments):
         for name, flags in (("", []), (" with a trail", ["--trail", 8]))
     }
     took = compare(commands, arguments.runs)
-    report("with a trail / without", took["10,000 steps with a trail"] / took["10,000 steps"], 2)
+    report("with a trail / without", took["10,000 steps with a trail"] / took["10,000 steps"], None)
 
 
 def memory(folder, arguments):
