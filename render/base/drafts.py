@@ -95,8 +95,8 @@ class Drafts:
         if real.exists() and _identity(real) in self._inputs:
             raise Error(f"{path}: the output would replace the input")
         folder = Path(os.path.realpath(path.parent))
-        is_picture = path.suffix.lower() in self._suffixes_read and folder.exists()
-        if is_picture and any(map(folder.samefile, self._input_folders)):
+        would_be_read = path.suffix.lower() in self._suffixes_read and folder.exists()
+        if would_be_read and any(map(folder.samefile, self._input_folders)):
             raise Error(f"{path}: the next run would read this as input; write it elsewhere")
 
     def _scratch_in(self, folder: Path) -> Path:

@@ -1,6 +1,6 @@
 """The pieces of a picture, as palette indices or pixels. A flat cell is stored as one value."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -49,12 +49,6 @@ class Part(NamedTuple):
 def enlarged(image: NDArray[Any], times: int) -> NDArray[Any]:
     """Return an image with each pixel repeated across and down, or itself if `times` is 1."""
     return image if times == 1 else image.repeat(times, axis=1).repeat(times, axis=0)
-
-
-def size_of(bands: Sequence[Band]) -> tuple[int, int]:
-    """Return the width and height of the stacked bands, in pixels."""
-    height = sum(len(indices) * zoom for indices, zoom in bands)
-    return bands[0].indices.shape[1] * bands[0].zoom, height
 
 
 def pixels(bands: Iterable[Band]) -> NDArray[Any]:

@@ -46,10 +46,11 @@ def npz_steps(sources: Iterable[Input], reading: Reading) -> Iterator[object]:
 
 
 class _Members(Mapping[str, NDArray[Any]]):
-    """The arrays of an archive by name. Each is unpacked when it is asked for."""
+    """The arrays of an archive by name. A small one is unpacked whenever it is asked for."""
 
     def __init__(self, archive: Any, source: Input) -> None:
         self._archive, self._source = archive, source
+        self._copies: dict[str, bytes | mmap.mmap] = {}  # Of the large ones, on the disk.
         members = filter(self._holds_no_objects, archive.infolist())
         self._members = {member.filename.removesuffix(".npy"): member for member in members}
 
@@ -59,11 +60,13 @@ class _Members(Mapping[str, NDArray[Any]]):
             return b"'descr': '|O'" not in packed.read(64)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        with self._archive.open(member := self._members[name]) as packed:
-            is_small = member.file_size <= _SMALL_BYTES
-            data = (
-                packed.read(member.file_size) if is_small else _mapped(self._source.copied(packed))
-            )
+        member = self._members[name]
+        if (data := self._copies.get(name)) is None:
+            with self._archive.open(member) as packed:
+                if member.file_size <= _SMALL_BYTES:
+                    data = packed.read(member.file_size)
+                else:
+                    data = self._copies[name] = _mapped(self._source.copied(packed))
         return next(_arrays_in(data, f"{self._source.name}: {name}"))
 
     def __iter__(self) -> Iterator[str]:

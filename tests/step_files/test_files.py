@@ -14,7 +14,9 @@ from PIL import Image
 
 import render
 from outside import library
+from render.base.inputs import Input
 from render.base.series import counting_order
+from render.step_files import numpy_files
 from viewing import assert_same, delays, pictures
 
 VALUES = np.random.default_rng(6).integers(0, 5, (12, 6, 7))
@@ -302,3 +304,12 @@ def test_memory_does_not_follow_the_files(name):
     peak(2)
     few = peak(10)
     assert peak(60) - few < 50 * 3000  # A step takes 10,000 bytes or more.
+
+
+def test_a_large_member_of_an_archive_is_unpacked_once(monkeypatch):
+    copies, copied = [], Input.copied
+    monkeypatch.setattr(numpy_files, "_SMALL_BYTES", 0)
+    monkeypatch.setattr(Input, "copied", lambda *given: copies.append(1) or copied(*given))
+    np.savez_compressed("run.npz", u=VALUES)
+    assert_same(drawn("run.npz"), drawn(VALUES))
+    assert len(copies) == 1
